@@ -1,0 +1,36 @@
+//! The largest inputs that the compiler takes. `docs/limits.md` lists the same figures.
+
+/// Bytes in all the files of one effect.
+pub const SOURCE_BYTES: usize = 4 << 20;
+/// Tokens that the preprocessor reads or makes for one shader.
+pub const TOKENS: usize = 3_000_000;
+/// Brackets, blocks, macro calls, includes or struct types inside one another.
+pub const NESTING: usize = 256;
+/// Operators from the top of an expression to its deepest operand: the terms of one sum.
+pub const EXPRESSION_DEPTH: u32 = 20_000;
+/// Branches and loops inside one another. Chrome counts two of its 127 levels for each.
+pub const CONTROL_NESTING: u32 = 60;
+/// Elements of an array.
+pub const ARRAY_LENGTH: u32 = 65_536;
+/// Scalars in one value.
+pub const VALUE_COMPONENTS: usize = 1 << 20;
+/// Scalars in all constant expressions together.
+pub const CONSTANT_COMPONENTS: usize = 1 << 23;
+/// Parameters of a function, as in WGSL.
+pub const FUNCTION_PARAMETERS: usize = 255;
+/// Extra expressions made by copying functions for each sampler that they are called with.
+pub const SPECIALISED_EXPRESSIONS: usize = 500_000;
+/// Words of parameters: WebGL2 promises 16 KiB of uniforms.
+pub const UNIFORM_WORDS: u32 = 4096;
+/// Textures that one shader reads, as in WebGL2, less the table of regions.
+pub const TEXTURES: usize = 15;
+/// Stages of a stack, and passes of an effect.
+pub const PASSES: usize = 32;
+/// Reads of a sprite that fusing several many-sample stages may cost for each pixel.
+pub const FUSED_SAMPLES: u64 = 32;
+/// Iterations for each pixel, in all, of the loops that cannot be proved to end.
+pub const UNPROVED_ITERATIONS: u32 = 1 << 20;
+/// Errors that one run reports.
+pub const ERRORS: usize = 20;
+/// The compiler's stack, which the depth limits above keep it within. Only touched pages are used.
+pub const STACK_BYTES: usize = 512 << 20;
