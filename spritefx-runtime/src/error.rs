@@ -1,0 +1,50 @@
+//! What can go wrong in drawing.
+
+/// A request that the device or the effect cannot meet. The object that gave it stays usable.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields hold")]
+pub enum Error {
+    /// A texture or a viewport is empty, or larger than the device allows.
+    #[error("a size of {}x{} is outside what this device takes: 1 to {limit} on each side", size[0], size[1])]
+    BadSize { size: [u32; 2], limit: u32 },
+    /// The bytes for a texture do not match its size.
+    #[error("the texture needs {expected} bytes of RGBA, but was given {given}")]
+    WrongByteCount { expected: usize, given: usize },
+    /// A texture is not one that the effect can read.
+    #[error("the texture cannot be used: {0}")]
+    UnsuitableTexture(String),
+    /// An effect reads a named texture that has not been set.
+    #[error("the effect reads the texture `{0}`, which has not been set")]
+    MissingTexture(String),
+    /// The effect has no texture slot with this index.
+    #[error("the effect has no texture {0}")]
+    NoSuchTexture(u32),
+    /// A region is empty, or reaches outside its texture.
+    #[error("the region {},{},{},{} is empty or outside the {}x{} texture", rect[0], rect[1], rect[2], rect[3], size[0], size[1])]
+    BadRegion { rect: [u32; 4], size: [u32; 2] },
+    /// A texture has been asked for too many different regions.
+    #[error("a texture holds at most {limit} different regions")]
+    TooManyRegions { limit: u32 },
+    /// A sprite's region belongs to another texture than its batch's.
+    #[error("a sprite's region comes from another texture than the batch's")]
+    ForeignRegion,
+    /// The sprites do not fit in the device's largest buffer.
+    #[error("a batch of this effect holds at most {limit} sprites on this device; use several batches")]
+    TooManySprites { limit: usize },
+    /// An update names a sprite that the batch does not have.
+    #[error("there is no sprite {index} in a batch of {len}")]
+    NoSuchSprite { index: usize, len: usize },
+    /// The effect can only be drawn full screen.
+    #[error("the effect cannot be drawn on sprites: {0}")]
+    NotForSprites(String),
+    /// A reloaded effect, or a set of values, has other parameters or textures than the program's.
+    #[error("the effect's parameters or textures have changed ({0}); rebuild the program to use it")]
+    LayoutChanged(String),
+    /// No adapter could be found, or it gave no device.
+    #[error("no GPU is available: {0}")]
+    NoGpu(String),
+    /// wgpu refused something, such as a target format or a sample count that the device lacks.
+    #[error("the device refused: {0}")]
+    Device(String),
+}

@@ -1,0 +1,133 @@
+//! What an effect is drawn into, and how it combines with what is there.
+
+use spritefx_core::layout::output;
+use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, TextureFormat};
+
+/// What the numbers in a texture or a target mean to the hardware. Shaders always compute on
+/// gamma-encoded values, as on the web, and are converted to and from linear light.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum ColorSpace {
+    /// Linear light for sRGB and float formats; gamma-encoded for the rest.
+    #[default]
+    FromFormat,
+    /// Passed through unchanged: right for data, and for a float target that holds gamma values.
+    Gamma,
+    /// Linear light.
+    Linear,
+}
+
+pub(crate) fn is_float(format: TextureFormat) -> bool {
+    use TextureFormat::*;
+    matches!(
+        format,
+        R16Float
+            | Rg16Float
+            | Rgba16Float
+            | R32Float
+            | Rg32Float
+            | Rgba32Float
+            | Rg11b10Ufloat
+            | Rgb9e5Ufloat
+            | Bc6hRgbUfloat
+            | Bc6hRgbFloat
+    )
+}
+
+impl ColorSpace {
+    pub(crate) fn is_linear(self, format: TextureFormat) -> bool {
+        self == Self::Linear || (self == Self::FromFormat && (format.is_srgb() || is_float(format)))
+    }
+}
+
+/// The attachments of the render pass that effects are drawn in. A format alone converts to one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Target {
+    /// The format of the colour attachment.
+    pub format: TextureFormat,
+    /// Its sample count.
+    pub samples: u32,
+    /// The depth and stencil attachment, if the pass has one, and how to use it.
+    pub depth_stencil: Option<wgpu::DepthStencilState>,
+    /// What its numbers mean.
+    pub color_space: ColorSpace,
+}
+
+impl From<TextureFormat> for Target {
+    fn from(format: TextureFormat) -> Self {
+        Self { format, samples: 1, depth_stencil: None, color_space: ColorSpace::FromFormat }
+    }
+}
+
+impl Target {
+    /// The same target, multisampled.
+    #[must_use]
+    pub fn with_samples(self, samples: u32) -> Self {
+        Self { samples, ..self }
+    }
+
+    /// The same target with a depth attachment that effects neither test nor write. To use the
+    /// attachment, set [`Self::depth_stencil`].
+    #[must_use]
+    pub fn with_depth(self, format: TextureFormat) -> Self {
+        let (stencil, bias) = Default::default();
+        let state = wgpu::DepthStencilState {
+            format,
+            depth_write_enabled: Some(false),
+            depth_compare: Some(wgpu::CompareFunction::Always),
+            stencil,
+            bias,
+        };
+        Self { depth_stencil: Some(state), ..self }
+    }
+
+    /// The [`output`] flags for drawing into it.
+    pub(crate) fn flags(&self, blend: Blend) -> u32 {
+        let writes_depth = self
+            .depth_stencil
+            .as_ref()
+            .is_some_and(|state| state.depth_write_enabled == Some(true) || state.stencil.is_enabled());
+        flags([
+            (self.color_space.is_linear(self.format), output::LINEAR),
+            (is_float(self.format), output::HDR),
+            (blend != Blend::Opaque, output::ALPHA),
+            (blend.state().is_some(), output::PREMULTIPLY),
+            (blend.state().is_some() && writes_depth, output::CUTOUT),
+            (self.samples > 1, output::MULTISAMPLED),
+        ])
+    }
+}
+
+/// The union of the flags whose condition holds.
+pub(crate) fn flags<const N: usize>(conditions: [(bool, u32); N]) -> u32 {
+    conditions.into_iter().filter(|&(holds, _)| holds).fold(0, |all, (_, flag)| all | flag)
+}
+
+/// How an effect's colour and straight alpha combine with the target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Blend {
+    /// Covers the target in proportion to alpha. The default for sprites.
+    Alpha,
+    /// Adds colour times alpha.
+    Additive,
+    /// Multiplies the target by the colour, in proportion to alpha.
+    Multiply,
+    /// Writes the colour with alpha 1. The default for a full-screen pass.
+    Opaque,
+    /// Writes the colour and its straight alpha as they are.
+    Replace,
+}
+
+impl Blend {
+    /// The state for a shader that writes premultiplied colour.
+    pub(crate) fn state(self) -> Option<BlendState> {
+        let component =
+            |src_factor, dst_factor| BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
+        let keep_alpha = |color| Some(BlendState { color, alpha: component(BlendFactor::Zero, BlendFactor::One) });
+        match self {
+            Self::Alpha => Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            Self::Additive => keep_alpha(component(BlendFactor::One, BlendFactor::One)),
+            Self::Multiply => keep_alpha(component(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha)),
+            Self::Opaque | Self::Replace => None,
+        }
+    }
+}
