@@ -1,0 +1,49 @@
+//! Annotated GLSL effects as typed Rust structs, drawn with wgpu on sprites or full screen.
+//!
+//! ```
+//! use spritefx::ShaderEffect;
+//!
+//! #[derive(ShaderEffect)]
+//! #[shader(path = "dissolve")] // a file beside Cargo.toml, or an effect of the library
+//! struct Dissolve;
+//!
+//! let params = DissolveParams::default().with_amount(7.0).with_edge_color([0.2, 0.6, 1.0]);
+//! assert_eq!(params.amount(), *DissolveParams::AMOUNT_RANGE.end());
+//! ```
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `runtime` (default) | `SpriteBatch` and `FullscreenPass`, on wgpu 30. Without it nothing names wgpu |
+//! | `effects` | The library's effects as ready types, in `effects` |
+//! | `serde` | Presets: parameters save and load by name |
+//! | `egui` | `inspect`, which shows a control for each parameter |
+//! | `hot-reload` | `Reloader`, and with it the compiler |
+//! | `compiler` | `compiler::compile`, for effects that arrive at run time |
+//! | `headless` | A device and a canvas with no window, for tests and tools |
+//!
+//! The manual is in the package's `docs` folder.
+
+extern crate self as spritefx;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+#[cfg(feature = "effects")]
+pub mod effects;
+
+#[cfg(feature = "compiler")]
+pub use spritefx_core::compiler;
+#[cfg(feature = "serde")]
+pub use spritefx_core::preset;
+pub use spritefx_core::{Effect, Filter, Param, ParamError, Parameters, ShaderEffect, Values, Wrap, layout};
+pub use spritefx_macros::ShaderEffect;
+#[cfg(feature = "runtime")]
+pub use spritefx_runtime::*;
+
+/// The parts of an [`Effect`], for tools and for drawing without the runtime.
+pub mod describe {
+    pub use spritefx_core::{
+        Buffer, BufferFormat, Choice, Description, Dimension, Input, ParamType, Pass, Scalar, Shader, SizeOp, Source,
+        TextureSlot,
+    };
+}
