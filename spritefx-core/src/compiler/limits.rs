@@ -10,6 +10,8 @@ pub const NESTING: usize = 256;
 pub const EXPRESSION_DEPTH: u32 = 20_000;
 /// Branches and loops inside one another. Chrome counts two of its 127 levels for each.
 pub const CONTROL_NESTING: u32 = 60;
+/// Characters of a name, as in WebGL2.
+pub const NAME_BYTES: usize = 1024;
 /// Elements of an array.
 pub const ARRAY_LENGTH: u32 = 65_536;
 /// Scalars in one value.

@@ -182,6 +182,9 @@ impl<'s> Checker<'_, 's> {
         };
         let pattern = std::array::from_fn(|index| components.get(index).map_or(0, |&component| component as u8));
         let ty = Type::Vector(scalar, components.len() as u8);
+        if ty == base.ty && size == 1 {
+            return Ok(base);
+        }
         self.make(if size == 1 { Op::Construct } else { Op::Swizzle(pattern) }, vec![base], ty, span)
     }
 

@@ -126,7 +126,8 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
         return Err(super::diagnostic::Reported);
     };
     let (is_plain, is_shadertoy) = (declares(&first, "main"), declares(&first, "mainImage"));
-    let is_transition = !is_plain && !is_shadertoy && declares(&first, "transition");
+    let uses_transition_prelude = || first.tokens.iter().any(|token| token.text == "getToColor") && !declares(&first, "getToColor");
+    let is_transition = !is_plain && declares(&first, "transition") && (!is_shadertoy || uses_transition_prelude());
     let language =
         first.declared.unwrap_or(if is_plain || is_transition { Language::ES_100 } else { Language::ES_300 });
     let common = buffers::common(session, file, &first)?;

@@ -15,8 +15,25 @@ impl FunctionLowerer<'_, '_> {
         self.add(Expression::Compose { ty, components: components.clone() }, &components)
     }
 
+    /// naga 30 breaks a function when it folds an access of a constant while applying overrides,
+    /// so a constant is put in a variable first.
+    fn accessible(&mut self, value: Value) -> Value {
+        let ty = match self.function.expressions[value] {
+            _ if !self.is_constant(value) => return value,
+            Expression::Compose { ty, .. } | Expression::ZeroValue(ty) => ty,
+            Expression::Splat { size, value } => match self.function.expressions[value] {
+                Expression::Literal(literal) => self.module.insert_type(None, naga::TypeInner::Vector { size, scalar: literal.scalar() }),
+                _ => unreachable!("the only constant scalars are literals"),
+            },
+            _ => return value,
+        };
+        let pointer = self.local("value", ty, Some(value));
+        self.load(pointer)
+    }
+
     /// A column, component or member of a value or behind a pointer.
     pub fn part(&mut self, base: Value, index: u32) -> Value {
+        let base = self.accessible(base);
         self.add(Expression::AccessIndex { base, index }, &[base])
     }
 
@@ -24,6 +41,7 @@ impl FunctionLowerer<'_, '_> {
         if let [only] = *components {
             return self.part(vector, only.into());
         }
+        let vector = self.accessible(vector);
         let pattern = std::array::from_fn(|index| {
             SwizzleComponent::XYZW[components.get(index).map_or(0, |&component| component.into())]
         });

@@ -62,7 +62,8 @@ impl FunctionLowerer<'_, '_> {
             Op::Sequence => return self.run(&operands[0]).and_then(|_| self.run(&operands[1])),
             Op::Conditional if matches!(expr.ty, Type::Vector(..)) && all_trivial(&operands[1..]) => {
                 let values = self.values(operands)?;
-                self.select(values[0].0, values[1].0, values[2].0)
+                let condition = self.at_run_time(values[0].0, Type::BOOL);
+                self.select(condition, values[1].0, values[2].0)
             }
             Op::Conditional => return self.conditional(expr),
             Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)) if !all_trivial(&operands[1..]) => {
@@ -141,7 +142,8 @@ impl FunctionLowerer<'_, '_> {
         self.add(Expression::Math { fun, arg: arguments[0], arg1: nth(1), arg2: nth(2), arg3: nth(3) }, arguments)
     }
 
-    pub fn unary(&mut self, op: UnaryOp, (expr, ty): Typed) -> Value {
+    pub fn unary(&mut self, op: UnaryOp, (value, ty): Typed) -> Value {
+        let expr = self.at_run_time(value, ty);
         let op = match (op, ty) {
             (UnaryOp::Negate, Type::Matrix { .. }) => {
                 let minus_one = self.number(Scalar::Float, -1.0);

@@ -122,7 +122,12 @@ impl<'a, 'p> FunctionLowerer<'a, 'p> {
 
     /// A pointer to a new variable. Without a value it holds whatever it last held.
     pub fn temporary(&mut self, name: &str, ty: Type, value: Option<Value>) -> Value {
-        let local = naga::LocalVariable { name: Some(name.into()), ty: self.module.ty(ty), init: None };
+        let ty = self.module.ty(ty);
+        self.local(name, ty, value)
+    }
+
+    pub fn local(&mut self, name: &str, ty: naga::Handle<naga::Type>, value: Option<Value>) -> Value {
+        let local = naga::LocalVariable { name: Some(name.into()), ty, init: None };
         let local = self.function.local_variables.append(local, NO_SPAN);
         let pointer = self.leaf(Expression::LocalVariable(local));
         value.into_iter().for_each(|value| self.push(Statement::Store { pointer, value }));

@@ -122,6 +122,9 @@ impl<'s> Parser<'_, 's> {
         if keywords::is_keyword(text) || (self.strict && keywords::is_reserved(text)) {
             return Err(self.faults.error(span, format!("`{text}` is a reserved word, and cannot be a name")));
         }
+        if text.len() > limits::NAME_BYTES {
+            return Err(self.faults.error(span, format!("a name has at most {} characters", limits::NAME_BYTES)));
+        }
         Ok(self.advance())
     }
 

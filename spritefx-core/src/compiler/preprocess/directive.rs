@@ -129,10 +129,7 @@ impl<'s> Preprocessor<'_, 's> {
             }
         }
         let Some((&name, line)) = tokens.split_first() else { return Ok(()) };
-        let text = self
-            .session
-            .sources
-            .text(line.iter().fold(Span::new(end.end as usize, 0), |all, token| all.to(token.span)));
+        let text = line.iter().map(|token| token.span).reduce(Span::to).map_or("", |span| self.session.sources.text(span));
         match name.text {
             "if" | "ifdef" | "ifndef" => return self.begin_condition(name, line),
             "elif" | "else" | "endif" => return self.continue_condition(name, line),
@@ -146,7 +143,7 @@ impl<'s> Preprocessor<'_, 's> {
                     self.expect_end(&line[1..]);
                 }
             }
-            "error" => drop(self.session.faults.error(name.span, format!("#error {text}"))),
+            "error" => _ = self.session.faults.error(name.span, format!("#error {text}")),
             "pragma" if text == "once" => self.included.extend(self.files.last().map(|file| file.id)),
             "pragma" => {}
             "version" => self.version(name, line),
@@ -267,7 +264,7 @@ impl<'s> Preprocessor<'_, 's> {
                 source.iter().for_each(|&number| self.file().source_number = number);
             }
             _ => {
-                drop(self.session.faults.error(name.span, "`#line` takes a line number and, at most, a source number"))
+                self.session.faults.error(name.span, "`#line` takes a line number and, at most, a source number");
             }
         }
         Ok(())

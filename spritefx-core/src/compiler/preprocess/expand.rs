@@ -93,7 +93,7 @@ impl<'s> Preprocessor<'_, 's> {
             self.macros.get(name.text).filter(|old| old.span != Span::default() && self.language.is_strict())
         {
             let spelling =
-                |one: &Macro<'s>| one.body.iter().map(|(token, index)| (token.text, *index)).collect::<Vec<_>>();
+                |one: &Macro<'s>| one.body.iter().enumerate().map(|(at, (token, index))| (token.text, *index, token.spaced && at > 0)).collect::<Vec<_>>();
             if old.arity != new.arity || spelling(old) != spelling(&new) {
                 let fault =
                     Fault::new(name.span, format!("the macro `{}` is defined again with another body", name.text));

@@ -1,0 +1,70 @@
+//! A stack at 4K, and the cost of the library's pipelines.
+
+use crate::Result;
+use crate::timing::{FORMAT, Method, check_pictures, race, report};
+use spritefx::compiler::{Options, ShaderSource, compile};
+use spritefx::headless::{Canvas, Gpu};
+use spritefx::{Context, Dynamic, Filter, Frame, FullscreenPass, Sprite, SpriteBatch, Texture, Values};
+use std::time::{Duration, Instant};
+
+const SIZE: [u32; 2] = [3840, 2160];
+
+const STACKS: [[&str; 5]; 2] =
+    [["flash", "gradient_map", "shine", "vignette", "flash"], ["color_replace", "hsv_adjust", "gradient_map", "shine", "vignette"]];
+
+fn pass(context: &Context, names: &[&str], input: &Texture) -> Result<(FullscreenPass<Dynamic>, Values)> {
+    let effect = compile(&names.iter().map(ShaderSource::file).collect::<Vec<_>>(), &Options::default())?.effect;
+    let (values, mut pass) = (Values::new(&effect), FullscreenPass::from_effect(context, effect));
+    pass.set_texture_at(0, input)?;
+    Ok((pass, values))
+}
+
+/// One fused pass against the same five effects as five passes.
+pub fn stack(gpu: &Gpu) -> Result {
+    let (context, frame) = (gpu.context(FORMAT), Frame::new(SIZE));
+    let photo = image::RgbaImage::from_fn(SIZE[0], SIZE[1], |x, y| image::Rgba([(x / 15) as u8, (y / 9) as u8, (x ^ y) as u8, 255]));
+    let input = Texture::from_rgba(&context, SIZE, &photo, Filter::Linear)?;
+    let canvases = [Canvas::new(&context, SIZE)?, Canvas::new(&context, SIZE)?];
+    for names in STACKS {
+        let mut passes = Vec::new();
+        for (index, name) in names.into_iter().enumerate() {
+            let before = Texture::from_wgpu(&context, canvases[(index + 1) % 2].texture(), Filter::Linear)?;
+            passes.push(pass(&context, &[name], if index == 0 { &input } else { &before })?);
+        }
+        let draw_all = |mut passes: Vec<(FullscreenPass<Dynamic>, Values)>| {
+            let canvases = &canvases;
+            move |(): &(), encoder: &mut wgpu::CommandEncoder| {
+                for ((pass, values), canvas) in passes.iter_mut().zip(canvases.iter().cycle()) {
+                    pass.prepare_values(encoder, &frame, values)?;
+                    pass.render(&mut canvas.begin(encoder, wgpu::Color::BLACK));
+                }
+                Ok(())
+            }
+        };
+        let mut methods: [Method<'_, ()>; 2] = [&mut draw_all(passes), &mut draw_all(vec![pass(&context, &names, &input)?])];
+        check_pictures(&canvases[0], &(), &mut methods)?;
+        let [five, fused] = race(gpu, Duration::from_secs(2), &mut (), |()| (), methods)?;
+        report(&names.map(|name| &name[..5]).join(" "), five, fused);
+    }
+    Ok(())
+}
+
+/// The first `prepare` of each effect of the library, which makes its pipeline; then with the cache warm.
+pub fn pipelines(gpu: &Gpu) -> Result {
+    let (context, frame) = (gpu.context(FORMAT), Frame::new([64, 64]));
+    let (canvas, atlas) = (Canvas::new(&context, frame.size)?, Texture::from_rgba(&context, [1, 1], &[255; 4], Filter::Nearest)?);
+    let compiled = spritefx_effects::EFFECTS.iter().map(|file| Ok(compile(&[ShaderSource::file(file.name)], &Options::default())?.effect));
+    let (effects, mut alive) = (compiled.collect::<Result<Vec<_>>>()?, Vec::new());
+    for state in ["new", "cached"] {
+        let (start, mut encoder) = (Instant::now(), canvas.encoder());
+        for effect in &effects {
+            let mut batch = SpriteBatch::from_effect(&context, &atlas, effect.clone())?;
+            (1..effect.textures.len() as u32).try_for_each(|slot| batch.set_texture_at(slot, &atlas))?;
+            batch.prepare_values(&mut encoder, &frame, &[(Sprite::new(atlas.whole(), [0.0; 2]), &Values::new(effect))])?;
+            alive.push(batch);
+        }
+        canvas.submit(encoder)?;
+        println!("  {} sprite pipelines, {state}: {:.1}", effects.len(), start.elapsed().as_secs_f64() * 1e3);
+    }
+    Ok(())
+}

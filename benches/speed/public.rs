@@ -1,0 +1,82 @@
+//! Shadertoy shaders with loops at 1080p, against naga's GLSL front end with wgpu's default checks.
+
+use crate::Result;
+use crate::by_hand::{bind_group, pipeline, uniform_buffer};
+use crate::crowd::SCREEN;
+use crate::timing::{FORMAT, Method, difference, picture, race};
+use spritefx::compiler::{Options, ShaderSource, compile};
+use spritefx::headless::{Canvas, Gpu};
+use spritefx::{Frame, FullscreenPass, Values};
+use std::path::Path;
+use std::time::Duration;
+
+const WANTED: usize = 60;
+const TIME: f32 = 1.5;
+
+const HEAD: &str = "#version 450
+layout(set = 0, binding = 0) uniform Inputs { vec3 iResolution; float iTime; vec4 iMouse; vec4 iDate; int iFrame; float iTimeDelta; };
+layout(location = 0) out vec4 baseline_color;
+";
+const TAIL: &str = "
+void main() { vec4 color = vec4(0.0); mainImage(color, vec2(gl_FragCoord.x, iResolution.y - gl_FragCoord.y)); baseline_color = color; }
+";
+const VERTEX: &str = "@vertex fn main(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<f32> {
+    return vec4(vec2<f32>(vec2(index & 1u, index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
+}";
+
+/// The pipeline and bindings through `glsl-in`, if it takes the shader.
+fn baseline(gpu: &Gpu, text: &str) -> Option<(wgpu::RenderPipeline, wgpu::BindGroup)> {
+    let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal].map(|filter| gpu.device.push_error_scope(filter));
+    let module = |source| gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+    let vertex = module(wgpu::ShaderSource::Wgsl(VERTEX.into()));
+    let fragment = module(wgpu::ShaderSource::Glsl { shader: format!("{HEAD}{text}{TAIL}").into(), stage: naga::ShaderStage::Fragment, defines: &[] });
+    let pipeline = pipeline(gpu, wgpu::VertexState { module: &vertex, entry_point: None, compilation_options: Default::default(), buffers: &[] }, &fragment, None, None);
+    let [width, height] = SCREEN.map(|side| side as f32);
+    let inputs = [width, height, 1.0, TIME, 0.0, 0.0, 0.0, 0.0, 2000.0, 0.0, 1.0, TIME, f32::from_bits(90), 1.0 / 60.0, 0.0, 0.0];
+    let group = bind_group(gpu, &pipeline.get_bind_group_layout(0), vec![uniform_buffer(gpu, bytemuck::bytes_of(&inputs)).as_entire_binding()]);
+    let errors = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).count();
+    (errors == 0).then_some((pipeline, group))
+}
+
+/// Takes the files in order of name. One counts if it has a loop, reads no texture, and draws the
+/// same picture both ways.
+pub fn run(gpu: &Gpu, folder: &Path) -> Result {
+    let mut paths = std::fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.sort();
+    let (context, frame, mut ratios) = (gpu.context(FORMAT), Frame::at(SCREEN, TIME.into()), Vec::new());
+    let canvas = Canvas::new(&context, SCREEN)?;
+    println!("\npublic");
+    for path in paths {
+        let Ok(effect) = compile(&[ShaderSource::file(&path)], &Options::default()).map(|compiled| compiled.effect) else { continue };
+        let shader = &effect.passes[0].shader;
+        let is_wanted = shader.wgsl.contains("loop {") && shader.inputs.is_empty() && ratios.len() < WANTED;
+        let Some((pipeline, group)) = is_wanted.then(|| baseline(gpu, &std::fs::read_to_string(&path).ok()?)).flatten() else { continue };
+        let mut theirs = |(): &(), encoder: &mut wgpu::CommandEncoder| {
+            let mut pass = canvas.begin(encoder, wgpu::Color::BLACK);
+            pass.set_pipeline(&pipeline);
+            pass.set_bind_group(0, &group, &[]);
+            pass.draw(0..3, 0..1);
+            Ok(())
+        };
+        let (values, mut pass) = (Values::new(&effect), FullscreenPass::from_effect(&context, effect));
+        let mut ours = |(): &(), encoder: &mut wgpu::CommandEncoder| {
+            pass.prepare_values(encoder, &frame, &values)?;
+            pass.render(&mut canvas.begin(encoder, wgpu::Color::BLACK));
+            Ok(())
+        };
+        let name = path.file_stem().unwrap_or_default().display();
+        let (share, _) = difference(&picture(&canvas, &(), &mut theirs)?, &picture(&canvas, &(), &mut ours)?);
+        if share > 0.03 {
+            println!("  {name}: left out, as {:.0}% of the pixels differ", share * 100.0);
+            continue;
+        }
+        let methods: [Method<'_, ()>; 2] = [&mut theirs, &mut ours];
+        let [theirs, ours] = race(gpu, Duration::from_millis(400), &mut (), |()| (), methods)?;
+        println!("  {name}: {:8.3} -> {:8.3} ({:.2}x)", theirs.frame, ours.frame, theirs.frame / ours.frame);
+        ratios.push(theirs.frame / ours.frame);
+    }
+    let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+    let (least, most) = ratios.iter().fold((f64::MAX, 0.0_f64), |(least, most), &ratio| (least.min(ratio), most.max(ratio)));
+    println!("  {} shaders: geometric mean {mean:.2}x, from {least:.2}x to {most:.2}x", ratios.len());
+    Ok(())
+}
