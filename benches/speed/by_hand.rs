@@ -29,13 +29,24 @@ pub struct ByHand {
     singles: Vec<(wgpu::Buffer, wgpu::BindGroup)>,
 }
 
-pub fn pipeline(gpu: &Gpu, vertex: wgpu::VertexState<'_>, fragment: &wgpu::ShaderModule, blend: Option<wgpu::BlendState>, layout: Option<&wgpu::PipelineLayout>) -> wgpu::RenderPipeline {
+pub fn pipeline(
+    gpu: &Gpu,
+    vertex: wgpu::VertexState<'_>,
+    fragment: &wgpu::ShaderModule,
+    blend: Option<wgpu::BlendState>,
+    layout: Option<&wgpu::PipelineLayout>,
+) -> wgpu::RenderPipeline {
     let targets = [Some(wgpu::ColorTargetState { blend, ..FORMAT.into() })];
     gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
         layout,
         vertex,
-        fragment: Some(wgpu::FragmentState { module: fragment, entry_point: None, compilation_options: Default::default(), targets: &targets }),
+        fragment: Some(wgpu::FragmentState {
+            module: fragment,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets: &targets,
+        }),
         primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
         depth_stencil: None,
         multisample: Default::default(),
@@ -44,42 +55,90 @@ pub fn pipeline(gpu: &Gpu, vertex: wgpu::VertexState<'_>, fragment: &wgpu::Shade
     })
 }
 
-pub fn bind_group(gpu: &Gpu, layout: &wgpu::BindGroupLayout, resources: Vec<wgpu::BindingResource<'_>>) -> wgpu::BindGroup {
-    let entries: Vec<_> = resources.into_iter().zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect();
+pub fn bind_group(
+    gpu: &Gpu,
+    layout: &wgpu::BindGroupLayout,
+    resources: Vec<wgpu::BindingResource<'_>>,
+) -> wgpu::BindGroup {
+    let entries: Vec<_> =
+        resources.into_iter().zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect();
     gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
 pub fn uniform_buffer(gpu: &Gpu, contents: &[u8]) -> wgpu::Buffer {
-    gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST })
+    gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        label: None,
+        contents,
+        usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST,
+    })
 }
 
 impl ByHand {
     pub fn new(gpu: &Gpu, art: &image::RgbaImage, filter: wgpu::FilterMode, count: usize, is_instanced: bool) -> Self {
         let module = gpu.device.create_shader_module(wgpu::include_wgsl!("by_hand.wgsl"));
         let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 4 => Float32x3, 3 => Unorm8x4, 5 => Float32x3];
-        let layout = wgpu::VertexBufferLayout { array_stride: size_of::<Instance>() as u64, step_mode: wgpu::VertexStepMode::Instance, attributes: &attributes };
-        let (entry, buffers) = if is_instanced { ("instanced", vec![Some(layout)]) } else { ("one_by_one", Vec::new()) };
-        let vertex = wgpu::VertexState { module: &module, entry_point: Some(entry), compilation_options: Default::default(), buffers: &buffers };
+        let layout = wgpu::VertexBufferLayout {
+            array_stride: size_of::<Instance>() as u64,
+            step_mode: wgpu::VertexStepMode::Instance,
+            attributes: &attributes,
+        };
+        let (entry, buffers) =
+            if is_instanced { ("instanced", vec![Some(layout)]) } else { ("one_by_one", Vec::new()) };
+        let vertex = wgpu::VertexState {
+            module: &module,
+            entry_point: Some(entry),
+            compilation_options: Default::default(),
+            buffers: &buffers,
+        };
         let pipeline = pipeline(gpu, vertex, &module, Some(wgpu::BlendState::ALPHA_BLENDING), None);
 
         let size = wgpu::Extent3d { width: art.width(), height: art.height(), depth_or_array_layers: 1 };
         let (dimension, usage) = (wgpu::TextureDimension::D2, wgpu::TextureUsages::TEXTURE_BINDING);
-        let descriptor = wgpu::TextureDescriptor { label: None, size, mip_level_count: 1, sample_count: 1, dimension, format: FORMAT, usage, view_formats: &[] };
-        let view = gpu.device.create_texture_with_data(&gpu.queue, &descriptor, Default::default(), art).create_view(&Default::default());
-        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor { mag_filter: filter, min_filter: filter, ..Default::default() });
+        let descriptor = wgpu::TextureDescriptor {
+            label: None,
+            size,
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension,
+            format: FORMAT,
+            usage,
+            view_formats: &[],
+        };
+        let view = gpu
+            .device
+            .create_texture_with_data(&gpu.queue, &descriptor, Default::default(), art)
+            .create_view(&Default::default());
+        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: filter,
+            min_filter: filter,
+            ..Default::default()
+        });
         let camera = uniform_buffer(gpu, bytemuck::bytes_of(&spritefx::Frame::new(SCREEN).uniform().camera));
-        let resources = vec![camera.as_entire_binding(), wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&sampler)];
+        let resources = vec![
+            camera.as_entire_binding(),
+            wgpu::BindingResource::TextureView(&view),
+            wgpu::BindingResource::Sampler(&sampler),
+        ];
         let shared = bind_group(gpu, &pipeline.get_bind_group_layout(0), resources);
 
         let (size, usage) = ((count * size_of::<Instance>()) as u64, BufferUsages::VERTEX | BufferUsages::COPY_DST);
-        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+        let buffer =
+            gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
         let single = |_| {
             let buffer = uniform_buffer(gpu, &[0; size_of::<Instance>()]);
             let group = bind_group(gpu, &pipeline.get_bind_group_layout(1), vec![buffer.as_entire_binding()]);
             (buffer, group)
         };
         let singles = (0..if is_instanced { 0 } else { count }).map(single).collect();
-        Self { gpu: gpu.clone(), pipeline, shared, side: art.width() as f32, instances: Vec::with_capacity(count), buffer, singles }
+        Self {
+            gpu: gpu.clone(),
+            pipeline,
+            shared,
+            side: art.width() as f32,
+            instances: Vec::with_capacity(count),
+            buffer,
+            singles,
+        }
     }
 
     pub fn prepare(&mut self, enemies: &[Enemy]) {

@@ -12,20 +12,27 @@ pub struct Enemy {
     pub seed: u32,
 }
 
+/// They start a quarter of a pixel off the grid, where no rounding can change the picture.
 pub fn spawn(count: usize) -> Vec<Enemy> {
     let mut state = 0x2545_f491_4f6c_dd1d_u64;
     let mut random = move || {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (state >> 40) as f32 / (1 << 24) as f32
     };
-    let enemy = |seed: u32| Enemy { position: SCREEN.map(|side| side as f32 * random()), velocity: [0; 2].map(|_| random() - 0.5), amount: random(), seed };
+    let enemy = |seed: u32| Enemy {
+        position: SCREEN.map(|side| (side as f32 * random()).floor() + 0.25),
+        velocity: [0; 2].map(|_| random() - 0.5),
+        amount: random(),
+        seed,
+    };
     (0..count as u32).map(enemy).collect()
 }
 
 #[allow(clippy::ptr_arg, reason = "it is passed as a function of the benchmark's state")]
 pub fn advance(enemies: &mut Vec<Enemy>) {
     for enemy in enemies {
-        enemy.position = [0, 1].map(|axis| (enemy.position[axis] + enemy.velocity[axis]).rem_euclid(SCREEN[axis] as f32));
+        enemy.position =
+            [0, 1].map(|axis| (enemy.position[axis] + enemy.velocity[axis]).rem_euclid(SCREEN[axis] as f32));
         enemy.amount = (enemy.amount + 0.004).fract();
     }
 }
@@ -47,7 +54,12 @@ impl Art {
             Rgba([(128.0 + 100.0 * u) as u8, (128.0 + 100.0 * v) as u8, 200, if is_inside { 255 } else { 0 }])
         };
         Ok(match self {
-            Self::Wizard => imageops::resize(&image::load_from_memory(spritefx_effects::WIZARD_PNG)?, side, side, imageops::FilterType::Nearest),
+            Self::Wizard => imageops::resize(
+                &image::load_from_memory(spritefx_effects::WIZARD_PNG)?,
+                side,
+                side,
+                imageops::FilterType::Nearest,
+            ),
             _ => RgbaImage::from_fn(side, side, texel),
         })
     }

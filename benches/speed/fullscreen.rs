@@ -9,8 +9,10 @@ use std::time::{Duration, Instant};
 
 const SIZE: [u32; 2] = [3840, 2160];
 
-const STACKS: [[&str; 5]; 2] =
-    [["flash", "gradient_map", "shine", "vignette", "flash"], ["color_replace", "hsv_adjust", "gradient_map", "shine", "vignette"]];
+const STACKS: [[&str; 5]; 2] = [
+    ["flash", "gradient_map", "shine", "vignette", "flash"],
+    ["color_replace", "hsv_adjust", "gradient_map", "shine", "vignette"],
+];
 
 fn pass(context: &Context, names: &[&str], input: &Texture) -> Result<(FullscreenPass<Dynamic>, Values)> {
     let effect = compile(&names.iter().map(ShaderSource::file).collect::<Vec<_>>(), &Options::default())?.effect;
@@ -22,7 +24,9 @@ fn pass(context: &Context, names: &[&str], input: &Texture) -> Result<(Fullscree
 /// One fused pass against the same five effects as five passes.
 pub fn stack(gpu: &Gpu) -> Result {
     let (context, frame) = (gpu.context(FORMAT), Frame::new(SIZE));
-    let photo = image::RgbaImage::from_fn(SIZE[0], SIZE[1], |x, y| image::Rgba([(x / 15) as u8, (y / 9) as u8, (x ^ y) as u8, 255]));
+    let photo = image::RgbaImage::from_fn(SIZE[0], SIZE[1], |x, y| {
+        image::Rgba([(x / 15) as u8, (y / 9) as u8, (x ^ y) as u8, 255])
+    });
     let input = Texture::from_rgba(&context, SIZE, &photo, Filter::Linear)?;
     let canvases = [Canvas::new(&context, SIZE)?, Canvas::new(&context, SIZE)?];
     for names in STACKS {
@@ -41,7 +45,8 @@ pub fn stack(gpu: &Gpu) -> Result {
                 Ok(())
             }
         };
-        let mut methods: [Method<'_, ()>; 2] = [&mut draw_all(passes), &mut draw_all(vec![pass(&context, &names, &input)?])];
+        let mut methods: [Method<'_, ()>; 2] =
+            [&mut draw_all(passes), &mut draw_all(vec![pass(&context, &names, &input)?])];
         check_pictures(&canvases[0], &(), &mut methods)?;
         let [five, fused] = race(gpu, Duration::from_secs(2), &mut (), |()| (), methods)?;
         report(&names.map(|name| &name[..5]).join(" "), five, fused);
@@ -52,15 +57,22 @@ pub fn stack(gpu: &Gpu) -> Result {
 /// The first `prepare` of each effect of the library, which makes its pipeline; then with the cache warm.
 pub fn pipelines(gpu: &Gpu) -> Result {
     let (context, frame) = (gpu.context(FORMAT), Frame::new([64, 64]));
-    let (canvas, atlas) = (Canvas::new(&context, frame.size)?, Texture::from_rgba(&context, [1, 1], &[255; 4], Filter::Nearest)?);
-    let compiled = spritefx_effects::EFFECTS.iter().map(|file| Ok(compile(&[ShaderSource::file(file.name)], &Options::default())?.effect));
+    let (canvas, atlas) =
+        (Canvas::new(&context, frame.size)?, Texture::from_rgba(&context, [1, 1], &[255; 4], Filter::Nearest)?);
+    let compiled = spritefx_effects::EFFECTS
+        .iter()
+        .map(|file| Ok(compile(&[ShaderSource::file(file.name)], &Options::default())?.effect));
     let (effects, mut alive) = (compiled.collect::<Result<Vec<_>>>()?, Vec::new());
     for state in ["new", "cached"] {
         let (start, mut encoder) = (Instant::now(), canvas.encoder());
         for effect in &effects {
             let mut batch = SpriteBatch::from_effect(&context, &atlas, effect.clone())?;
             (1..effect.textures.len() as u32).try_for_each(|slot| batch.set_texture_at(slot, &atlas))?;
-            batch.prepare_values(&mut encoder, &frame, &[(Sprite::new(atlas.whole(), [0.0; 2]), &Values::new(effect))])?;
+            batch.prepare_values(
+                &mut encoder,
+                &frame,
+                &[(Sprite::new(atlas.whole(), [0.0; 2]), &Values::new(effect))],
+            )?;
             alive.push(batch);
         }
         canvas.submit(encoder)?;

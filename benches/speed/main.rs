@@ -28,10 +28,18 @@ fn main() -> Result {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let gpu = Gpu::new()?;
     let adapter = gpu.adapter.get_info();
-    println!("{} on {:?}, {} {}; median milliseconds", adapter.name, adapter.backend, adapter.driver, adapter.driver_info);
-    for (name, run) in BENCHMARKS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name)) {
+    println!(
+        "{} on {:?}, {} {}; median milliseconds",
+        adapter.name, adapter.backend, adapter.driver, adapter.driver_info
+    );
+    for (name, run) in
+        BENCHMARKS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+    {
         println!("\n{name}");
         run(&gpu)?;
     }
-    wanted.iter().filter_map(|argument| argument.strip_prefix("public=")).try_for_each(|folder| public::run(&gpu, folder.as_ref()))
+    wanted
+        .iter()
+        .filter_map(|argument| argument.strip_prefix("public="))
+        .try_for_each(|folder| public::run(&gpu, folder.as_ref()))
 }

@@ -24,18 +24,47 @@ const VERTEX: &str = "@vertex fn main(@builtin(vertex_index) index: u32) -> @bui
     return vec4(vec2<f32>(vec2(index & 1u, index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
 }";
 
-/// The pipeline and bindings through `glsl-in`, if it takes the shader.
-fn baseline(gpu: &Gpu, text: &str) -> Option<(wgpu::RenderPipeline, wgpu::BindGroup)> {
-    let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal].map(|filter| gpu.device.push_error_scope(filter));
+/// The pipeline, the bindings and each frame's upload through `glsl-in`, if it takes the shader.
+fn baseline(gpu: &Gpu, text: &str) -> Option<(wgpu::RenderPipeline, wgpu::BindGroup, impl Fn() + use<>)> {
+    let scopes =
+        [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal].map(|filter| gpu.device.push_error_scope(filter));
     let module = |source| gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
     let vertex = module(wgpu::ShaderSource::Wgsl(VERTEX.into()));
-    let fragment = module(wgpu::ShaderSource::Glsl { shader: format!("{HEAD}{text}{TAIL}").into(), stage: naga::ShaderStage::Fragment, defines: &[] });
-    let pipeline = pipeline(gpu, wgpu::VertexState { module: &vertex, entry_point: None, compilation_options: Default::default(), buffers: &[] }, &fragment, None, None);
+    let fragment = module(wgpu::ShaderSource::Glsl {
+        shader: format!("{HEAD}{text}{TAIL}").into(),
+        stage: naga::ShaderStage::Fragment,
+        defines: &[],
+    });
+    let pipeline = pipeline(
+        gpu,
+        wgpu::VertexState { module: &vertex, entry_point: None, compilation_options: Default::default(), buffers: &[] },
+        &fragment,
+        None,
+        None,
+    );
     let [width, height] = SCREEN.map(|side| side as f32);
-    let inputs = [width, height, 1.0, TIME, 0.0, 0.0, 0.0, 0.0, 2000.0, 0.0, 1.0, TIME, f32::from_bits(90), 1.0 / 60.0, 0.0, 0.0];
-    let group = bind_group(gpu, &pipeline.get_bind_group_layout(0), vec![uniform_buffer(gpu, bytemuck::bytes_of(&inputs)).as_entire_binding()]);
+    let inputs = [
+        width,
+        height,
+        1.0,
+        TIME,
+        0.0,
+        0.0,
+        0.0,
+        0.0,
+        2000.0,
+        0.0,
+        1.0,
+        TIME,
+        f32::from_bits(90),
+        1.0 / 60.0,
+        0.0,
+        0.0,
+    ];
+    let (buffer, queue) = (uniform_buffer(gpu, bytemuck::bytes_of(&inputs)), gpu.queue.clone());
+    let group = bind_group(gpu, &pipeline.get_bind_group_layout(0), vec![buffer.as_entire_binding()]);
     let errors = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).count();
-    (errors == 0).then_some((pipeline, group))
+    (errors == 0).then_some((pipeline, group, move || queue.write_buffer(&buffer, 0, bytemuck::bytes_of(&inputs))))
 }
 
 /// Takes the files in order of name. One counts if it has a loop, reads no texture, and draws the
@@ -47,11 +76,19 @@ pub fn run(gpu: &Gpu, folder: &Path) -> Result {
     let canvas = Canvas::new(&context, SCREEN)?;
     println!("\npublic");
     for path in paths {
-        let Ok(effect) = compile(&[ShaderSource::file(&path)], &Options::default()).map(|compiled| compiled.effect) else { continue };
+        let Ok(effect) = compile(&[ShaderSource::file(&path)], &Options::default()).map(|compiled| compiled.effect)
+        else {
+            continue;
+        };
         let shader = &effect.passes[0].shader;
         let is_wanted = shader.wgsl.contains("loop {") && shader.inputs.is_empty() && ratios.len() < WANTED;
-        let Some((pipeline, group)) = is_wanted.then(|| baseline(gpu, &std::fs::read_to_string(&path).ok()?)).flatten() else { continue };
+        let Some((pipeline, group, upload)) =
+            is_wanted.then(|| baseline(gpu, &std::fs::read_to_string(&path).ok()?)).flatten()
+        else {
+            continue;
+        };
         let mut theirs = |(): &(), encoder: &mut wgpu::CommandEncoder| {
+            upload();
             let mut pass = canvas.begin(encoder, wgpu::Color::BLACK);
             pass.set_pipeline(&pipeline);
             pass.set_bind_group(0, &group, &[]);
@@ -76,7 +113,8 @@ pub fn run(gpu: &Gpu, folder: &Path) -> Result {
         ratios.push(theirs.frame / ours.frame);
     }
     let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-    let (least, most) = ratios.iter().fold((f64::MAX, 0.0_f64), |(least, most), &ratio| (least.min(ratio), most.max(ratio)));
+    let (least, most) =
+        ratios.iter().fold((f64::MAX, 0.0_f64), |(least, most), &ratio| (least.min(ratio), most.max(ratio)));
     println!("  {} shaders: geometric mean {mean:.2}x, from {least:.2}x to {most:.2}x", ratios.len());
     Ok(())
 }

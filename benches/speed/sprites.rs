@@ -43,23 +43,41 @@ fn params(enemy: &Enemy) -> DissolveParams {
 impl Set {
     fn new(gpu: &Gpu, art: Art, side: u32, filter: FilterMode) -> Result<Self> {
         let (context, image) = (gpu.context(FORMAT), art.image(side)?);
-        let options = TextureOptions { filter: if filter == FilterMode::Nearest { Filter::Nearest } else { Filter::Linear }, alpha: Alpha::Straight, ..Default::default() };
+        let options = TextureOptions {
+            filter: if filter == FilterMode::Nearest { Filter::Nearest } else { Filter::Linear },
+            alpha: Alpha::Straight,
+            ..Default::default()
+        };
         let atlas = Texture::from_rgba(&context, [side, side], &image, options)?;
         Ok(Self { gpu: gpu.clone(), canvas: Canvas::new(&context, SCREEN)?, context, image, atlas, filter })
     }
 
     /// Splits the crowd into `batches` draws.
-    fn by_hand(&self, count: usize, batches: usize, is_instanced: bool) -> impl FnMut(&Crowd, &mut CommandEncoder) -> Result {
-        let mut renderers: Vec<_> = (0..batches).map(|_| ByHand::new(&self.gpu, &self.image, self.filter, count / batches, is_instanced)).collect();
+    fn by_hand(
+        &self,
+        count: usize,
+        batches: usize,
+        is_instanced: bool,
+    ) -> impl FnMut(&Crowd, &mut CommandEncoder) -> Result {
+        let mut renderers: Vec<_> = (0..batches)
+            .map(|_| ByHand::new(&self.gpu, &self.image, self.filter, count / batches, is_instanced))
+            .collect();
         move |enemies, encoder| {
-            renderers.iter_mut().zip(enemies.chunks(count / batches)).for_each(|(renderer, enemies)| renderer.prepare(enemies));
+            renderers
+                .iter_mut()
+                .zip(enemies.chunks(count / batches))
+                .for_each(|(renderer, enemies)| renderer.prepare(enemies));
             let mut pass = self.canvas.begin(encoder, Color::BLACK);
             renderers.iter().for_each(|renderer| renderer.render(&mut pass));
             Ok(())
         }
     }
 
-    fn ours<E: ShaderEffect>(&self, batches: usize, params: impl Fn(&Enemy) -> E::Params) -> impl FnMut(&Crowd, &mut CommandEncoder) -> Result {
+    fn ours<E: ShaderEffect>(
+        &self,
+        batches: usize,
+        params: impl Fn(&Enemy) -> E::Params,
+    ) -> impl FnMut(&Crowd, &mut CommandEncoder) -> Result {
         let mut batches: Vec<_> = (0..batches).map(|_| SpriteBatch::<E>::new(&self.context, &self.atlas)).collect();
         let (region, frame) = (self.atlas.whole(), Frame::new(SCREEN));
         move |enemies, encoder| {
@@ -75,7 +93,8 @@ impl Set {
 
     fn compare(&self, name: &str, count: usize, batches: usize, is_instanced: bool) -> Result {
         let (mut enemies, mut baseline) = (spawn(count), self.by_hand(count, batches, is_instanced));
-        let (mut all, mut baked) = (self.ours::<Dissolve>(batches, params), self.ours::<Burn>(batches, |enemy| Burn { amount: enemy.amount }));
+        let (mut all, mut baked) =
+            (self.ours::<Dissolve>(batches, params), self.ours::<Burn>(batches, |enemy| Burn { amount: enemy.amount }));
         let mut methods: [Method<'_, Crowd>; 3] = [&mut baseline, &mut all, &mut baked];
         enemies[0].amount = 0.3;
         check_pictures(&self.canvas, &enemies, &mut methods)?;
@@ -89,12 +108,18 @@ impl Set {
 /// Against instancing by hand.
 pub fn frames(gpu: &Gpu) -> Result {
     let nearest = [Art::Oval, Art::Wizard, Art::Opaque].map(|art| (art, FilterMode::Nearest));
-    for (art, filter) in nearest.into_iter().chain([(Art::Oval, FilterMode::Linear), (Art::Opaque, FilterMode::Linear)]) {
+    for (art, filter) in nearest.into_iter().chain([(Art::Oval, FilterMode::Linear), (Art::Opaque, FilterMode::Linear)])
+    {
         for (count, side) in [(100_000, 16), (10_000, 64)] {
-            Set::new(gpu, art, side, filter)?.compare(&format!("{count} at {side}x{side}, {art:?}, {filter:?}"), count, 1, true)?;
+            Set::new(gpu, art, side, filter)?.compare(
+                &format!("{count} at {side}x{side}, {art:?}, {filter:?}"),
+                count,
+                1,
+                true,
+            )?;
         }
     }
-    Ok(())
+    Set::new(gpu, Art::Oval, 256, FilterMode::Nearest)?.compare("600 at 256x256, Oval, Nearest", 600, 1, true)
 }
 
 /// Against a uniform buffer and a draw for each sprite.
@@ -104,7 +129,9 @@ pub fn draw_for_each(gpu: &Gpu) -> Result {
 
 pub fn scaling(gpu: &Gpu) -> Result {
     let set = Set::new(gpu, Art::Oval, 16, FilterMode::Nearest)?;
-    [1, 100, 10_000, 1_000_000].into_iter().try_for_each(|count| set.compare(&format!("{count} at 16x16"), count, 1, true))
+    [1, 100, 10_000, 1_000_000]
+        .into_iter()
+        .try_for_each(|count| set.compare(&format!("{count} at 16x16"), count, 1, true))
 }
 
 pub fn many_batches(gpu: &Gpu) -> Result {
@@ -123,7 +150,11 @@ pub fn few_changes(gpu: &Gpu) -> Result {
         enemies.iter_mut().step_by(count / changes).for_each(|enemy| enemy.position.reverse());
         let mut update = |enemies: &Crowd, encoder: &mut CommandEncoder| {
             let changed = enemies.iter().enumerate().step_by(count / changes);
-            batch.update(encoder, &frame, changed.map(|(index, enemy)| (index, sprite(region, enemy), params(enemy))))?;
+            batch.update(
+                encoder,
+                &frame,
+                changed.map(|(index, enemy)| (index, sprite(region, enemy), params(enemy))),
+            )?;
             batch.render(&mut set.canvas.begin(encoder, Color::BLACK));
             Ok(())
         };

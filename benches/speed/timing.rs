@@ -19,8 +19,10 @@ pub struct Times {
 
 /// The share of pixels that differ by more than 3/255, and the mean difference.
 pub fn difference(a: &[u8], b: &[u8]) -> (f64, f64) {
-    let errors = a.chunks(4).zip(b.chunks(4)).map(|(a, b)| (0..3).map(|part| a[part].abs_diff(b[part])).fold(0, u8::max));
-    let (differing, sum) = errors.fold((0.0, 0.0), |(count, sum), error| (count + f64::from(error > 3), sum + f64::from(error)));
+    let errors =
+        a.chunks(4).zip(b.chunks(4)).map(|(a, b)| (0..3).map(|part| a[part].abs_diff(b[part])).fold(0, u8::max));
+    let (differing, sum) =
+        errors.fold((0.0, 0.0), |(count, sum), error| (count + f64::from(error > 3), sum + f64::from(error)));
     (differing * 4.0 / a.len() as f64, sum * 4.0 / a.len() as f64)
 }
 
@@ -36,16 +38,25 @@ pub fn check_pictures<S>(canvas: &Canvas, state: &S, methods: &mut [Method<'_, S
     if pictures[0].chunks(4).all(|pixel| pixel == &pictures[0][..4]) {
         return Err("the picture is blank".into());
     }
-    // The rasteriser rounds each vertex to 1/256 of a pixel, so edges between texels can differ.
-    match pictures.iter().map(|other| difference(&pictures[0], other)).find(|&(share, mean)| share > 0.03 || mean > 1.0) {
-        Some((share, mean)) => Err(format!("the pictures differ in {:.1}% of pixels, by {mean:.2}/255 on average", share * 100.0).into()),
+    // A pass rounds to 8 bits where a fused stage does not, so a threshold can fall on the other side.
+    match pictures.iter().map(|other| difference(&pictures[0], other)).find(|&(share, mean)| share > 0.01 || mean > 1.0)
+    {
+        Some((share, mean)) => {
+            Err(format!("the pictures differ in {:.1}% of pixels, by {mean:.2}/255 on average", share * 100.0).into())
+        }
         None => Ok(()),
     }
 }
 
 /// Runs the methods in turns of a few frames each, so that a change of clock speed falls on all
 /// alike. `advance` is the game's own work, and is not timed.
-pub fn race<S, const N: usize>(gpu: &Gpu, budget: Duration, state: &mut S, advance: fn(&mut S), mut methods: [Method<'_, S>; N]) -> Result<[Times; N]> {
+pub fn race<S, const N: usize>(
+    gpu: &Gpu,
+    budget: Duration,
+    state: &mut S,
+    advance: fn(&mut S),
+    mut methods: [Method<'_, S>; N],
+) -> Result<[Times; N]> {
     let (start, mut samples) = (Instant::now(), [(); N].map(|()| Vec::new()));
     while start.elapsed() < budget && samples[0].len() < 400 {
         for (method, samples) in methods.iter_mut().zip(&mut samples) {

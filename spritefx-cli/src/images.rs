@@ -68,7 +68,9 @@ impl Images {
         let image = |(index, path): (usize, &Option<PathBuf>)| match (path, &*slots[index].name) {
             (Some(path), _) => load(path).map(Some),
             (None, "channel0") => built_in(spritefx_effects::WIZARD_PNG).map(Some),
-            (None, _) if index < 4 || inputs_of(&compiled.effect, index).next().is_none() => Ok(None),
+            (None, _) if index < 4 || slots[index].optional || inputs_of(&compiled.effect, index).next().is_none() => {
+                Ok(None)
+            }
             (None, name) if has_library_palette && name.ends_with("palette") => {
                 built_in(spritefx_effects::PALETTE_PNG).map(Some)
             }

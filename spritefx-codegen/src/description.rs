@@ -94,7 +94,8 @@ fn buffer(buffer: &Buffer) -> TokenStream {
 
 fn slot(slot: &TextureSlot) -> TokenStream {
     let [name, uniform, label, file] = [&slot.name, &slot.uniform, &slot.label, &slot.file].map(|field| text(field));
-    quote!(__fx::TextureSlot { name: #name, uniform: #uniform, label: #label, file: #file })
+    let optional = slot.optional;
+    quote!(__fx::TextureSlot { name: #name, uniform: #uniform, label: #label, optional: #optional, file: #file })
 }
 
 /// Refers to `__PARAMS`, and to the effect type's own constants for the code of its picture and sprites.

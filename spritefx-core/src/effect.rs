@@ -129,6 +129,9 @@ pub struct TextureSlot {
     pub uniform: Cow<'static, str>,
     /// The text to show for it.
     pub label: Cow<'static, str>,
+    /// Whether it reads channel 0 until it is set, as a sampler does in WebGL. Otherwise a named
+    /// texture must be set.
+    pub optional: bool,
     /// The image that an ISF header imports for it, relative to the shader; otherwise empty.
     pub file: Cow<'static, str>,
 }

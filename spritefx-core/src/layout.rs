@@ -35,7 +35,7 @@ pub mod output {
     pub const LINEAR: u32 = 1;
     /// Writes the effect's alpha.
     pub const ALPHA: u32 = 2;
-    /// Clamps colour and alpha to 0..1 and multiplies colour by alpha, for blending.
+    /// Clamps colour and alpha to 0..1 and multiplies colour by alpha.
     pub const PREMULTIPLY: u32 = 4;
     /// Discards transparent fragments, so that they write no depth or stencil.
     pub const CUTOUT: u32 = 8;
@@ -43,10 +43,8 @@ pub mod output {
     pub const MULTISAMPLED: u32 = 16;
     /// Shrinks each sprite to the rectangle round its visible texels.
     pub const TRIM: u32 = 32;
-    /// Also cuts that rectangle's corners, with eight vertices in place of four.
-    pub const CUT_CORNERS: u32 = 64;
-    /// The target is a float format, so [`PREMULTIPLY`] lets colour exceed 1.
-    pub const HDR: u32 = 128;
+    /// Keeps colour above 0 and alpha within 0..1, for blending into a float format.
+    pub const CLAMP: u32 = 64;
 }
 
 /// Flags that say how a shader reads a texture. Their override's id is the texture's binding.
@@ -76,7 +74,7 @@ pub mod input {
 pub struct FrameUniform {
     /// Sprites: from world to clip space, column by column.
     pub camera: [[f32; 4]; 4],
-    /// `iChannelResolution`, with a fourth component that is unused.
+    /// `iChannelResolution`, with a fourth component that is unused. Sprites need the atlas's size in the first.
     pub channel_sizes: [[f32; 4]; 4],
     /// `iMouse`.
     pub mouse: [f32; 4],
@@ -96,8 +94,12 @@ pub struct FrameUniform {
     pub frame: i32,
     /// Sprites: 1 if the world's y axis points up, -1 if down.
     pub up: f32,
-    /// Sprites: the z coordinate in the world. The other three are unused.
-    pub depth: [f32; 4],
+    /// Sprites: the z coordinate in the world.
+    pub depth: f32,
+    /// Sprites: the vertices that each is drawn with. With [`output::TRIM`], 8 also cuts the corners.
+    pub vertices: u32,
+    /// Rounds the size up.
+    pub unused: [f32; 2],
 }
 
 // SAFETY: `repr(C)` with only 4-byte numbers, so there is no padding and any bits are valid.

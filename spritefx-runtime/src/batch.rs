@@ -12,8 +12,8 @@ use std::borrow::{Borrow, Cow};
 use std::marker::PhantomData;
 use std::ops::{Bound, RangeBounds};
 
-/// Cutting a sprite's corners pays for its four extra vertices from about this many pixels.
-const LEAST_PIXELS_TO_CUT: f32 = 24.0 * 24.0;
+/// Cutting a sprite's corners pays for its extra edges from about this many pixels.
+const LEAST_PIXELS_TO_CUT: f32 = 128.0 * 128.0;
 
 /// Sprites of the effect `E`, each with its own parameters, drawn in order by one draw call.
 ///
@@ -28,15 +28,10 @@ pub struct SpriteBatch<E> {
     shared: Vec<u32>,
     is_shared_set: bool,
     depth: f32,
-    bound: Option<BoundDraws>,
-    cuts_corners: bool,
+    /// The draw, and the table of regions that it binds.
+    bound: Option<(Draw, wgpu::TextureView)>,
+    vertices: u32,
     effect_type: PhantomData<fn() -> E>,
-}
-
-struct BoundDraws {
-    regions: wgpu::TextureView,
-    /// With four vertices, and with eight. Each is made when it is first needed.
-    draws: [Option<Draw>; 2],
 }
 
 fn sprite_shader(effect: &Effect) -> Result<&Shader, Error> {
@@ -56,7 +51,8 @@ impl<E: ShaderEffect> SpriteBatch<E> {
         Self::with_effect(context, atlas, E::EFFECT.clone())
     }
 
-    /// Replaces the sprites. After an error the batch is as it was.
+    /// Replaces the sprites. If they are refused, the batch keeps the old ones; if its textures
+    /// or target are, it draws nothing.
     pub fn prepare<P: Borrow<E::Params>>(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -151,7 +147,7 @@ impl<E> SpriteBatch<E> {
             is_shared_set: false,
             depth: 0.0,
             bound: None,
-            cuts_corners: false,
+            vertices: 4,
             effect_type: PhantomData,
         }
     }
@@ -207,12 +203,11 @@ impl<E> SpriteBatch<E> {
             Bound::Excluded(&end) => end,
             Bound::Unbounded => usize::MAX,
         });
-        let draw = self.bound.as_ref().and_then(|bound| bound.draws[usize::from(self.cuts_corners)].as_ref());
-        if let (Some(draw), Some(buffer), true) = (draw, &self.instances.buffer, start < end) {
+        if let (Some((draw, _)), Some(buffer), true) = (&self.bound, &self.instances.buffer, start < end) {
             draw.set(pass);
             // WebGL2 has no first instance, so the buffer is offset instead.
             pass.set_vertex_buffer(0, buffer.slice(self.instances.bytes(start) as u64..));
-            pass.draw(0..if self.cuts_corners { 8 } else { 4 }, 0..(end - start) as u32);
+            pass.draw(0..self.vertices, 0..(end - start) as u32);
         }
     }
 
@@ -238,17 +233,23 @@ impl<E> SpriteBatch<E> {
         uploaded: Result<(), Error>,
     ) -> Result<(), Error> {
         let result = uploaded.and_then(|()| {
+            let trims = self.bind().inspect_err(|_| self.bound = None)?;
             let channels = sprite_shader(&self.material.effect)?.channels;
             let channel_sizes = channels.map(|source| channel_size(self.material.texture(source).map(Texture::extent)));
-            let uniform = FrameUniform { channel_sizes, depth: [self.depth; 4], ..frame.uniform() };
+            let uniform = frame.uniform();
+            let ([[xx, xy, ..], [yx, yy, ..], ..], [width, height]) = (uniform.camera, uniform.resolution);
+            let pixels = self.instances.typical_area * (xx * yy - xy * yx).abs() * width * height / 4.0;
+            self.vertices = if trims && pixels >= LEAST_PIXELS_TO_CUT { 8 } else { 4 };
+            let uniform = FrameUniform { channel_sizes, depth: self.depth, vertices: self.vertices, ..uniform };
             self.material.upload(&mut self.staging, encoder, &self.shared, [uniform].into_iter());
-            self.bind(&uniform)
+            Ok(())
         });
         self.staging.finish(encoder);
         result
     }
 
-    fn bind(&mut self, uniform: &FrameUniform) -> Result<(), Error> {
+    /// Brings the pipeline and its bindings up to date. Returns whether sprites shrink.
+    fn bind(&mut self) -> Result<bool, Error> {
         let (material, mut regions) = (&self.material, self.atlas.regions());
         let (shader, target) = (sprite_shader(&material.effect)?, material.context.target());
         // A region's shape allows for the texture's own filter, at full size, with one sample.
@@ -257,17 +258,10 @@ impl<E> SpriteBatch<E> {
         let suits_shapes = (filter == Filter::Nearest || (filter, own_filter) == (Filter::Linear, Filter::Linear))
             && target.samples == 1;
         let trims = shader.keeps_transparency && regions.can_trim() && suits_shapes && material.blend.state().is_some();
-        let [[xx, xy, ..], [yx, yy, ..], ..] = uniform.camera;
-        let pixels =
-            self.instances.typical_area * (xx * yy - xy * yx).abs() * uniform.resolution[0] * uniform.resolution[1]
-                / 4.0;
-        let cuts_corners = trims && pixels >= LEAST_PIXELS_TO_CUT;
 
         let table = regions.table(&material.context);
-        let kept = self.bound.as_ref().filter(|bound| bound.regions == *table && !material.is_stale);
-        if kept.is_none_or(|bound| bound.draws[usize::from(cuts_corners)].is_none()) {
-            let output =
-                target.flags(material.blend) | flags([(trims, output::TRIM), (cuts_corners, output::CUT_CORNERS)]);
+        if material.is_stale || self.bound.as_ref().is_none_or(|(_, bound_table)| bound_table != table) {
+            let output = target.flags(material.blend) | flags([(trims, output::TRIM)]);
             let variant = Variant {
                 target: target.clone(),
                 blend: material.blend,
@@ -275,13 +269,15 @@ impl<E> SpriteBatch<E> {
                 inputs: Vec::new(),
                 instance_words: Some(material.effect.sprite_words.len()),
             };
-            let readings = shader.inputs.iter().map(|input| material.reading(input)).collect::<Result<Vec<_>, _>>()?;
-            let mut draws = kept.map_or([None, None], |bound| bound.draws.clone());
-            draws[usize::from(cuts_corners)] = Some(material.bind(shader, 0, variant, &readings, Some(table))?);
-            self.bound = Some(BoundDraws { regions: table.clone(), draws });
+            let mut readings =
+                shader.inputs.iter().map(|input| material.reading(input)).collect::<Result<Vec<_>, _>>()?;
+            if let Some(atlas) = readings.first_mut().filter(|_| trims && filter == Filter::Linear) {
+                self.atlas.forget_hidden_colors(atlas);
+            }
+            self.bound = Some((material.bind(shader, 0, variant, &readings, Some(table))?, table.clone()));
         }
-        (self.cuts_corners, self.material.is_stale) = (cuts_corners, false);
-        Ok(())
+        self.material.is_stale = false;
+        Ok(trims)
     }
 }
 

@@ -104,18 +104,24 @@ impl Material {
     }
 
     pub fn texture(&self, source: Source) -> Option<&Texture> {
-        if let Source::Texture(slot) = source { self.textures.get(slot as usize)?.as_ref() } else { None }
+        let Source::Texture(slot) = source else { return None };
+        let fallback = self
+            .textures
+            .first()?
+            .as_ref()
+            .filter(|_| self.effect.textures.get(slot as usize).is_some_and(|slot| slot.optional));
+        self.textures.get(slot as usize)?.as_ref().or(fallback)
     }
 
     /// How to read an input that is no buffer. An unset channel is transparent black.
     pub fn reading(&self, input: &Input) -> Result<Reading, Error> {
         match (self.texture(input.source), input.source) {
             (Some(texture), _) => texture.reading(&self.context, input),
-            (None, Source::Texture(slot @ 4..)) => Err(self
-                .effect
-                .textures
-                .get(slot as usize)
-                .map_or(Error::NoSuchTexture(slot), |slot| Error::MissingTexture(slot.name.to_string()))),
+            (None, Source::Texture(index @ 4..)) => match self.effect.textures.get(index as usize) {
+                Some(slot) if slot.optional => Ok(Reading::blank(&self.context, input.dimension)),
+                Some(slot) => Err(Error::MissingTexture(slot.name.to_string())),
+                None => Err(Error::NoSuchTexture(index)),
+            },
             (None, _) => Ok(Reading::blank(&self.context, input.dimension)),
         }
     }

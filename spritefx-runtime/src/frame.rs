@@ -56,6 +56,7 @@ impl Frame {
             frame_rate: if self.delta > 0.0 { (1e3 / self.delta).round() / 1e3 } else { 0.0 },
             frame: self.index.cast_signed(),
             up: if y_axis == YAxis::Up { 1.0 } else { -1.0 },
+            vertices: 4,
             ..FrameUniform::default()
         }
     }

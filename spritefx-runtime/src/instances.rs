@@ -147,10 +147,8 @@ impl Instances {
                 *slot = (self.scratch.len() / record) as u32;
                 self.scratch.resize(self.scratch.len() + record, index as u32);
             }
-            if (write(&mut self.scratch[*slot as usize * record + 1..][..self.words], item).region ^ self.tag)
-                & TAG_BITS
-                != 0
-            {
+            let sprite = write(&mut self.scratch[*slot as usize * record + 1..][..self.words], item);
+            if (sprite.region ^ self.tag) & TAG_BITS != 0 {
                 return Err(Error::ForeignRegion);
             }
         }

@@ -88,9 +88,9 @@ impl Target {
             .is_some_and(|state| state.depth_write_enabled == Some(true) || state.stencil.is_enabled());
         flags([
             (self.color_space.is_linear(self.format), output::LINEAR),
-            (is_float(self.format), output::HDR),
+            (blend.state().is_some() && is_float(self.format), output::CLAMP),
             (blend != Blend::Opaque, output::ALPHA),
-            (blend.state().is_some(), output::PREMULTIPLY),
+            (blend == Blend::Multiply, output::PREMULTIPLY),
             (blend.state().is_some() && writes_depth, output::CUTOUT),
             (self.samples > 1, output::MULTISAMPLED),
         ])
@@ -118,14 +118,14 @@ pub enum Blend {
 }
 
 impl Blend {
-    /// The state for a shader that writes premultiplied colour.
+    /// Only `Multiply` needs the shader to multiply colour by alpha.
     pub(crate) fn state(self) -> Option<BlendState> {
         let component =
             |src_factor, dst_factor| BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
         let keep_alpha = |color| Some(BlendState { color, alpha: component(BlendFactor::Zero, BlendFactor::One) });
         match self {
-            Self::Alpha => Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            Self::Additive => keep_alpha(component(BlendFactor::One, BlendFactor::One)),
+            Self::Alpha => Some(BlendState::ALPHA_BLENDING),
+            Self::Additive => keep_alpha(component(BlendFactor::SrcAlpha, BlendFactor::One)),
             Self::Multiply => keep_alpha(component(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha)),
             Self::Opaque | Self::Replace => None,
         }

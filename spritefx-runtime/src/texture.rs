@@ -49,6 +49,9 @@ struct Inner {
     texture: wgpu::Texture,
     options: TextureOptions,
     is_opaque: bool,
+    /// For art whose texels are all either opaque or clear: the same with the clear ones black.
+    /// That is premultiplied with no loss, so a sampler can filter it.
+    blackened: Option<wgpu::TextureView>,
     regions: Mutex<Regions>,
 }
 
@@ -108,24 +111,30 @@ impl Texture {
                 texels = downsample(&texels, extents[mip_level as usize - 1], extent, options.alpha == Alpha::Straight)
                     .into();
             }
-            let layout = wgpu::TexelCopyBufferLayout {
-                offset: 0,
-                bytes_per_row: Some(extent.width * 4),
-                rows_per_image: Some(extent.height),
-            };
-            context.queue().write_texture(
-                wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() },
-                texels.as_flattened(),
-                layout,
-                extent,
-            );
+            upload(context, &texture, mip_level, extent, &texels);
         }
-        let is_opaque = rgba.as_chunks::<4>().0.iter().all(|texel| texel[3] == 255);
+        let texels = rgba.as_chunks::<4>().0;
+        let is_opaque = texels.iter().all(|texel| texel[3] == 255);
+        let is_cut_out = !is_opaque && layers == 1 && texels.iter().all(|texel| matches!(texel[3], 0 | 255));
+        let mut blackened = None;
+        if is_cut_out && (options.filter, options.alpha) == (Filter::Linear, Alpha::Straight) {
+            let black: Vec<[u8; 4]> = texels.iter().map(|&texel| if texel[3] == 0 { [0; 4] } else { texel }).collect();
+            let copy = if black == texels {
+                texture.clone()
+            } else {
+                context.checked(|device| device.create_texture(&descriptor))?
+            };
+            if copy != texture {
+                upload(context, &copy, 0, descriptor.size, &black);
+            }
+            blackened = Some(copy.create_view(&Default::default()));
+        }
         let coverage = (!is_opaque && layers == 1).then(|| Coverage::new(width, rgba, options.filter));
         Ok(Self(Arc::new(Inner {
             texture,
             options,
             is_opaque,
+            blackened,
             regions: Mutex::new(Regions::new([width, height], coverage)),
         })))
     }
@@ -154,6 +163,7 @@ impl Texture {
                 texture: texture.clone(),
                 options: options.into(),
                 is_opaque: false,
+                blackened: None,
                 regions,
             })));
         };
@@ -190,6 +200,13 @@ impl Texture {
             1
         };
         [self.0.texture.width(), self.0.texture.height(), depth]
+    }
+
+    /// Makes a linear reading faster, for a shader that shows nothing of a clear texel's colour.
+    pub(crate) fn forget_hidden_colors(&self, reading: &mut Reading) {
+        if let Some(view) = &self.0.blackened {
+            (reading.view, reading.flags) = (view.clone(), reading.flags | input::PREMULTIPLIED);
+        }
     }
 
     pub(crate) fn reading(&self, context: &Context, input: &Input) -> Result<Reading, Error> {
@@ -267,6 +284,20 @@ impl Reading {
             context.sampler(filter, input.wrap.unwrap_or(options.wrap), filter != Filter::Nearest && !in_shader);
         Ok(Self { view: context.checked(|_| texture.create_view(&view))?, sampler, flags, is_filterable })
     }
+}
+
+fn upload(context: &Context, texture: &wgpu::Texture, mip_level: u32, extent: wgpu::Extent3d, texels: &[[u8; 4]]) {
+    let layout = wgpu::TexelCopyBufferLayout {
+        offset: 0,
+        bytes_per_row: Some(extent.width * 4),
+        rows_per_image: Some(extent.height),
+    };
+    context.queue().write_texture(
+        wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() },
+        texels.as_flattened(),
+        layout,
+        extent,
+    );
 }
 
 /// The next mip level: the mean of each box of texels. With straight alpha each colour counts by

@@ -201,10 +201,16 @@ impl<'a, 's> Binder<'a, 's> {
             let texture = attached.filter(|attached| attached.keyword == "texture");
             let sampling =
                 texture.map(|texture| annotation::read_sampling(texture.comment, texture.rest, false)).transpose()?;
-            let spare = if sampling.is_none() { self.spare_channels.next() } else { None };
-            let annotation::Sampling { label, filter, wrap, .. } = sampling.unwrap_or_default();
-            let named = WireSource::Named { uniform, label: label.map(str::to_owned), file: String::new() };
-            let source = spare.map_or(named, |&channel| WireSource::Channel(channel));
+            let source = match &sampling {
+                Some(sampling) => {
+                    WireSource::Named { uniform, label: sampling.label.map(str::to_owned), file: String::new() }
+                }
+                None => self
+                    .spare_channels
+                    .next()
+                    .map_or(WireSource::Unannotated(uniform), |&channel| WireSource::Channel(channel)),
+            };
+            let annotation::Sampling { filter, wrap, .. } = sampling.unwrap_or_default();
             return self.sampler(variable.id, path, ty, &Wire { filter, wrap, ..Wire::new(source) });
         }
         let steps: Vec<(String, Type)> = match types.array(ty) {

@@ -54,6 +54,7 @@ impl Gathered {
             name: format!("channel{index}").into(),
             uniform: format!("iChannel{index}").into(),
             label: format!("Channel {index}").into(),
+            optional: false,
             file: "".into(),
         };
         let (params, origins, baked) = Default::default();
@@ -138,11 +139,12 @@ impl Gathered {
 
     /// The source of a wire in a stage whose buffers start at `first_buffer`.
     pub fn source(&mut self, wire: &Wire, first_buffer: u32) -> Result<Source, String> {
-        let (uniform, label, file) = match &wire.source {
+        let (uniform, label, file, optional) = match &wire.source {
             WireSource::Channel(index) => return Ok(Source::Texture(*index)),
             WireSource::Buffer(index) => return Ok(Source::Buffer(first_buffer + index)),
             WireSource::Nothing => return Ok(Source::Nothing),
-            WireSource::Named { uniform, label, file } => (uniform, label, file),
+            WireSource::Named { uniform, label, file } => (uniform, label.clone(), file.clone(), false),
+            WireSource::Unannotated(uniform) => (uniform, None, String::new(), true),
         };
         let own_name = names::rust_name(uniform);
         let name = if self.stage.is_empty() { own_name.clone() } else { format!("{}.{own_name}", self.stage) };
@@ -156,12 +158,13 @@ impl Gathered {
                 Err("the effect has too many textures".into())
             }
             None => {
-                let label = label.clone().unwrap_or_else(|| names::label(&own_name));
+                let label = label.unwrap_or_else(|| names::label(&own_name));
                 self.textures.push(TextureSlot {
                     name: name.into(),
                     uniform: uniform.clone().into(),
                     label: label.into(),
-                    file: file.clone().into(),
+                    optional,
+                    file: file.into(),
                 });
                 Ok(Source::Texture(self.textures.len() as u32 - 1))
             }

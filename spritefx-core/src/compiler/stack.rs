@@ -24,10 +24,14 @@ impl Builder<'_, '_> {
         let spirv = || if options.spirv { write_spirv(&linked, first.span) } else { Ok(Vec::new()) };
         let written = write_wgsl(&linked, first.span).and_then(|wgsl| Ok((wgsl, spirv()?)));
         let (wgsl, spirv) = written.map_err(|fault| self.session.faults.report(fault))?;
-        let channels = first.channels.map(|source| match surface {
-            Surface::Fullscreen(picture) if source == Source::Texture(0) => picture,
-            _ => source,
-        });
+        let mut channels = first.channels;
+        match surface {
+            Surface::Fullscreen(picture) => {
+                channels = channels.map(|source| if source == Source::Texture(0) { picture } else { source })
+            }
+            // The vertex stage finds the atlas's size there.
+            Surface::Sprite => channels[0] = Source::Texture(0),
+        }
         let can_shrink = |stage: &Stage<'_>| {
             let is_upright = stage.unit.samplers.iter().all(|sampled| sampled.upright);
             stage.behaviour.keeps_transparency && stage.unit.paddings.is_empty() && is_upright

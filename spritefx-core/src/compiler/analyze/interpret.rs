@@ -21,6 +21,7 @@ type State = Option<naga::FastHashMap<VariableId, Facts>>;
 
 pub struct Summary {
     pub reads_in_place: bool,
+    pub fetches: bool,
     pub is_transparent: bool,
 }
 
@@ -30,6 +31,7 @@ struct Interpreter<'a> {
     /// Whether to assume that the texel at the pixel's own spot has no alpha.
     is_transparent: bool,
     reads_in_place: bool,
+    fetches: bool,
     state: State,
     /// All the `return`s of the current function so far, joined.
     returned: (State, Option<Facts>),
@@ -50,12 +52,17 @@ pub fn run(program: &Program, unit: &Unit, is_transparent: bool) -> Option<Summa
         unit,
         is_transparent,
         reads_in_place: true,
+        fetches: false,
         state: Some(state.collect()),
         returned: (None, None),
         work: 0,
     };
     let color = interpreter.enter(unit.entry)?;
-    Some(Summary { reads_in_place: interpreter.reads_in_place, is_transparent: at(&color, 3) == Fact::Number(0.0) })
+    Some(Summary {
+        reads_in_place: interpreter.reads_in_place,
+        fetches: interpreter.fetches,
+        is_transparent: at(&color, 3) == Fact::Number(0.0),
+    })
 }
 
 fn at(facts: &[Fact], index: usize) -> Fact {
@@ -342,6 +349,7 @@ impl Interpreter<'_> {
             TextureOp::Bias | TextureOp::Grad => false,
         };
         self.reads_in_place &= in_place || self.state.is_none();
+        self.fetches |= op == TextureOp::Fetch;
         let alpha = if in_place && self.is_transparent { Fact::Number(0.0) } else { Fact::Unknown };
         vec![Fact::Unknown, Fact::Unknown, Fact::Unknown, alpha]
     }

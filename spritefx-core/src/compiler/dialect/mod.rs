@@ -67,7 +67,13 @@ pub struct Wire {
 #[derive(Clone, Debug, PartialEq)]
 pub enum WireSource {
     Channel(u32),
-    Named { uniform: String, label: Option<String>, file: String },
+    Named {
+        uniform: String,
+        label: Option<String>,
+        file: String,
+    },
+    /// A named texture, by its uniform, that reads channel 0 until it is set.
+    Unannotated(String),
     Buffer(u32),
     Nothing,
 }
@@ -126,7 +132,8 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
         return Err(super::diagnostic::Reported);
     };
     let (is_plain, is_shadertoy) = (declares(&first, "main"), declares(&first, "mainImage"));
-    let uses_transition_prelude = || first.tokens.iter().any(|token| token.text == "getToColor") && !declares(&first, "getToColor");
+    let uses_transition_prelude =
+        || first.tokens.iter().any(|token| token.text == "getToColor") && !declares(&first, "getToColor");
     let is_transition = !is_plain && declares(&first, "transition") && (!is_shadertoy || uses_transition_prelude());
     let language =
         first.declared.unwrap_or(if is_plain || is_transition { Language::ES_100 } else { Language::ES_300 });

@@ -26,7 +26,7 @@ pub fn dialect() -> Dialect {
         prelude: format!("{GL_PRELUDE}{PRELUDE}"),
         entry,
         roles,
-        spare_channels: vec![2, 3],
+        spare_channels: Vec::new(),
         comment_defaults: true,
     }
 }

@@ -8,8 +8,9 @@ struct Frame {
     int seconds;
     float fraction, time_delta, frame_rate;
     int frame;
-    float up;
-    vec4 depth;
+    float up, depth;
+    uint vertices;
+    vec2 unused;
 };
 uniform Frame frame;
 
@@ -43,9 +44,9 @@ vec4 encode(vec4 color) {
     if ((output_flags & OUTPUT_ALPHA) == 0u) color.a = 1.0;
     if ((output_flags & OUTPUT_CUTOUT) != 0u && color.a <= 0.0) discard;
     if ((output_flags & OUTPUT_LINEAR) != 0u) color.rgb = to_linear(color.rgb);
-    if ((output_flags & OUTPUT_PREMULTIPLY) == 0u) return color;
-    float alpha = clamp(color.a, 0.0, 1.0);
-    return vec4(clamp(color.rgb, 0.0, (output_flags & OUTPUT_HDR) != 0u ? 65504.0 : 1.0) * alpha, alpha);
+    if ((output_flags & OUTPUT_CLAMP) != 0u) color = clamp(color, vec4(0.0), vec4(vec3(65504.0), 1.0));
+    if ((output_flags & OUTPUT_PREMULTIPLY) != 0u) color.rgb = clamp(color.rgb, 0.0, 1.0) * clamp(color.a, 0.0, 1.0);
+    return color;
 }
 
 // The mip level for these changes of position across a pixel, in texels.

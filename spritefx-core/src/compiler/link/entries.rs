@@ -1,18 +1,19 @@
 //! Writes the vertex and fragment functions.
 
 use super::Linker;
-use crate::compiler::diagnostic::{Outcome, Reported};
+use super::varyings::{UINTS, Varyings, scalar, vectors};
+use crate::compiler::diagnostic::Outcome;
 use crate::compiler::input::BuiltInput;
 use crate::compiler::lower::Entries;
-use crate::compiler::transform::hoist;
-use crate::compiler::tree::{FunctionId, Sampler, Storage, Type, VariableId};
+use crate::compiler::transform::Room;
+use crate::compiler::tree::{FunctionId, Sampler, Storage, Type};
 use crate::{Dimension, Param, Scalar, layout};
-use naga::FastHashSet;
 
-/// The words that a vertex can pass flat: WebGL2 has 15 vectors, and the position takes one.
-const FLAT_WORDS: usize = 56;
-/// The most of those that the frame, the tint, the time and the seed take.
-const FIXED_WORDS: usize = 7;
+/// The scalars that a vertex can pass on besides the first vector: WebGL2 has 15 vectors.
+const VARYING_WORDS: usize = 56;
+/// A sprite with no more parameters than this has room for the values that only save work.
+const ROOMY_WORDS: usize = 32;
+const INTERPOLATED_WORDS: usize = 8;
 
 /// The words of the uniform struct that each sprite carries.
 pub fn sprite_words(params: &[Param]) -> Vec<u32> {
@@ -20,76 +21,70 @@ pub fn sprite_words(params: &[Param]) -> Vec<u32> {
     own.flat_map(|param| (0..param.ty.components()).map(|component| param.word(component) as u32)).collect()
 }
 
-/// Parameters that hold `words` words, four to a vector.
-fn vectors(qualifier: &str, name: &str, words: usize) -> String {
-    let vector = |first: usize| {
-        format!(", {qualifier} {} {name}{}", ["uint", "uvec2", "uvec3", "uvec4"][(words - first).min(4) - 1], first / 4)
-    };
-    (0..words).step_by(4).map(vector).collect()
-}
-
-fn word_of(name: &str, index: usize) -> String {
-    format!("{name}{}.{}", index / 4, &"xyzw"[index % 4..=index % 4])
-}
-
-/// The values that the vertex stage passes to every fragment of a sprite.
-#[derive(Default)]
-struct Carried(Vec<String>);
-
-impl Carried {
-    /// Takes a `uint` expression of the vertex stage, and gives the fragment stage's name for it.
-    fn word(&mut self, value: String) -> String {
-        self.0.push(value);
-        word_of("carried", self.0.len() - 1)
-    }
-
-    /// The statement that gives a float or a vector the value that it had in the vertex stage.
-    fn variable(&mut self, name: &str, size: u8) -> String {
-        let components = "xyzw".chars().take(size.into());
-        components
-            .map(|part| {
-                format!("{name}.{part} = uintBitsToFloat({});", self.word(format!("floatBitsToUint({name}.{part})")))
-            })
-            .collect()
-    }
-}
-
 impl Linker<'_, '_> {
+    /// One triangle that covers the viewport. The position comes from a varying, so that the
+    /// viewport may lie anywhere in the target. Nothing is hoisted: a driver does more with a
+    /// value from a uniform buffer than with one from a varying.
     pub(super) fn fullscreen_entries(&mut self) -> Outcome<Entries> {
-        self.checker.generated_items(include_str!("fullscreen.glsl"))?;
-        let vertex = self.checker.functions_named("vertex").pop().ok_or(Reported)?;
         let last = self.stage_functions()?;
         let uniforms = self.assign_uniforms(&self.used_by(&[last]), &mut |_| String::new());
-        // The position comes from the varying, so that the viewport may lie anywhere in the target.
-        let body = format!(
+        let vertex =
+            "uv = vec2(vertex_index & 1u, vertex_index >> 1u) * 2.0; clip_position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);";
+        let fragment = format!(
             "resolution = frame.resolution; time = float(frame.seconds) + frame.fraction; {uniforms}
              color = encode(stage{}(floor(uv * resolution) + 0.5));",
             self.stages.len() - 1
         );
-        Ok(Entries { vertex, fragment: self.function("void", "fragment", "vec2 uv, out vec4 color", &body)? })
+        let parameters = "uint vertex_index, out vec4 clip_position, out vec2 uv";
+        self.entries((parameters, vertex), ("vec2 uv, out vec4 color", &fragment), &Varyings::default())
+    }
+
+    /// Each pair is a function's own parameters and its body.
+    fn entries(&mut self, vertex: (&str, &str), fragment: (&str, &str), varyings: &Varyings) -> Outcome<Entries> {
+        Ok(Entries {
+            vertex: self.function(
+                "void",
+                "vertex",
+                &format!("{}{}", vertex.0, varyings.parameters("out")),
+                vertex.1,
+            )?,
+            fragment: self.function(
+                "void",
+                "fragment",
+                &format!("{}{}", fragment.0, varyings.parameters("in")),
+                fragment.1,
+            )?,
+        })
     }
 
     pub(super) fn sprite_entries(&mut self) -> Outcome<Entries> {
         let table = Sampler { dimension: Dimension::D2, texel: Scalar::Uint };
         self.declare("regions", Type::Sampler(table), Storage::Bound(layout::REGIONS_BINDING));
-        self.declare("pixel_size", Type::VEC2, Storage::Private);
         self.checker.generated_items(include_str!("sprite.glsl"))?;
-        self.atlas()?;
-        let words = sprite_words(&self.gathered.params);
-        let attribute = |word: usize| word_of("own", words.iter().position(|&own| own as usize == word).unwrap_or(0));
+        let (_, atlas_flags) = self.atlas()?;
+        let (words, count) = (sprite_words(&self.gathered.params), self.stages.len());
+        let attribute = |word: usize| scalar("own", words.iter().position(|&own| own as usize == word).unwrap_or(0));
 
-        let (mut in_vertex, mut hoisted) = (Vec::new(), String::new());
-        let reaches = self.reaches(&mut in_vertex);
-        let paddings = in_vertex.clone();
-        let mut carried = Carried::default();
-        let mut received = carried.variable("origin", 2) + &carried.variable("resolution", 2);
-        let tint = carried.word("style.y".into());
-        for (index, (id, function)) in self.hoist(FLAT_WORDS - FIXED_WORDS - words.len()).into_iter().enumerate() {
-            let name = self.alias(id);
-            hoisted += &format!("{name} = hoisted{index}();");
-            received += &carried.variable(&name, self.checker.program()[id].ty.rows());
-            in_vertex.push(function);
+        let (mut varyings, mut in_vertex, is_roomy) = (Varyings::default(), Vec::new(), words.len() <= ROOMY_WORDS);
+        self.has_window = is_roomy && self.runs_in_place(0) && self.stages[0].behaviour.reads_in_place;
+        varyings.variable("origin", Type::VEC2, false);
+        varyings.variable("resolution", Type::VEC2, false);
+        if self.has_window {
+            varyings.variable("window", Type::VEC4, false);
         }
+        if is_roomy {
+            varyings.variable("tint", Type::VEC4, false);
+        } else {
+            let packed = varyings.word("style.y".into());
+            varyings.received += &format!("tint = bytes({packed});");
+        }
+        let reaches = self.reaches(&mut in_vertex);
+        let (paddings, is_padded) = (in_vertex.clone(), self.is_padded());
+        let interpolated = if is_roomy { INTERPOLATED_WORDS } else { 0 };
+        // Two more words are kept for the time and the seed.
+        let flat = VARYING_WORDS - interpolated - varyings.flat_words() - words.len() - 2;
+        let hoisted =
+            self.hoist(Room { flat: flat as u32, interpolated: interpolated as u32 }, &mut varyings, &mut in_vertex);
 
         let last = self.stage_functions()?;
         let used = self.used_by(&[&[last], &paddings[..]].concat());
@@ -100,47 +95,36 @@ impl Linker<'_, '_> {
                 .flat_map(|stage| stage.unit.inputs())
                 .any(|(id, other)| other == input && used.contains(&id))
             {
-                received += &carried.variable(name, 1);
+                varyings.variable(name, Type::FLOAT, false);
             }
         }
-        received += &self.assign_uniforms(&used, &mut |word| carried.word(attribute(word)));
-        let count = self.stages.len();
+        let uniforms = self.assign_uniforms(&used, &mut |word| varyings.word(attribute(word)));
         let fragment = format!(
-            "{received} {reaches}
-             pixel_size = max(vec2(length(vec2(dFdx(position.x), dFdy(position.x))), length(vec2(dFdx(position.y), dFdy(position.y)))), 1e-6);
-             if ((output_flags & OUTPUT_MULTISAMPLED) != 0u) position = clamp(position, -reach{count}, resolution + reach{count});
-             color = encode(stage{}(position) * bytes({tint}));",
+            "{} {uniforms} {reaches} own_spot = spot.zw; pixel_size = texels_per_pixel(spot.xy);
+             color = encode(stage{}(spot.xy) * tint);",
+            varyings.received,
             count - 1
         );
 
-        let uniforms = self.assign_uniforms(&self.used_by(&in_vertex), &mut |word| attribute(word));
-        let sent: String = carried
-            .0
-            .iter()
-            .enumerate()
-            .map(|(index, value)| format!("{} = {value};", word_of("carried", index)))
-            .collect();
+        let used = self.used_by(&in_vertex);
+        let uniforms = self.assign_uniforms(&used, &mut |word| attribute(word));
+        let positions: String = (0..count).map(|stage| self.assign_positions(stage, &used)).collect();
         let vertex = format!(
-            "uvec4 region = find_region(style.w >> 2u & (MAX_REGIONS - 1u)); origin = halves(region.x); resolution = halves(region.y);
-             time = float(frame.seconds - int(start.x)) + (frame.fraction - halves(start.y).x / 65536.0);
-             seed = halves(start.y).y / 65536.0;
-             {uniforms} {reaches} {hoisted} {sent}
-             position = corner_position(vertex_index, region, reach{count});
-             clip_position = region.y == 0u ? vec4(0.0) : place(position, placement, style);"
+            "uvec4 region = begin_sprite(style, start); {uniforms} {reaches}
+             vec2 position = corner_position(vertex_index, region, reach{count}); {positions} {hoisted} {}
+             spot = vec4(position, find_own_spot(position, {atlas_flags}, {is_padded}));
+             clip_position = region.y == 0u ? vec4(0.0) : place_crisply(position, placement, style, {atlas_flags});",
+            varyings.sent()
         );
-        let inputs =
-            format!("uint vertex_index, vec4 placement, uvec4 style, uvec2 start{}", vectors("in", "own", words.len()));
-        let outputs =
-            format!("out vec4 clip_position, out vec2 position{}", vectors("out", "carried", carried.0.len()));
-        Ok(Entries {
-            vertex: self.function("void", "vertex", &format!("{inputs}, {outputs}"), &vertex)?,
-            fragment: self.function(
-                "void",
-                "fragment",
-                &format!("vec2 position{}, out vec4 color", vectors("in", "carried", carried.0.len())),
-                &fragment,
-            )?,
-        })
+        let attributes = format!(
+            "uint vertex_index, vec4 placement, uvec4 style, uvec2 start{}",
+            vectors("in", UINTS, "own", words.len())
+        );
+        self.entries(
+            (&format!("{attributes}, out vec4 clip_position, out vec4 spot"), &vertex),
+            ("vec4 spot, out vec4 color", &fragment),
+            &varyings,
+        )
     }
 
     /// Declares `reachN`, the texels that the stages before N draw beyond the frame. Gives the
@@ -159,23 +143,5 @@ impl Linker<'_, '_> {
             text += &format!("{next} += reach{index};");
         }
         text
-    }
-
-    /// Moves work to the vertex stage. Gives each new variable, and the function `hoistedN` for it.
-    fn hoist(&mut self, room: usize) -> Vec<(VariableId, FunctionId)> {
-        let (mut room, mut hoisted) = (if self.optimize { room as u32 } else { 0 }, Vec::new());
-        for stage in self.stages {
-            let steady = stage
-                .unit
-                .bindings
-                .iter()
-                .filter(|binding| binding.value.input().is_none_or(|input| !input.varies_by_pixel()));
-            let uniforms: FastHashSet<VariableId> = steady.map(|binding| binding.variable).collect();
-            for (id, value) in hoist(self.program(), stage.unit.entry, &uniforms, room) {
-                room -= u32::from(value.ty.rows());
-                hoisted.push((id, self.expose(&format!("hoisted{}", hoisted.len()), value)));
-            }
-        }
-        hoisted
     }
 }

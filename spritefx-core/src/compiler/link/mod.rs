@@ -2,11 +2,13 @@
 //!
 //! The glue is GLSL too, compiled by the same front end: the `.glsl` files here, and text written
 //! for the effect at hand. `reads` turns each texture read into a call of that glue, `values`
-//! gives the uniforms their values, and `entries` writes the two entry points.
+//! gives the uniforms their values, `varyings` passes values between the stages, and `entries`
+//! writes the two entry points.
 
 mod entries;
 mod reads;
 mod values;
+mod varyings;
 
 pub use entries::sprite_words;
 
@@ -53,6 +55,8 @@ struct Linker<'a, 's> {
     gathered: &'a Gathered,
     surface: Surface,
     optimize: bool,
+    /// Whether the vertex stage works out where a sprite's own spot is in the atlas.
+    has_window: bool,
     declared: Vec<VariableId>,
     inputs: Vec<Input>,
     aliases: FastHashMap<VariableId, String>,
@@ -61,7 +65,7 @@ struct Linker<'a, 's> {
 /// A flag for the glue alone: v = 0 is the top row.
 const TOP_DOWN: u32 = 128;
 
-const FLAGS: [(&str, u32); 20] = [
+const FLAGS: [(&str, u32); 19] = [
     ("LINEAR", input::LINEAR),
     ("PREMULTIPLIED", input::PREMULTIPLIED),
     ("PREMULTIPLIED_LINEAR", input::PREMULTIPLIED_LINEAR),
@@ -72,13 +76,12 @@ const FLAGS: [(&str, u32); 20] = [
     ("LAST_LEVEL_SHIFT", input::LAST_LEVEL_SHIFT),
     ("TOP_DOWN", TOP_DOWN),
     ("OUTPUT_LINEAR", output::LINEAR),
-    ("OUTPUT_HDR", output::HDR),
+    ("OUTPUT_CLAMP", output::CLAMP),
     ("OUTPUT_ALPHA", output::ALPHA),
     ("OUTPUT_PREMULTIPLY", output::PREMULTIPLY),
     ("OUTPUT_CUTOUT", output::CUTOUT),
     ("OUTPUT_MULTISAMPLED", output::MULTISAMPLED),
     ("OUTPUT_TRIM", output::TRIM),
-    ("OUTPUT_CUT_CORNERS", output::CUT_CORNERS),
     ("REGIONS_PER_ROW", layout::REGIONS_PER_ROW),
     ("MAX_REGIONS", layout::MAX_REGIONS),
     ("MOST_PADDING", super::padding::MOST as u32),
@@ -94,8 +97,17 @@ pub fn link(
 ) -> Outcome<Linked> {
     let saved = (session.program.clone(), session.formulas.clone());
     let (declared, inputs, aliases) = Default::default();
-    let mut linker =
-        Linker { checker: Checker::new(session), stages, gathered, surface, optimize, declared, inputs, aliases };
+    let mut linker = Linker {
+        checker: Checker::new(session),
+        stages,
+        gathered,
+        surface,
+        optimize,
+        has_window: false,
+        declared,
+        inputs,
+        aliases,
+    };
     let entries = linker.link();
     let Linker { declared, inputs, .. } = linker;
     let program = std::mem::replace(&mut session.program, saved.0);
@@ -120,6 +132,10 @@ impl Linker<'_, '_> {
 
     fn program(&mut self) -> &mut Program {
         &mut self.checker.session.program
+    }
+
+    fn is_padded(&self) -> bool {
+        self.stages.iter().any(|stage| !stage.unit.paddings.is_empty())
     }
 
     fn declare(&mut self, name: &str, ty: Type, storage: Storage) {
@@ -183,10 +199,7 @@ impl Linker<'_, '_> {
             let used = self.used_by(&[stage.unit.entry]);
             self.refuse_unknown_inputs(stage.unit, &used)?;
             self.declare(&format!("position{index}"), Type::VEC2, Storage::Private);
-            let mut body = format!("position{index} = position;");
-            for (id, input) in stage.unit.inputs().filter(|(id, input)| input.varies_by_pixel() && used.contains(id)) {
-                body += &self.assign_input(id, input, index);
-            }
+            let mut body = format!("position{index} = position;{}", self.assign_positions(index, &used));
             self.checker.alias_function("run", stage.unit.entry);
             body +=
                 if index + 1 == self.stages.len() { "return run();" } else { self.soften_discards(stage.unit.entry) };

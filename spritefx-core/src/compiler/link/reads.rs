@@ -202,12 +202,15 @@ impl Linker<'_, '_> {
             (0, TextureOp::Fetch) => format!(
                 "vec4 color = read_frame({atlas}, {flags} | (level == 0 ? NEAREST : 0u), position, float(level));"
             ),
+            (0, _) if self.has_window && sampled.upright => {
+                format!("vec4 color = read_own_spot({atlas}, {flags}, {}, position, {level});", self.is_padded())
+            }
             (0, _) => format!("vec4 color = read_frame({atlas}, {flags}, position, {level});"),
             _ => format!("vec4 color = stage{}(position);", stage - 1),
         };
         // Where nothing pads the quad, a pixel's own spot is inside the frame. A stage that reads
         // elsewhere makes that test before it runs the stages under it.
-        let is_inside = in_place && self.stages.iter().all(|stage| stage.unit.paddings.is_empty());
+        let is_inside = in_place && !self.is_padded();
         Ok(body
             + &if is_inside {
                 "return color;".into()

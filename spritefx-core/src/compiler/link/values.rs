@@ -107,7 +107,14 @@ impl Linker<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn assign_input(&mut self, id: VariableId, input: BuiltInput, stage: usize) -> String {
+    /// The statements that set each of `used` that follows a stage's `position`.
+    pub(super) fn assign_positions(&mut self, stage: usize, used: &FastHashSet<VariableId>) -> String {
+        let inputs =
+            self.stages[stage].unit.inputs().filter(|(id, input)| input.varies_by_pixel() && used.contains(id));
+        inputs.map(|(id, input)| self.assign_input(id, input, stage)).collect()
+    }
+
+    fn assign_input(&mut self, id: VariableId, input: BuiltInput, stage: usize) -> String {
         let is_picture = stage > 0 || self.surface == Surface::Sprite;
         let is_replaced = self.stages[stage].unit.channels[0] == Source::Texture(0) && is_picture;
         let value = input

@@ -22,7 +22,9 @@ impl FunctionLowerer<'_, '_> {
             _ if !self.is_constant(value) => return value,
             Expression::Compose { ty, .. } | Expression::ZeroValue(ty) => ty,
             Expression::Splat { size, value } => match self.function.expressions[value] {
-                Expression::Literal(literal) => self.module.insert_type(None, naga::TypeInner::Vector { size, scalar: literal.scalar() }),
+                Expression::Literal(literal) => {
+                    self.module.insert_type(None, naga::TypeInner::Vector { size, scalar: literal.scalar() })
+                }
                 _ => unreachable!("the only constant scalars are literals"),
             },
             _ => return value,

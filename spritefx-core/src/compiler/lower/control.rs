@@ -177,7 +177,11 @@ impl FunctionLowerer<'_, '_> {
     fn repeat(&mut self, repeat: &Loop) -> Lowered<()> {
         self.statements(&repeat.init)?;
         self.span = repeat.span;
-        let (body, _) = self.nested(|this| {
+        // Mesa 22's lavapipe can run a `continuing` block once too often for a pixel that has left
+        // the loop, so the step goes there only if a `continue` needs it.
+        let (step_in_body, step_after) =
+            if repeat.has_continue() { (None, repeat.step.as_ref()) } else { (repeat.step.as_ref(), None) };
+        let (body, ()) = self.nested(|this| {
             if let Some(condition) = repeat.condition.as_ref().filter(|_| repeat.test_first) {
                 let condition = this.value(condition)?;
                 this.break_unless(condition);
@@ -185,10 +189,11 @@ impl FunctionLowerer<'_, '_> {
             if repeat.bound == Bound::Unproved {
                 this.guard();
             }
-            this.statements(&repeat.body)
+            let reaches_end = this.statements(&repeat.body)?;
+            step_in_body.filter(|_| reaches_end).map_or(Ok(()), |step| this.run(step).map(drop))
         })?;
         let (continuing, break_if) = self.nested(|this| {
-            repeat.step.iter().try_for_each(|step| this.run(step).map(drop))?;
+            step_after.iter().try_for_each(|step| this.run(step).map(drop))?;
             let condition = repeat
                 .condition
                 .as_ref()

@@ -182,6 +182,11 @@ impl FunctionLowerer<'_, '_> {
             BinaryOp::Divide | BinaryOp::Remainder if !is_float && known.is_none_or(|words| words.contains(&0)) => {
                 right.0 = self.at_run_time(right.0, right.1);
             }
+            // naga's `!=` is false for NaN, and shaders find NaN with `x != x`.
+            BinaryOp::NotEqual if is_float => {
+                let equal = self.plain_binary(BinaryOp::Equal, left.0, right.0);
+                return self.unary(UnaryOp::Not, (equal, Type::Vector(Scalar::Bool, rows)));
+            }
             BinaryOp::ShiftLeft | BinaryOp::ShiftRight => {
                 let ty = Type::Vector(Scalar::Uint, right.1.rows());
                 right.0 = match known {

@@ -129,7 +129,8 @@ impl<'s> Preprocessor<'_, 's> {
             }
         }
         let Some((&name, line)) = tokens.split_first() else { return Ok(()) };
-        let text = line.iter().map(|token| token.span).reduce(Span::to).map_or("", |span| self.session.sources.text(span));
+        let text =
+            line.iter().map(|token| token.span).reduce(Span::to).map_or("", |span| self.session.sources.text(span));
         match name.text {
             "if" | "ifdef" | "ifndef" => return self.begin_condition(name, line),
             "elif" | "else" | "endif" => return self.continue_condition(name, line),

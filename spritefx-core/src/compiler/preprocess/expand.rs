@@ -92,8 +92,13 @@ impl<'s> Preprocessor<'_, 's> {
         if let Some(old) =
             self.macros.get(name.text).filter(|old| old.span != Span::default() && self.language.is_strict())
         {
-            let spelling =
-                |one: &Macro<'s>| one.body.iter().enumerate().map(|(at, (token, index))| (token.text, *index, token.spaced && at > 0)).collect::<Vec<_>>();
+            let spelling = |one: &Macro<'s>| {
+                one.body
+                    .iter()
+                    .enumerate()
+                    .map(|(at, (token, index))| (token.text, *index, token.spaced && at > 0))
+                    .collect::<Vec<_>>()
+            };
             if old.arity != new.arity || spelling(old) != spelling(&new) {
                 let fault =
                     Fault::new(name.span, format!("the macro `{}` is defined again with another body", name.text));

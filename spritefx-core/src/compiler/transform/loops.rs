@@ -7,8 +7,7 @@
 
 use crate::Scalar;
 use crate::compiler::tree::{
-    BinaryOp, Bound, Expr, FunctionId, Loop, Op, Program, Statement, Storage, VariableId, each_expr, each_statement,
-    each_statement_mut,
+    BinaryOp, Bound, Expr, FunctionId, Loop, Op, Program, Statement, Storage, VariableId, each_expr, each_statement_mut,
 };
 
 /// A float counter always advances while it is within this many steps of zero.
@@ -81,8 +80,7 @@ fn bound_by(program: &Program, repeat: &Loop, test: &Expr, side: usize) -> Optio
     let mut tally = |expr: &Expr| count += writes(program, expr, counter);
     repeat.condition.iter().chain(&repeat.step).for_each(|root| root.each(&mut tally));
     each_expr(&repeat.body, &mut tally);
-    let mut continues = false;
-    each_statement(&repeat.body, &mut |statement| continues |= matches!(statement, Statement::Continue));
+    let continues = repeat.has_continue();
     let in_body = repeat.body.iter().filter_map(|statement| {
         if let (Statement::Expr(expr), false) = (statement, continues) { Some(expr) } else { None }
     });

@@ -6,6 +6,6 @@ mod loops;
 mod samplers;
 
 pub use fold::fold;
-pub use hoist::hoist;
+pub use hoist::{Room, hoist};
 pub use loops::bound_loops;
 pub use samplers::resolve_samplers;

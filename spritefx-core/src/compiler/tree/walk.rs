@@ -1,6 +1,6 @@
 //! Traversals of the typed tree.
 
-use super::{Direction, Expr, FunctionId, Op, Program, Statement, VariableId};
+use super::{Direction, Expr, FunctionId, Loop, Op, Program, Statement, VariableId};
 use crate::compiler::source::Span;
 
 /// Defines a pair of traversals once, for shared and for mutable references.
@@ -78,6 +78,21 @@ impl Expr {
             }
             _ => {}
         }
+    }
+}
+
+impl Loop {
+    /// Whether a `continue` in the body belongs to this loop.
+    pub fn has_continue(&self) -> bool {
+        fn is_in(block: &[Statement]) -> bool {
+            block.iter().any(|statement| match statement {
+                Statement::Continue => true,
+                Statement::If(arms, otherwise) => arms.iter().any(|(_, arm)| is_in(arm)) || is_in(otherwise),
+                Statement::Switch(_, cases) => cases.iter().any(|case| is_in(&case.body)),
+                _ => false,
+            })
+        }
+        is_in(&self.body)
     }
 }
 
