@@ -78,7 +78,7 @@ fn row(ui: &mut Ui, param: &Param, words: &mut [u32]) {
         _ => drop(ui.vertical(&mut controls)),
     });
     numbers.into_iter().enumerate().for_each(|(component, number)| param.set_number(words, component, number));
-    let button = ui.add_enabled(!is_default(param, words), Button::new("\u{21ba}").small());
+    let button = ui.add_enabled(!is_default(param, words), Button::new("Reset").small());
     button.widget_info(|| {
         egui::WidgetInfo::labeled(egui::Role::Button, button.enabled(), format!("Reset {}", param.label))
     });

@@ -16,6 +16,7 @@ struct Piece {
 
 pub struct Staging {
     belt: StagingBelt,
+    most_piece: usize,
     piece: Option<Piece>,
     /// What has been pushed since the last copy: buffer, offset and length.
     pushed: Vec<(wgpu::Buffer, u64, u64)>,
@@ -28,6 +29,7 @@ impl Staging {
     pub fn new(device: &wgpu::Device) -> Self {
         Self {
             belt: StagingBelt::new(device.clone(), LEAST_PIECE as u64),
+            most_piece: 1 << device.limits().max_buffer_size.clamp(LEAST_PIECE as u64, MOST_PIECE as u64).ilog2(),
             piece: None,
             pushed: Vec::new(),
             total: 0,
@@ -51,7 +53,7 @@ impl Staging {
                     .filter(|&rest| rest > 0)
                     .unwrap_or(self.total)
                     .max(bytes.len());
-                let size = wanted.clamp(LEAST_PIECE, MOST_PIECE).next_power_of_two() as u64;
+                let size = wanted.clamp(LEAST_PIECE, self.most_piece).next_power_of_two() as u64;
                 let slice = self.belt.allocate(size.try_into().unwrap_or(wgpu::BufferSize::MIN), wgpu::BufferSize::MIN);
                 let view = slice.get_mapped_range_mut().expect("the belt hands out mapped memory");
                 Piece { buffer: slice.buffer().clone(), start: slice.offset(), view, filled: 0 }

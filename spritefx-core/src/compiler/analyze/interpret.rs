@@ -61,7 +61,7 @@ pub fn run(program: &Program, unit: &Unit, is_transparent: bool) -> Option<Summa
     Some(Summary {
         reads_in_place: interpreter.reads_in_place,
         fetches: interpreter.fetches,
-        is_transparent: at(&color, 3) == Fact::Number(0.0),
+        is_transparent: interpreter.state.is_none() || at(&color, 3) == Fact::Number(0.0),
     })
 }
 

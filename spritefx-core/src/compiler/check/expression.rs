@@ -97,10 +97,11 @@ impl<'s> Checker<'_, 's> {
         let (Type::Vector(from, from_size), Type::Vector(to, size)) = (value.ty, ty) else { return None };
         let text = self.session.sources.text(value.span);
         let text = if text.len() > 40 || text.contains('\n') || value.span.origin != 0 { "..." } else { text };
-        let is_literal = value.constant().is_some() && text.parse::<i64>().is_ok();
-        Some(match (from, to) {
-            (Scalar::Int, Scalar::Float) if is_literal && size == 1 => format!("write `{text}.0`"),
-            (Scalar::Int, Scalar::Uint) if is_literal && size == 1 => format!("write `{text}u`"),
+        // A literal in a macro's body has the span of the macro's use, so its value stands for its text.
+        let literal = value.number().filter(|_| value.span.origin != 0 || text.parse::<i64>().is_ok());
+        Some(match (from, to, literal) {
+            (Scalar::Int, Scalar::Float, Some(number)) if size == 1 => format!("write `{number}.0`"),
+            (Scalar::Int, Scalar::Uint, Some(number)) if size == 1 => format!("write `{number}u`"),
             _ if from_size == 1 || from_size >= size => format!("write `{}({text})`", self.type_name(ty)),
             _ => return None,
         })

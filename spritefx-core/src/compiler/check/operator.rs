@@ -90,7 +90,7 @@ impl<'s> Checker<'_, 's> {
         let (left_name, right_name) = (self.type_name(left.ty), self.type_name(right.ty));
         let fault = Fault::new(
             span,
-            format!("`{}{suffix}` does not work on a `{left_name}` and a `{right_name}`", op.symbol()),
+            format!("`{}{suffix}` does not work on `{left_name}` and `{right_name}`", op.symbol()),
         );
         let (as_right, as_left) = (with_scalar_of(left.ty, right.ty), with_scalar_of(right.ty, left.ty));
         let fix_left = suffix.is_empty()

@@ -2,7 +2,7 @@
 
 use super::{Dialect, GL_PRELUDE, channel, inputs};
 use crate::compiler::check::{Checker, Interface};
-use crate::compiler::diagnostic::{Fault, Outcome};
+use crate::compiler::diagnostic::{Fault, Outcome, closest};
 use crate::compiler::input::BuiltInput;
 use crate::compiler::source::Span;
 use crate::compiler::tree::{Direction, FunctionId, Type};
@@ -50,7 +50,7 @@ fn entry(checker: &mut Checker<'_, '_>, _: &[Interface], span: Span) -> Outcome<
         Some(&id) => Fault::new(program[id].span, "`mainImage` has the wrong parameters")
             .help(Some(format!("write `{signature}`"))),
         None => Fault::new(span, "the shader has no entry point")
-            .suggest("mainImage", checker.function_names())
+            .help(closest("mainImage", checker.function_names()).map(|near| format!("rename `{near}` to `mainImage`")))
             .note(format!("it needs `{signature}`, `void main()` or `vec4 transition(vec2 uv)`")),
     };
     Err(checker.session.faults.report(fault))

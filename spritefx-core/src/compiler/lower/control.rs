@@ -174,13 +174,18 @@ impl FunctionLowerer<'_, '_> {
         self.push(Statement::Store { pointer, value });
     }
 
+    /// Runs a loop's step, and gives the value of a `do … while`'s condition.
+    fn end_pass(&mut self, repeat: &Loop) -> Lowered<Option<Value>> {
+        repeat.step.iter().try_for_each(|step| self.run(step).map(drop))?;
+        repeat.condition.as_ref().filter(|_| !repeat.test_first).map(|condition| self.value(condition)).transpose()
+    }
+
     fn repeat(&mut self, repeat: &Loop) -> Lowered<()> {
         self.statements(&repeat.init)?;
         self.span = repeat.span;
         // Mesa 22's lavapipe can run a `continuing` block once too often for a pixel that has left
-        // the loop, so the step goes there only if a `continue` needs it.
-        let (step_in_body, step_after) =
-            if repeat.has_continue() { (None, repeat.step.as_ref()) } else { (repeat.step.as_ref(), None) };
+        // the loop, so the end of each pass goes there only if a `continue` needs it.
+        let ends_in_body = !repeat.has_continue();
         let (body, ()) = self.nested(|this| {
             if let Some(condition) = repeat.condition.as_ref().filter(|_| repeat.test_first) {
                 let condition = this.value(condition)?;
@@ -189,17 +194,13 @@ impl FunctionLowerer<'_, '_> {
             if repeat.bound == Bound::Unproved {
                 this.guard();
             }
-            let reaches_end = this.statements(&repeat.body)?;
-            step_in_body.filter(|_| reaches_end).map_or(Ok(()), |step| this.run(step).map(drop))
+            if this.statements(&repeat.body)? && ends_in_body {
+                this.end_pass(repeat)?.into_iter().for_each(|condition| this.break_unless(condition));
+            }
+            Ok(())
         })?;
         let (continuing, break_if) = self.nested(|this| {
-            step_after.iter().try_for_each(|step| this.run(step).map(drop))?;
-            let condition = repeat
-                .condition
-                .as_ref()
-                .filter(|_| !repeat.test_first)
-                .map(|condition| this.value(condition))
-                .transpose()?;
+            let condition = if ends_in_body { None } else { this.end_pass(repeat)? };
             Ok(condition.map(|condition| this.unary(UnaryOp::Not, (condition, Type::BOOL))))
         })?;
         self.push(Statement::Loop { body, continuing, break_if });

@@ -88,7 +88,9 @@ impl<'s> Parser<'_, 's> {
             let (last, next) = (self.last_span(), *self.peek());
             let fault =
                 Fault::new(Span { start: last.end, ..last }, format!("expected `;`, found {}", describe(&next)));
-            return Err(self.faults.report(fault));
+            let reported = self.faults.report(fault);
+            // A keyword starts a new statement, so parsing can go on as if the `;` were there.
+            return if is_keyword(next.text) { Ok(last) } else { Err(reported) };
         }
         Err(self.unexpected(&format!("`{text}`")))
     }

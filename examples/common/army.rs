@@ -1,0 +1,49 @@
+//! 10,000 sprites through a stack of five effects. The `stack` example and the browser demo draw it.
+
+use spritefx::{Context, Filter, Frame, Region, ShaderEffect, Sprite, SpriteBatch, Texture};
+
+#[derive(ShaderEffect)]
+#[shader(stack = ["palette", "wind", "outline", "flash", "dissolve"])]
+pub struct Soldier;
+
+pub const SIZE: [u32; 2] = [1280, 720];
+
+pub struct Army {
+    pub batch: SpriteBatch<Soldier>,
+    region: Region,
+}
+
+fn texture(context: &Context, png: &[u8]) -> Result<Texture, Box<dyn std::error::Error>> {
+    let image = image::load_from_memory(png)?.into_rgba8();
+    Ok(Texture::from_rgba(context, image.dimensions().into(), &image, Filter::Nearest)?)
+}
+
+impl Army {
+    pub fn new(context: &Context) -> Result<Self, Box<dyn std::error::Error>> {
+        let wizard = texture(context, spritefx_effects::WIZARD_PNG)?;
+        let mut batch = SpriteBatch::<Soldier>::new(context, &wizard);
+        batch.set_texture(SoldierTexture::PalettePalette, &texture(context, spritefx_effects::PALETTE_PNG)?);
+        Ok(Self { batch, region: wizard.whole() })
+    }
+
+    /// The ranks are drawn from the back, and grow towards the front.
+    pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame) -> Result<(), spritefx::Error> {
+        let soldier = |index: u32| {
+            let nearness = 1.0 / (1.0 + 0.22 * (79 - index / 125) as f32);
+            let across = (index % 125) as f32 - 62.0 + 0.5 * (index / 125 % 2) as f32;
+            let position = [640.0 + across * 150.0 * nearness, 620.0 * nearness].map(f32::round);
+            let phase = (frame.time as f32 * 0.2 + (index.wrapping_mul(2_654_435_761) >> 24) as f32 / 256.0).fract();
+            let sprite = Sprite::new(self.region, position)
+                .with_scale(4.0 * nearness)
+                .with_start(f64::from(index % 7) * -0.3)
+                .with_seed(index);
+            let params = SoldierParams::default()
+                .with_palette(|palette| palette.with_row((index % 4) as i32))
+                .with_wind(|wind| wind.with_dampening(0.02).with_pixel_density(32.0))
+                .with_flash(|flash| flash.with_amount(1.0 - (phase - 0.65).abs() * 16.0))
+                .with_dissolve(|dissolve| dissolve.with_amount((phase - 0.7) / 0.3));
+            (sprite, params)
+        };
+        self.batch.prepare(encoder, frame, (0..10_000).map(soldier))
+    }
+}

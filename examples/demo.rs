@@ -1,0 +1,46 @@
+//! Draws the two founding effects to `demo.png`, through the derive.
+
+mod common;
+
+use spritefx::headless::{Canvas, Gpu};
+use spritefx::{Frame, ShaderEffect, Sprite, SpriteBatch};
+
+#[derive(ShaderEffect)]
+#[shader(path = "effects/dissolve.glsl")]
+struct Dissolve;
+
+#[derive(ShaderEffect)]
+#[shader(path = "effects/wind.glsl")]
+struct Wind;
+
+fn main() -> common::Result {
+    let (context, frame) = (Gpu::new()?.context(common::FORMAT), Frame::at([1040, 240], 0.6));
+    let (wizard, rug) = (
+        common::pixel_art(&context, spritefx_effects::WIZARD_PNG)?,
+        common::pixel_art(&context, spritefx_effects::RUG_PNG)?,
+    );
+    let canvas = Canvas::new(&context, frame.size)?;
+    let mut encoder = canvas.encoder();
+
+    let mut wizards = SpriteBatch::<Dissolve>::new(&context, &wizard);
+    let burning = [0.0, 0.46, 0.57, 0.68].into_iter().zip([100.0, 270.0, 440.0, 610.0]);
+    let sprite = |x: f32| Sprite::new(wizard.whole(), [x, 120.0]).with_scale(6.0).with_seed(3);
+    wizards.prepare(
+        &mut encoder,
+        &frame,
+        burning.map(|(amount, x)| (sprite(x), DissolveParams::default().with_amount(amount))),
+    )?;
+
+    let mut rugs = SpriteBatch::<Wind>::new(&context, &rug);
+    rugs.prepare(
+        &mut encoder,
+        &frame,
+        [(Sprite::new(rug.whole(), [872.0, 120.0]).with_scale(4.0), WindParams::default())],
+    )?;
+
+    let mut pass = canvas.begin(&mut encoder, common::NIGHT);
+    wizards.render(&mut pass);
+    rugs.render(&mut pass);
+    drop(pass);
+    common::save(&canvas, encoder, "demo.png")
+}

@@ -1,0 +1,17 @@
+//! 10,000 sprites through five effects in one draw call, on a device with WebGL2's limits: `stack.png`.
+
+#[path = "common/army.rs"]
+mod army;
+mod common;
+
+use spritefx::Frame;
+use spritefx::headless::{Canvas, Gpu};
+
+fn main() -> common::Result {
+    let (context, frame) = (Gpu::webgl2()?.context(common::FORMAT), Frame::at(army::SIZE, 1.0));
+    let (mut army, canvas) = (army::Army::new(&context)?, Canvas::new(&context, frame.size)?);
+    let mut encoder = canvas.encoder();
+    army.prepare(&mut encoder, &frame)?;
+    army.batch.render(&mut canvas.begin(&mut encoder, wgpu::Color::BLACK));
+    common::save(&canvas, encoder, "stack.png")
+}

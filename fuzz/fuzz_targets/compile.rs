@@ -1,0 +1,28 @@
+//! Any text gives an error about that text, or WGSL that parses and validates. This drives the
+//! preprocessor, the parser, the annotations and every later stage.
+#![no_main]
+
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use spritefx_core::compiler::{Options, ShaderSource, compile};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = String::from_utf8_lossy(bytes);
+    // The fuzzer must not read files of the machine.
+    let names_a_file = |keyword: &str| text.replace("#include <spritefx/", "").to_lowercase().contains(keyword);
+    if ["include", "@buffer", "@common", "\\"].into_iter().any(names_a_file) {
+        return;
+    }
+    match compile(&[ShaderSource::text("fuzz", text)], &Options::default()) {
+        Ok(compiled) => {
+            let passes = compiled.effect.passes.iter().map(|pass| &pass.shader);
+            for shader in passes.chain(compiled.effect.sprite.as_ref().ok()) {
+                let module = naga::front::wgsl::parse_str(&shader.wgsl).unwrap();
+                Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).unwrap();
+            }
+        }
+        Err(error) => {
+            assert!(!error.diagnostics.is_empty());
+            assert!(error.diagnostics.iter().all(|diagnostic| !diagnostic.message.contains("naga refuses")), "{error}");
+        }
+    }
+});

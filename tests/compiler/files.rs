@@ -1,0 +1,63 @@
+//! Files on disk: includes, and the ways that people save them.
+
+use spritefx::compiler::{CompileError, Compiled, Options, ShaderSource, compile};
+
+/// Compiles the first of some files.
+fn compile_files(files: &[(&str, &[u8])]) -> Result<Compiled, CompileError> {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+    compile(&[ShaderSource::file(files[0].0)], &Options { root: folder.path().into(), ..Options::default() })
+}
+
+const CLEAN: &str = "// A note\n#define HALF \\\n    0.5\nuniform float uAmount; // @param 0..1 = 0.4 \"Stärke\"\n\
+                     void mainImage(out vec4 O, vec2 U) {\n    O = vec4(uAmount * HALF);\n}\n";
+
+#[test]
+fn however_a_file_is_saved_it_gives_the_same_effect() {
+    let utf16: Vec<u8> = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let saved = [
+        format!("\u{feff}{CLEAN}").into_bytes(),
+        CLEAN.replace('\n', "\r\n").into_bytes(),
+        CLEAN.replace('\n', "\r").into_bytes(),
+        CLEAN.trim_end().into(),
+        CLEAN.replace(' ', "\t").into_bytes(),
+        CLEAN.replace(' ', "\u{a0}").into_bytes(),
+        CLEAN.replace("O =", "O\u{200b} =").into_bytes(),
+        [b"// caf\xe9 \xff\n", CLEAN.as_bytes()].concat(),
+        utf16,
+    ];
+    let clean = compile_files(&[("a.glsl", CLEAN.as_bytes())]).unwrap().effect;
+    for (index, bytes) in saved.iter().enumerate() {
+        assert!(compile_files(&[("a.glsl", bytes)]).unwrap().effect == clean, "variant {index}");
+    }
+}
+
+#[test]
+fn includes_are_found_beside_their_file_and_bring_their_annotations() {
+    let compiled = compile_files(&[
+        (
+            "fx/main.glsl",
+            b"#include \"lib/a.glsl\"\n#include \"lib/b.glsl\"\nvoid mainImage(out vec4 O, vec2 U) { O = vec4(k); }",
+        ),
+        ("fx/lib/a.glsl", b"#ifndef A\n#define A\n#include \"../lib/b.glsl\"\n#endif"),
+        ("fx/lib/b.glsl", b"#pragma once\n#include \"a.glsl\"\nuniform float k; // @param 1..2"),
+    ]);
+    assert_eq!(compiled.unwrap().effect.params[0].range, Some((1.0, 2.0)));
+}
+
+#[test]
+fn errors_name_the_included_file_the_cycle_or_where_it_looked() {
+    let message = |files: &[(&str, &[u8])]| compile_files(files).unwrap_err().to_string();
+    let in_include = message(&[("a.glsl", b"#include \"b.glsl\""), ("b.glsl", b"\r\n\r\nfloat x = 1;")]);
+    assert!(in_include.contains("--> b.glsl:3:11"), "{in_include}");
+    let cycle = message(&[("a.glsl", b"#include \"b.glsl\""), ("b.glsl", b"#include \"a.glsl\"")]);
+    assert!(cycle.starts_with("error: include cycle: a.glsl -> b.glsl -> a.glsl"), "{cycle}");
+    let missing = message(&[("fx/a.glsl", b"#include \"gone.glsl\"")]);
+    assert!(missing.contains("looked for") && missing.contains("gone.glsl"), "{missing}");
+    assert!(message(&[("a.fs", b"/*{\"INPUTS\":[]}*/"), ("a.vs", b"")]).contains("its own vertex shader, `a.vs`"));
+    assert!(message(&[("a.png", spritefx_effects::WIZARD_PNG)]).contains("not a text file"));
+}

@@ -1,0 +1,17 @@
+//! Tests that draw on a real wgpu device. With no adapter they fail; they never skip.
+
+mod allocation;
+mod atlas;
+mod batch;
+mod color;
+mod dialects;
+mod inputs;
+mod language;
+mod library;
+mod misuse;
+mod multipass;
+mod optimizer;
+mod reload;
+mod rig;
+mod stacks;
+mod typed;
