@@ -47,3 +47,12 @@ pub mod describe {
         TextureSlot,
     };
 }
+
+/// Compiles the Rust snippets of the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/first-effect.md")]
+#[doc = include_str!("../docs/annotations.md")]
+#[doc = include_str!("../docs/sprites-and-stacks.md")]
+#[doc = include_str!("../docs/without-the-runtime.md")]
+struct Manual;

@@ -5,14 +5,17 @@ use std::io::BufReader;
 
 struct Folder(tempfile::TempDir);
 
-const LEVEL: &str = "uniform float uLevel; // @param 0..1 = 0.2\nvoid mainImage(out vec4 O, vec2 U) { O = vec4(uLevel, iTime, 0, 0); }";
+const LEVEL: &str =
+    "uniform float uLevel; // @param 0..1 = 0.2\nvoid mainImage(out vec4 O, vec2 U) { O = vec4(uLevel, iTime, 0, 0); }";
 
 impl Folder {
     fn new() -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         folder.write("level.glsl", LEVEL);
         folder.write("broken.glsl", "void mainImage(out vec4 O, vec2 U) {\n    O.x = 1;\n}");
-        RgbaImage::from_fn(8, 4, |x, y| Rgba([30 * x as u8, 60 * y as u8, 0, 128])).save(folder.path("atlas.png")).unwrap();
+        RgbaImage::from_fn(8, 4, |x, y| Rgba([30 * x as u8, 60 * y as u8, 0, 128]))
+            .save(folder.path("atlas.png"))
+            .unwrap();
         folder
     }
 
@@ -33,7 +36,11 @@ impl Folder {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_spritefx"));
         command.args(arguments.split(' ')).current_dir(self.0.path()).env("XDG_RUNTIME_DIR", self.0.path());
         let output = command.envs(variables.iter().copied()).output().unwrap();
-        (output.status.code().unwrap(), String::from_utf8_lossy(&output.stdout).into(), String::from_utf8_lossy(&output.stderr).into())
+        (
+            output.status.code().unwrap(),
+            String::from_utf8_lossy(&output.stdout).into(),
+            String::from_utf8_lossy(&output.stderr).into(),
+        )
     }
 
     #[track_caller]
@@ -69,9 +76,18 @@ fn translate_writes_both_languages_for_both_ways_of_drawing() {
 fn render_takes_values_a_preset_and_a_time_and_writes_an_opaque_picture() {
     let folder = Folder::new();
     folder.write("preset.json", "\u{feff}{ \"level\": 0.6 }");
-    for (options, expected) in [("--time 0.4", [51, 102]), ("--set uLevel=1", [255, 0]), ("--preset preset.json", [153, 0]), ("--preset preset.json --set level=0", [0, 0])] {
+    for (options, expected) in [
+        ("--time 0.4", [51, 102]),
+        ("--set uLevel=1", [255, 0]),
+        ("--preset preset.json", [153, 0]),
+        ("--preset preset.json --set level=0", [0, 0]),
+    ] {
         folder.ok(&format!("render level.glsl --size 3x2 -o out.png {options}"));
-        assert_eq!(folder.image("out.png"), RgbaImage::from_pixel(3, 2, Rgba([expected[0], expected[1], 0, 255])), "{options}");
+        assert_eq!(
+            folder.image("out.png"),
+            RgbaImage::from_pixel(3, 2, Rgba([expected[0], expected[1], 0, 255])),
+            "{options}"
+        );
     }
 }
 
@@ -87,7 +103,10 @@ fn a_sprite_is_its_region_and_padding_with_its_alpha() {
 #[test]
 fn buffers_run_through_every_frame_up_to_the_time() {
     let folder = Folder::new();
-    folder.write("count.glsl", "// @channel0 A\nvoid mainImage(out vec4 O, vec2 U) { O = texture(iChannel0, U) + 1. / 255.; }");
+    folder.write(
+        "count.glsl",
+        "// @channel0 A\nvoid mainImage(out vec4 O, vec2 U) { O = texture(iChannel0, U) + 1. / 255.; }",
+    );
     folder.write("show.glsl", "// @buffer A \"count.glsl\"\n// @channel0 A\nvoid mainImage(out vec4 O, vec2 U) { O = texture(iChannel0, U); }");
     folder.ok("render show.glsl --size 1x1 --time 0.5 --frames 3 --fps 20 --sheet -o out.png");
     assert_eq!(folder.image("out.png").pixels().map(|pixel| pixel[0]).collect::<Vec<_>>(), [31, 34, 37]);
@@ -115,16 +134,27 @@ fn animations_go_over_time_and_over_a_parameter() {
 fn no_input_is_overwritten() {
     let folder = Folder::new();
     let before = std::fs::read(folder.path("atlas.png")).unwrap();
-    for arguments in ["render flash --channel0 atlas.png -o ./atlas.png", "translate level.glsl --to wgsl -o level.glsl", "new level", "render broken.glsl -o atlas.png"] {
+    for arguments in [
+        "render flash --channel0 atlas.png -o ./atlas.png",
+        "translate level.glsl --to wgsl -o level.glsl",
+        "new level",
+        "render broken.glsl -o atlas.png",
+    ] {
         assert_eq!(folder.run_with(arguments, &[]).0, 1, "{arguments}");
     }
-    assert_eq!((std::fs::read(folder.path("atlas.png")).unwrap(), std::fs::read_to_string(folder.path("level.glsl")).unwrap()), (before, LEVEL.into()));
+    assert_eq!(
+        (std::fs::read(folder.path("atlas.png")).unwrap(), std::fs::read_to_string(folder.path("level.glsl")).unwrap()),
+        (before, LEVEL.into())
+    );
 }
 
 #[test]
 fn each_bad_input_gets_one_line_and_its_status() {
     let folder = Folder::new();
-    folder.write("named.glsl", "uniform sampler2D uMask; // @texture\nvoid mainImage(out vec4 O, vec2 U) { O = texture(uMask, U); }");
+    folder.write(
+        "named.glsl",
+        "uniform sampler2D uMask; // @texture\nvoid mainImage(out vec4 O, vec2 U) { O = texture(uMask, U); }",
+    );
     for (arguments, variables, expected, words) in [
         ("render gone.glsl -o a.png", &[][..], 1, "cannot find `gone.glsl`"),
         ("render flash --channel0 level.glsl -o a.png", &[], 1, "cannot read the image `level.glsl`"),

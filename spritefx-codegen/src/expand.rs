@@ -119,15 +119,15 @@ fn texture_enum(effect: &Description, name: &Ident, request: &Request<'_>) -> sy
     })
 }
 
-/// The error as the definition of the parameters' type. rustc says nothing more about a type that
-/// is an error, so one mistake gives one message.
+/// The error as part of the parameters' type. rustc says nothing more about a type that
+/// holds an error, so one mistake gives one message.
 pub fn fallback(item: &syn::DeriveInput, facade: &TokenStream, error: syn::Error) -> TokenStream {
     let (name, visibility, message) = (&item.ident, &item.vis, error.to_string());
     let (params, texture) = (names::type_name(name, "", "Params"), names::type_name(name, "", "Texture"));
     let error = quote::quote_spanned!(error.span()=> ::core::compile_error!(#message));
     let (generics, arguments, bounds) = item.generics.split_for_impl();
     quote! {
-        #visibility type #params = #error;
+        #visibility type #params = [u8; #error];
         #visibility type #texture = #params;
         #[automatically_derived]
         impl #generics #facade::__private::ShaderEffect for #name #arguments #bounds {

@@ -18,7 +18,9 @@ fn generated(item: &str) -> String {
     let generated = generate(item, folder.path()).unwrap();
     assert_eq!(generated.files, [folder.path().join("shape.glsl")]);
     let code = generated.code.replace(&folder.path().display().to_string().escape_default().to_string(), "ROOT");
-    let shorten = |line: &str| line.find("\"diagnostic(off").map_or(line.to_owned(), |start| format!("{}\"...\";", &line[..start]));
+    let shorten = |line: &str| {
+        line.find("\"diagnostic(off").map_or(line.to_owned(), |start| format!("{}\"...\";", &line[..start]))
+    };
     prettyplease::unparse(&syn::parse_file(&code).unwrap()).lines().map(shorten).collect::<Vec<_>>().join("\n")
 }
 
@@ -29,7 +31,9 @@ fn unit_struct() {
 
 #[test]
 fn own_struct_of_a_stack() {
-    insta::assert_snapshot!(generated(r#"#[shader(stack = ["shape.glsl", "flash"])] struct Hit { flash_amount: f32 }"#));
+    insta::assert_snapshot!(generated(
+        r#"#[shader(stack = ["shape.glsl", "flash"])] struct Hit { flash_amount: f32 }"#
+    ));
 }
 
 #[test]

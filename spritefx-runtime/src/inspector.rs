@@ -93,7 +93,7 @@ fn control(ui: &mut Ui, param: &Param, vector: &mut [f64], label: egui::Id) {
     if param.color {
         ui.horizontal(|ui| {
             color_button(ui, vector).labelled_by(label);
-            vector.iter_mut().for_each(|number| drop(ui.add(drag(param, number).max_decimals(2))));
+            vector.iter_mut().for_each(|number| drop(ui.add(drag(param, number).max_decimals(2)).labelled_by(label)));
         });
     } else if !param.choices.is_empty() {
         let chosen = param.choice(vector[0]).map_or("", |choice| &choice.label);

@@ -35,11 +35,15 @@ impl Window {
     fn open(shader: &[u8]) -> Self {
         let (folder, gpu) = (tempfile::tempdir().unwrap(), Gpu::new().unwrap());
         std::fs::write(folder.path().join("tone.glsl"), shader).unwrap();
-        let document = Document::open(Inputs { files: vec![folder.path().join("tone.glsl")], ..Inputs::default() }).unwrap();
+        let document =
+            Document::open(Inputs { files: vec![folder.path().join("tone.glsl")], ..Inputs::default() }).unwrap();
         let format = wgpu::TextureFormat::Rgba8Unorm;
-        let renderer = egui::mutex::RwLock::new(eframe::egui_wgpu::Renderer::new(&gpu.device, format, Default::default()));
+        let renderer =
+            egui::mutex::RwLock::new(eframe::egui_wgpu::Renderer::new(&gpu.device, format, Default::default()));
         let preview = Preview::new(document, gpu.context(format), renderer.into());
-        let harness = Harness::builder().with_size([900.0, 600.0]).build_ui_state(|ui, preview: &mut Preview| preview.show(ui), preview);
+        let harness = Harness::builder()
+            .with_size([900.0, 600.0])
+            .build_ui_state(|ui, preview: &mut Preview| preview.show(ui), preview);
         Self { harness, folder }
     }
 
@@ -72,7 +76,8 @@ impl Window {
     }
 
     fn edit(&self, from: &str, to: &str) {
-        std::fs::write(self.path("tone.glsl"), replaced(&std::fs::read(self.path("tone.glsl")).unwrap(), from, to)).unwrap();
+        std::fs::write(self.path("tone.glsl"), replaced(&std::fs::read(self.path("tone.glsl")).unwrap(), from, to))
+            .unwrap();
     }
 }
 
@@ -125,7 +130,8 @@ fn the_mouse_reaches_the_shader() {
 
 #[test]
 fn a_dropped_image_becomes_the_sprite_and_zooms() {
-    let mut window = Window::open(b"void mainImage(out vec4 O, vec2 U) { O = texture(iChannel0, U / iResolution.xy); }");
+    let mut window =
+        Window::open(b"void mainImage(out vec4 O, vec2 U) { O = texture(iChannel0, U / iResolution.xy); }");
     image::RgbaImage::from_pixel(3, 2, image::Rgba([0, 0, 255, 255])).save(window.path("blue.png")).unwrap();
     let dropped = Dropped(window.path("blue.png"));
     window.harness.input_mut().dropped_files.push(std::sync::Arc::new(dropped));
@@ -154,7 +160,10 @@ fn values_copy_as_rust_and_save_as_a_preset() {
 
     std::fs::write(window.path("tone.preset.json"), "my notes").unwrap();
     window.click("Save preset");
-    assert!(window.harness.state().status.is_err() && std::fs::read(window.path("tone.preset.json")).unwrap() == b"my notes");
+    assert!(
+        window.harness.state().status.is_err()
+            && std::fs::read(window.path("tone.preset.json")).unwrap() == b"my notes"
+    );
 }
 
 #[test]
@@ -165,10 +174,17 @@ fn defaults_are_written_back_and_no_other_byte_changes() {
     let values = &mut window.harness.state_mut().document.loaded.as_mut().unwrap().values;
     [("spare", "3"), ("tint", "#ff8000")].into_iter().for_each(|(name, text)| values.set(name, text).unwrap());
     window.click("Write defaults");
-    let changes = [("= 0.2", "= 0.75"), ("0..1 \"Green", "0..1 = 0.5 \"Green"), ("uSpare;", "uSpare; // @param = 3.0"), ("#102030", "#ff8000")];
+    let changes = [
+        ("= 0.2", "= 0.75"),
+        ("0..1 \"Green", "0..1 = 0.5 \"Green"),
+        ("uSpare;", "uSpare; // @param = 3.0"),
+        ("#102030", "#ff8000"),
+    ];
     let expected = changes.into_iter().fold(SHADER.to_vec(), |bytes, (from, to)| replaced(&bytes, from, to));
     assert_eq!(std::fs::read(window.path("tone.glsl")).unwrap(), expected);
-    window.wait_until(|window| window.harness.state().document.loaded.as_ref().unwrap().compiled.effect.params[2].default_numbers() == [3.0]);
+    window.wait_until(|window| {
+        window.harness.state().document.loaded.as_ref().unwrap().compiled.effect.params[2].default_numbers() == [3.0]
+    });
 }
 
 #[test]

@@ -88,10 +88,8 @@ impl<'s> Checker<'_, 's> {
 
     fn mismatch(&mut self, op: BinaryOp, suffix: &str, [left, right]: &[Expr; 2], span: Span) -> Reported {
         let (left_name, right_name) = (self.type_name(left.ty), self.type_name(right.ty));
-        let fault = Fault::new(
-            span,
-            format!("`{}{suffix}` does not work on `{left_name}` and `{right_name}`", op.symbol()),
-        );
+        let fault =
+            Fault::new(span, format!("`{}{suffix}` does not work on `{left_name}` and `{right_name}`", op.symbol()));
         let (as_right, as_left) = (with_scalar_of(left.ty, right.ty), with_scalar_of(right.ty, left.ty));
         let fix_left = suffix.is_empty()
             && (right.ty.scalar() == Some(Scalar::Float) || (left.ty.is_integer() && left.constant().is_some()));
