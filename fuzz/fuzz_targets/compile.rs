@@ -7,9 +7,9 @@ use spritefx_core::compiler::{Options, ShaderSource, compile};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
-    // The fuzzer must not read files of the machine.
-    let names_a_file = |keyword: &str| text.replace("#include <spritefx/", "").to_lowercase().contains(keyword);
-    if ["include", "@buffer", "@common", "\\"].into_iter().any(names_a_file) {
+    // The fuzzer must not read files of the machine, or have a message quote the words checked below.
+    let holds = |keyword: &str| text.replace("#include <spritefx/", "").to_lowercase().contains(keyword);
+    if ["include", "@buffer", "@common", "\\", "naga"].into_iter().any(holds) {
         return;
     }
     match compile(&[ShaderSource::text("fuzz", text)], &Options::default()) {

@@ -38,9 +38,7 @@ pub fn scalar_type(scalar: Scalar) -> TokenStream {
 }
 
 pub fn array_of(element: TokenStream, length: Option<u32>) -> TokenStream {
-    length
-        .map(|length| proc_macro2::Literal::u32_unsuffixed(length))
-        .map_or(element.clone(), |length| quote!([#element; #length]))
+    length.map(proc_macro2::Literal::u32_unsuffixed).map_or(element.clone(), |length| quote!([#element; #length]))
 }
 
 /// The type in which a program gets and sets a parameter.

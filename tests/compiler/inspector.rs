@@ -7,7 +7,8 @@ use egui_kittest::kittest::Queryable;
 use spritefx::Values;
 
 fn harness_of(head: &str) -> Harness<'static, Values> {
-    Harness::new_ui_state(
+    // egui's own colour picker has an icon that its default fonts lack.
+    Harness::builder().allow_missing_glyphs().build_ui_state(
         |ui, values| _ = spritefx::inspect_values(ui, values),
         Values::new(&crate::compiled(head, "").effect),
     )

@@ -58,9 +58,7 @@ fn a_running_batch_takes_good_saves_and_keeps_its_sprites() {
     let mut reloaded = |reloader: &mut Reloader| {
         batch.set_effect(wait(|| reloader.poll(), Result::is_ok).unwrap()).unwrap();
         let mut encoder = canvas.encoder();
-        batch
-            .update(&mut encoder, &frame, [(0, Sprite::new(atlas.whole(), [0.0; 2]), BuiltParams::DEFAULT); 0])
-            .unwrap();
+        batch.update(&mut encoder, &frame, std::iter::empty::<(_, _, BuiltParams)>()).unwrap();
         batch.render(&mut canvas.begin(&mut encoder, wgpu::Color::BLACK));
         Picture::read(&canvas, encoder).at(0, 0)
     };

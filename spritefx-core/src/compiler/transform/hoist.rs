@@ -140,7 +140,7 @@ impl Hoister<'_> {
     fn learn(&mut self, program: &Program, body: &[Statement], calls: &FastHashMap<FunctionId, u32>) {
         let mut note = |id: VariableId, value: &Expr| {
             let is_fixed = !program[id].written && program.direction(id) == Direction::In;
-            match self.cost(program, value, 0).filter(|_| is_fixed) {
+            match self.cost(value, 0).filter(|_| is_fixed) {
                 Some(cost) => self.known.insert(id, (self.written_out(value), cost)),
                 None => self.known.remove(&id),
             };
@@ -165,7 +165,7 @@ impl Hoister<'_> {
     }
 
     /// The cost of an expression, if it could be hoisted.
-    fn cost(&self, program: &Program, expr: &Expr, depth: u32) -> Option<Cost> {
+    fn cost(&self, expr: &Expr, depth: u32) -> Option<Cost> {
         if let Some(id) = expr.variable() {
             // An input takes an instruction to fetch. A variable is computed once, whoever reads it.
             let input = self.inputs.get(&id).map(|&is_linear| Cost {
@@ -177,7 +177,7 @@ impl Hoister<'_> {
         }
         let mut total = Cost { work: self.own_work(expr).filter(|_| depth < MOST_DEPTH)?, nodes: 1, is_linear: false };
         for (index, operand) in expr.operands.iter().enumerate() {
-            let cost = self.cost(program, operand, depth + 1)?;
+            let cost = self.cost(operand, depth + 1)?;
             let stays_linear = match expr.op {
                 Op::Construct | Op::Swizzle(_) | Op::Unary(_) | Op::Binary(BinaryOp::Add | BinaryOp::Subtract) => true,
                 Op::Binary(BinaryOp::Multiply) => !total.is_linear,
@@ -214,7 +214,7 @@ impl Hoister<'_> {
 
     fn try_replace(&mut self, program: &mut Program, expr: &mut Expr) -> bool {
         let is_float = expr.ty.scalar() == Some(Scalar::Float) && !expr.operands.is_empty();
-        let Some(Cost { work, is_linear, .. }) = is_float.then(|| self.cost(program, expr, 0)).flatten() else {
+        let Some(Cost { work, is_linear, .. }) = is_float.then(|| self.cost(expr, 0)).flatten() else {
             return false;
         };
         // Reading a flat float takes one instruction, and an interpolated one two.
