@@ -1,10 +1,12 @@
 //! egui controls for an effect's parameters.
 
-use egui::{Button, CollapsingHeader, ComboBox, DragValue, Slider, SliderClamping, Ui};
+use egui::{Button, CollapsingHeader, ComboBox, DragValue, Label, Slider, SliderClamping, Ui};
 use spritefx_core::{Param, Parameters, Scalar, Values};
 
 /// An array with more rows than this starts folded away.
 const MOST_OPEN_ROWS: usize = 4;
+/// Labels wrap at this width, so that the controls of all groups line up and stay in view.
+const LABEL_WIDTH: f32 = 120.0;
 
 /// Shows a control for each parameter, and returns whether any has changed.
 pub fn inspect<P: Parameters>(ui: &mut Ui, params: &mut P) -> bool {
@@ -65,8 +67,12 @@ fn reset(param: &Param, words: &mut [u32]) {
 }
 
 fn row(ui: &mut Ui, param: &Param, words: &mut [u32]) {
-    let label =
-        ui.label(&*param.label).on_hover_text(format!("{} {}\nin Rust: {}", param.ty, param.uniform, param.path())).id;
+    let label = ui.vertical(|ui| {
+        ui.set_width(LABEL_WIDTH);
+        ui.add_space(ui.spacing().button_padding.y);
+        ui.add(Label::new(&*param.label).wrap())
+    });
+    let label = label.inner.on_hover_text(format!("{} {}\nin Rust: {}", param.ty, param.uniform, param.path())).id;
     let mut numbers = param.numbers(words);
     let mut controls = |ui: &mut Ui| {
         for vector in numbers.chunks_mut(param.ty.rows as usize) {

@@ -93,7 +93,7 @@ impl Preview {
         self.clock.tick(ui.input(|input| input.stable_dt));
         self.sweep();
 
-        egui::Panel::right("controls").default_size(390.0).show(ui, |ui| self.controls(ui));
+        egui::Panel::right("controls").default_size(465.0).show(ui, |ui| self.controls(ui));
         egui::Panel::bottom("transport").show(ui, |ui| self.transport(ui));
         egui::CentralPanel::no_frame().show(ui, |ui| self.stage.show(ui, &self.document, &mut self.clock));
         // Even when paused, look for a saved file often enough that the reload seems instant.
