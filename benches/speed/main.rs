@@ -1,10 +1,11 @@
 //! GPU benchmarks, each against its baseline in the same run, after checking that both draw the
 //! same picture. `cargo bench --bench speed -- NAME…` runs some of them; `public=FOLDER` times the
-//! Shadertoy shaders in a folder.
+//! Shadertoy shaders in a folder, and `optimizer=FOLDER` draws them with optimisations on and off.
 
 mod by_hand;
 mod crowd;
 mod fullscreen;
+mod optimizer;
 mod public;
 mod sprites;
 mod timing;
@@ -38,8 +39,9 @@ fn main() -> Result {
         println!("\n{name}");
         run(&gpu)?;
     }
-    wanted
-        .iter()
-        .filter_map(|argument| argument.strip_prefix("public="))
-        .try_for_each(|folder| public::run(&gpu, folder.as_ref()))
+    wanted.iter().try_for_each(|argument| match argument.split_once('=') {
+        Some(("public", folder)) => public::run(&gpu, folder.as_ref()),
+        Some(("optimizer", folder)) => optimizer::run(&gpu, folder.as_ref()),
+        _ => Ok(()),
+    })
 }

@@ -61,3 +61,10 @@ fn errors_name_the_included_file_the_cycle_or_where_it_looked() {
     assert!(message(&[("a.fs", b"/*{\"INPUTS\":[]}*/"), ("a.vs", b"")]).contains("its own vertex shader, `a.vs`"));
     assert!(message(&[("a.png", spritefx_effects::WIZARD_PNG)]).contains("not a text file"));
 }
+
+#[test]
+fn a_json_header_may_have_the_spaces_of_a_web_page() {
+    let clean = r#"/*{ "INPUTS": [{ "NAME": "k", "TYPE": "float", "LABEL": "A b" }] }*/ void main() {}"#;
+    let effect = |text: &str| compile_files(&[("a.fs", text.as_bytes())]).unwrap().effect;
+    assert!(effect(&clean.replace(' ', "\u{a0}")) == effect(clean));
+}

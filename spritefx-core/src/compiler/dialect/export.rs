@@ -2,7 +2,7 @@
 //! and `filepath`.
 
 use super::buffers::BUFFER;
-use super::{PassPlan, Plan, Role, Wire, WireSource, json_fault, shadertoy};
+use super::{PassPlan, Plan, Role, Wire, WireSource, read_json, shadertoy};
 use crate::compiler::diagnostic::{Fault, Outcome};
 use crate::compiler::preprocess::preprocess;
 use crate::compiler::session::{Language, Session};
@@ -36,8 +36,7 @@ fn order(pass: &Value) -> usize {
 
 pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
     let (json, name) = (session.sources[file].text, session.sources[file].name.clone());
-    let root: Value = serde_json::from_str(json)
-        .map_err(|error| session.faults.report(json_fault(session, file, json, &error, "the export")))?;
+    let root = read_json(session, file, json, "the export")?;
     let mut refuse = |cause: String| session.faults.error(Span::default(), format!("`{name}` {cause}"));
     let shader = only_shader(&root).map_err(&mut refuse)?;
     let (buffers, common, image) = sort_passes(items(&shader["renderpass"])).map_err(refuse)?;

@@ -1,6 +1,6 @@
 //! ISF 2, the Interactive Shader Format: a JSON header, then a shader that runs once for each pass.
 
-use super::{Dialect, GL_PRELUDE, PassPlan, Plan, Role, Wire, WireSource, inputs, isf_size, json_fault, plain};
+use super::{Dialect, GL_PRELUDE, PassPlan, Plan, Role, Wire, WireSource, inputs, isf_size, plain, read_json};
 use crate::compiler::diagnostic::{Fault, Outcome};
 use crate::compiler::input::BuiltInput;
 use crate::compiler::interface::blank_param;
@@ -70,8 +70,7 @@ struct Header {
 
 pub fn plan<'s>(session: &mut Session<'s>, file: FileId, json: &'s str) -> Outcome<Plan<'s>> {
     let span = session.sources[file].beginning();
-    let root: Value = serde_json::from_str(json)
-        .map_err(|error| session.faults.report(json_fault(session, file, json, &error, "the ISF header")))?;
+    let root = read_json(session, file, json, "the ISF header")?;
     if let Some(vertex) =
         session.sources[file].path.as_ref().map(|path| path.with_extension("vs")).filter(|path| path.is_file())
     {

@@ -10,7 +10,7 @@ mod shadertoy;
 mod transition;
 
 use super::check::{Checker, Interface};
-use super::diagnostic::{Fault, Outcome};
+use super::diagnostic::Outcome;
 use super::input::BuiltInput;
 use super::preprocess::{Preprocessed, TokenKind, is_blank, preprocess};
 use super::session::{Language, Session};
@@ -155,13 +155,16 @@ fn general(text: &Preprocessed<'_>) -> Dialect {
     if declares(text, "main") { plain::dialect(text) } else { shadertoy::dialect(["sampler2D"; 4]) }
 }
 
-/// A JSON error at its place in `json`, which is part of the file.
-fn json_fault(session: &Session<'_>, file: FileId, json: &str, error: &serde_json::Error, what: &str) -> Fault {
-    let line = json.split('\n').nth(error.line().saturating_sub(1)).unwrap_or(json);
-    let column = line.floor_char_boundary(error.column().saturating_sub(1));
-    let message = error.to_string();
-    let cause = message.split(" at line ").next().unwrap_or(&message);
-    Fault::new(session.sources[file].span_of(&line[column..column]), format!("{what} is not valid JSON: {cause}"))
+/// Parses `json`, which is part of the file. A web page's non-breaking spaces count as spaces.
+fn read_json(session: &mut Session<'_>, file: FileId, json: &str, what: &str) -> Outcome<serde_json::Value> {
+    serde_json::from_str(&json.replace('\u{a0}', " ")).map_err(|error| {
+        let line = json.split('\n').nth(error.line().saturating_sub(1)).unwrap_or(json);
+        let column = line.floor_char_boundary(error.column().saturating_sub(1));
+        let message = error.to_string();
+        let cause = message.split(" at line ").next().unwrap_or(&message);
+        let span = session.sources[file].span_of(&line[column..column]);
+        session.faults.error(span, format!("{what} is not valid JSON: {cause}"))
+    })
 }
 
 /// The variables that OpenGL gives every fragment shader.
