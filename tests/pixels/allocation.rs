@@ -17,7 +17,8 @@ static ALLOCATOR: Counting = Counting;
 
 /// Whether the nearest caller outside the standard library is spritefx.
 fn is_ours() -> bool {
-    let trace = std::backtrace::Backtrace::force_capture().to_string();
+    // Not std's backtrace: with RUST_BACKTRACE set, wgpu allocates while it holds the lock of that one.
+    let trace = format!("{:?}", backtrace::Backtrace::new());
     let mut callers = trace.lines().filter_map(|line| Some(line.split_once(": ")?.1.trim_start_matches('<')));
     callers
         .find(|name| ["spritefx", "wgpu", "naga"].iter().any(|owner| name.starts_with(owner)))
