@@ -31,6 +31,14 @@ impl std::fmt::Display for Usage {
 impl std::error::Error for Usage {}
 
 fn main() -> ExitCode {
+    // With no desktop, Mesa's layer for choosing a GPU prints errors that mean nothing.
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: no other thread exists yet.
+        #[allow(unsafe_code)]
+        unsafe {
+            std::env::set_var("NODEVICE_SELECT", "1");
+        }
+    }
     let result = match Cli::try_parse() {
         Ok(cli) => run(cli.command),
         Err(error) if error.kind() == ErrorKind::ValueValidation => {

@@ -34,7 +34,7 @@ impl Folder {
     /// The exit status, standard output and standard error.
     fn run_with(&self, arguments: &str, variables: &[(&str, &str)]) -> (i32, String, String) {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_spritefx"));
-        command.args(arguments.split(' ')).current_dir(self.0.path()).env("XDG_RUNTIME_DIR", self.0.path());
+        command.args(arguments.split(' ')).current_dir(self.0.path()).env_remove("XDG_RUNTIME_DIR");
         let output = command.envs(variables.iter().copied()).output().unwrap();
         (
             output.status.code().unwrap(),
