@@ -2,6 +2,7 @@
 
 mod allocation;
 mod atlas;
+mod bare;
 mod batch;
 mod color;
 mod dialects;
