@@ -13,7 +13,11 @@ pub struct File {
 impl File {
     /// What it does: its first line.
     pub fn summary(&self) -> &'static str {
-        self.source.lines().next().unwrap_or_default().trim_start_matches("// ")
+        self.source
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches("// ")
     }
 }
 
@@ -62,9 +66,18 @@ pub const EFFECTS: &[File] = each_effect!(files);
 
 /// The includes.
 pub const INCLUDES: &[File] = &[
-    File { name: "color", source: include_str!("include/color.glsl") },
-    File { name: "frame", source: include_str!("include/frame.glsl") },
-    File { name: "noise", source: include_str!("include/noise.glsl") },
+    File {
+        name: "color",
+        source: include_str!("include/color.glsl"),
+    },
+    File {
+        name: "frame",
+        source: include_str!("include/frame.glsl"),
+    },
+    File {
+        name: "noise",
+        source: include_str!("include/noise.glsl"),
+    },
 ];
 
 /// A wizard, 32 by 32, as a PNG file: the built-in sprite.

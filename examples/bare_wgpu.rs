@@ -15,22 +15,31 @@ struct Rings;
 
 fn main() -> common::Result {
     let gpu = Gpu::new()?;
-    let (device, canvas) = (&gpu.device, Canvas::new(&gpu.context(common::FORMAT), [640, 360])?);
+    let (device, canvas) = (
+        &gpu.device,
+        Canvas::new(&gpu.context(common::FORMAT), [640, 360])?,
+    );
 
-    let frame = FrameUniform { resolution: [640.0, 360.0], fraction: 1.5, ..Default::default() };
+    let frame = FrameUniform {
+        resolution: [640.0, 360.0],
+        fraction: 1.5,
+        ..Default::default()
+    };
     let params = RingsParams::default().with_rings(8.0);
-    let buffers =
-        [(layout::FRAME_BINDING, bytemuck::bytes_of(&frame)), (layout::PARAMS_BINDING, bytemuck::bytes_of(&params))]
-            .map(|(binding, contents)| {
-                (
-                    binding,
-                    device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                        label: None,
-                        contents,
-                        usage: wgpu::BufferUsages::UNIFORM,
-                    }),
-                )
-            });
+    let buffers = [
+        (layout::FRAME_BINDING, bytemuck::bytes_of(&frame)),
+        (layout::PARAMS_BINDING, bytemuck::bytes_of(&params)),
+    ]
+    .map(|(binding, contents)| {
+        (
+            binding,
+            device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+                label: None,
+                contents,
+                usage: wgpu::BufferUsages::UNIFORM,
+            }),
+        )
+    });
 
     let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
         label: None,
@@ -59,7 +68,10 @@ fn main() -> common::Result {
     });
     let entries = buffers
         .each_ref()
-        .map(|(binding, buffer)| wgpu::BindGroupEntry { binding: *binding, resource: buffer.as_entire_binding() });
+        .map(|(binding, buffer)| wgpu::BindGroupEntry {
+            binding: *binding,
+            resource: buffer.as_entire_binding(),
+        });
     let bind_group = device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: None,
         layout: &pipeline.get_bind_group_layout(0),

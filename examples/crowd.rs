@@ -7,17 +7,28 @@ use spritefx::headless::{Canvas, Gpu};
 use spritefx::{Frame, Sprite, SpriteBatch};
 
 fn main() -> common::Result {
-    let (context, frame) = (Gpu::new()?.context(common::FORMAT), Frame::new([4000, 2560]));
-    let (wizard, canvas) =
-        (common::pixel_art(&context, spritefx_effects::WIZARD_PNG)?, Canvas::new(&context, frame.size)?);
+    let (context, frame) = (
+        Gpu::new()?.context(common::FORMAT),
+        Frame::new([4000, 2560]),
+    );
+    let (wizard, canvas) = (
+        common::pixel_art(&context, spritefx_effects::WIZARD_PNG)?,
+        Canvas::new(&context, frame.size)?,
+    );
     let region = wizard.whole();
     let sprites = (0..10_000_u32).map(|index| {
         let position = [index % 125, index / 125].map(|cell| cell as f32 * 32.0 + 16.0);
         let amount = (position[0] - 2000.0).hypot(position[1] - 1280.0) / 2400.0;
-        (Sprite::new(region, position).with_seed(index), DissolveParams::default().with_amount(amount))
+        (
+            Sprite::new(region, position).with_seed(index),
+            DissolveParams::default().with_amount(amount),
+        )
     });
 
-    let (mut batch, mut encoder) = (SpriteBatch::<Dissolve>::new(&context, &wizard), canvas.encoder());
+    let (mut batch, mut encoder) = (
+        SpriteBatch::<Dissolve>::new(&context, &wizard),
+        canvas.encoder(),
+    );
     batch.prepare(&mut encoder, &frame, sprites)?;
     batch.render(&mut canvas.begin(&mut encoder, common::NIGHT));
     common::save(&canvas, encoder, "crowd.png")

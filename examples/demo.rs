@@ -14,7 +14,10 @@ struct Dissolve;
 struct Wind;
 
 fn main() -> common::Result {
-    let (context, frame) = (Gpu::new()?.context(common::FORMAT), Frame::at([1040, 240], 0.6));
+    let (context, frame) = (
+        Gpu::new()?.context(common::FORMAT),
+        Frame::at([1040, 240], 0.6),
+    );
     let (wizard, rug) = (
         common::pixel_art(&context, spritefx_effects::WIZARD_PNG)?,
         common::pixel_art(&context, spritefx_effects::RUG_PNG)?,
@@ -23,8 +26,14 @@ fn main() -> common::Result {
     let mut encoder = canvas.encoder();
 
     let mut wizards = SpriteBatch::<Dissolve>::new(&context, &wizard);
-    let burning = [0.0, 0.46, 0.57, 0.68].into_iter().zip([100.0, 270.0, 440.0, 610.0]);
-    let sprite = |x: f32| Sprite::new(wizard.whole(), [x, 120.0]).with_scale(6.0).with_seed(3);
+    let burning = [0.0, 0.46, 0.57, 0.68]
+        .into_iter()
+        .zip([100.0, 270.0, 440.0, 610.0]);
+    let sprite = |x: f32| {
+        Sprite::new(wizard.whole(), [x, 120.0])
+            .with_scale(6.0)
+            .with_seed(3)
+    };
     wizards.prepare(
         &mut encoder,
         &frame,
@@ -35,7 +44,10 @@ fn main() -> common::Result {
     rugs.prepare(
         &mut encoder,
         &frame,
-        [(Sprite::new(rug.whole(), [872.0, 120.0]).with_scale(4.0), WindParams::default())],
+        [(
+            Sprite::new(rug.whole(), [872.0, 120.0]).with_scale(4.0),
+            WindParams::default(),
+        )],
     )?;
 
     let mut pass = canvas.begin(&mut encoder, common::NIGHT);

@@ -3,7 +3,9 @@
 
 use spritefx::effects::{Crt, CrtParams, CrtTexture, Wind, WindParams};
 use spritefx::headless::{Canvas, Gpu};
-use spritefx::{Camera, Filter, Frame, FullscreenPass, ShaderEffect, Sprite, SpriteBatch, Texture, wgpu};
+use spritefx::{
+    Camera, Filter, Frame, FullscreenPass, ShaderEffect, Sprite, SpriteBatch, Texture, wgpu,
+};
 
 /// The parameters left out are baked in at their defaults.
 #[derive(ShaderEffect, Clone, Copy)]
@@ -23,7 +25,11 @@ impl Wizard {
     fn wounds(&self, time: f64) -> Wounds {
         let since_hit = (time - self.hit_at) as f32;
         Wounds {
-            flash_amount: if since_hit < 0.0 { 0.0 } else { 1.0 - 4.0 * since_hit },
+            flash_amount: if since_hit < 0.0 {
+                0.0
+            } else {
+                1.0 - 4.0 * since_hit
+            },
             dissolve_amount: if self.is_hit_fatal { since_hit } else { 0.0 },
         }
     }
@@ -31,36 +37,84 @@ impl Wizard {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let context = Gpu::new()?.context(wgpu::TextureFormat::Rgba8Unorm);
-    let (wizard, rug) =
-        (image::load_from_memory(spritefx_effects::WIZARD_PNG)?, image::load_from_memory(spritefx_effects::RUG_PNG)?);
-    let mut sheet = image::RgbaImage::new(wizard.width() + rug.width(), wizard.height().max(rug.height()));
+    let (wizard, rug) = (
+        image::load_from_memory(spritefx_effects::WIZARD_PNG)?,
+        image::load_from_memory(spritefx_effects::RUG_PNG)?,
+    );
+    let mut sheet = image::RgbaImage::new(
+        wizard.width() + rug.width(),
+        wizard.height().max(rug.height()),
+    );
     image::imageops::replace(&mut sheet, &wizard, 0, 0);
     image::imageops::replace(&mut sheet, &rug, wizard.width().into(), 0);
     let atlas = Texture::from_rgba(&context, sheet.dimensions().into(), &sheet, Filter::Nearest)?;
     let wizard_frame = atlas.region(0, 0, wizard.width(), wizard.height())?;
     let rug_frame = atlas.region(wizard.width(), 0, rug.width(), rug.height())?;
 
-    let hits = [(9.0, false), (1.42, false), (1.05, true), (0.9, true), (9.0, false)];
-    let wizards = hits.into_iter().zip(0..).map(|((hit_at, is_hit_fatal), index)| {
-        let sprite = Sprite::new(wizard_frame, [36.0 * index as f32 - 72.0, 30.0]).with_flip(index > 2, false);
-        Wizard { sprite: sprite.with_seed(index), hit_at, is_hit_fatal }
-    });
+    let hits = [
+        (9.0, false),
+        (1.42, false),
+        (1.05, true),
+        (0.9, true),
+        (9.0, false),
+    ];
+    let wizards = hits
+        .into_iter()
+        .zip(0..)
+        .map(|((hit_at, is_hit_fatal), index)| {
+            let sprite = Sprite::new(wizard_frame, [36.0 * index as f32 - 72.0, 30.0])
+                .with_flip(index > 2, false);
+            Wizard {
+                sprite: sprite.with_seed(index),
+                hit_at,
+                is_hit_fatal,
+            }
+        });
     let wizards: Vec<Wizard> = wizards.collect();
 
-    let mut frame = Frame { camera: Camera::looking_at([0.0, 0.0], 4.0), ..Frame::new([800, 450]) };
-    let (scene, screen) = (Canvas::new(&context, frame.size)?, Canvas::new(&context, frame.size)?);
-    let (mut crowd, mut rugs) =
-        (SpriteBatch::<Wounds>::new(&context, &atlas), SpriteBatch::<Wind>::new(&context, &atlas));
+    let mut frame = Frame {
+        camera: Camera::looking_at([0.0, 0.0], 4.0),
+        ..Frame::new([800, 450])
+    };
+    let (scene, screen) = (
+        Canvas::new(&context, frame.size)?,
+        Canvas::new(&context, frame.size)?,
+    );
+    let (mut crowd, mut rugs) = (
+        SpriteBatch::<Wounds>::new(&context, &atlas),
+        SpriteBatch::<Wind>::new(&context, &atlas),
+    );
     let mut crt = FullscreenPass::<Crt>::new(&context);
-    crt.set_texture(CrtTexture::Channel0, &Texture::from_wgpu(&context, scene.texture(), Filter::Linear)?);
+    crt.set_texture(
+        CrtTexture::Channel0,
+        &Texture::from_wgpu(&context, scene.texture(), Filter::Linear)?,
+    );
 
     while frame.time < 1.5 {
         let mut encoder = screen.encoder();
-        crowd.prepare(&mut encoder, &frame, wizards.iter().map(|wizard| (wizard.sprite, wizard.wounds(frame.time))))?;
-        rugs.prepare(&mut encoder, &frame, [(Sprite::new(rug_frame, [0.0, -20.0]), WindParams::default())])?;
+        crowd.prepare(
+            &mut encoder,
+            &frame,
+            wizards
+                .iter()
+                .map(|wizard| (wizard.sprite, wizard.wounds(frame.time))),
+        )?;
+        rugs.prepare(
+            &mut encoder,
+            &frame,
+            [(Sprite::new(rug_frame, [0.0, -20.0]), WindParams::default())],
+        )?;
         crt.prepare(&mut encoder, &frame, &CrtParams::default())?;
 
-        let mut pass = scene.begin(&mut encoder, wgpu::Color { r: 0.16, g: 0.17, b: 0.25, a: 1.0 });
+        let mut pass = scene.begin(
+            &mut encoder,
+            wgpu::Color {
+                r: 0.16,
+                g: 0.17,
+                b: 0.25,
+                a: 1.0,
+            },
+        );
         rugs.render(&mut pass);
         crowd.render(&mut pass);
         drop(pass);

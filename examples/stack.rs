@@ -8,10 +8,17 @@ use spritefx::Frame;
 use spritefx::headless::{Canvas, Gpu};
 
 fn main() -> common::Result {
-    let (context, frame) = (Gpu::webgl2()?.context(common::FORMAT), Frame::at(army::SIZE, 1.0));
-    let (mut army, canvas) = (army::Army::new(&context)?, Canvas::new(&context, frame.size)?);
+    let (context, frame) = (
+        Gpu::webgl2()?.context(common::FORMAT),
+        Frame::at(army::SIZE, 1.0),
+    );
+    let (mut army, canvas) = (
+        army::Army::new(&context)?,
+        Canvas::new(&context, frame.size)?,
+    );
     let mut encoder = canvas.encoder();
     army.prepare(&mut encoder, &frame)?;
-    army.batch.render(&mut canvas.begin(&mut encoder, wgpu::Color::BLACK));
+    army.batch
+        .render(&mut canvas.begin(&mut encoder, wgpu::Color::BLACK));
     common::save(&canvas, encoder, "stack.png")
 }

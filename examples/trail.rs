@@ -11,10 +11,17 @@ struct Trail;
 
 fn main() -> common::Result {
     let (context, mut frame) = (Gpu::new()?.context(common::FORMAT), Frame::new([640, 360]));
-    let (mut trail, canvas) = (FullscreenPass::<Trail>::new(&context), Canvas::new(&context, frame.size)?);
+    let (mut trail, canvas) = (
+        FullscreenPass::<Trail>::new(&context),
+        Canvas::new(&context, frame.size)?,
+    );
     let mut encoder = canvas.encoder();
     while frame.time < 3.0 {
-        trail.prepare(&mut encoder, &frame, &TrailParams::default().with_keep(0.99))?;
+        trail.prepare(
+            &mut encoder,
+            &frame,
+            &TrailParams::default().with_keep(0.99),
+        )?;
         frame.advance(1.0 / 60.0);
     }
     trail.render(&mut canvas.begin(&mut encoder, wgpu::Color::BLACK));

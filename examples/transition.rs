@@ -12,12 +12,22 @@ struct Diamonds;
 fn main() -> common::Result {
     let (context, frame) = (Gpu::new()?.context(common::FORMAT), Frame::new([640, 400]));
     let mut transition = FullscreenPass::<Diamonds>::new(&context);
-    transition.set_texture(DiamondsTexture::Channel0, &common::pixel_art(&context, spritefx_effects::RUG_PNG)?);
-    transition.set_texture(DiamondsTexture::Channel1, &common::pixel_art(&context, spritefx_effects::WIZARD_PNG)?);
+    transition.set_texture(
+        DiamondsTexture::Channel0,
+        &common::pixel_art(&context, spritefx_effects::RUG_PNG)?,
+    );
+    transition.set_texture(
+        DiamondsTexture::Channel1,
+        &common::pixel_art(&context, spritefx_effects::WIZARD_PNG)?,
+    );
 
     let canvas = Canvas::new(&context, frame.size)?;
     let mut encoder = canvas.encoder();
-    transition.prepare(&mut encoder, &frame, &DiamondsParams::default().with_progress(0.5))?;
+    transition.prepare(
+        &mut encoder,
+        &frame,
+        &DiamondsParams::default().with_progress(0.5),
+    )?;
     transition.render(&mut canvas.begin(&mut encoder, wgpu::Color::BLACK));
     common::save(&canvas, encoder, "transition.png")
 }

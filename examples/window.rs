@@ -23,8 +23,16 @@ impl Scene for Founders {
             common::pixel_art(context, spritefx_effects::WIZARD_PNG)?,
             common::pixel_art(context, spritefx_effects::RUG_PNG)?,
         );
-        let (wizards, rugs) = (SpriteBatch::new(context, &wizard), SpriteBatch::new(context, &rug));
-        Ok(Self { wizards, rugs, regions: [wizard.whole(), rug.whole()], reloader: Reloader::new::<Dissolve>()? })
+        let (wizards, rugs) = (
+            SpriteBatch::new(context, &wizard),
+            SpriteBatch::new(context, &rug),
+        );
+        Ok(Self {
+            wizards,
+            rugs,
+            regions: [wizard.whole(), rug.whole()],
+            reloader: Reloader::new::<Dissolve>()?,
+        })
     }
 
     fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame) -> common::Result {
@@ -33,10 +41,24 @@ impl Scene for Founders {
             Some(Err(error)) => eprintln!("{error}"),
             None => {}
         }
-        let frame = Frame { camera: Camera::looking_at([0.0, 0.0], (frame.size[0] / 130).max(1) as f32), ..*frame };
+        let frame = Frame {
+            camera: Camera::looking_at([0.0, 0.0], (frame.size[0] / 130).max(1) as f32),
+            ..*frame
+        };
         let burning = DissolveParams::default().with_amount(0.5 - 0.6 * (frame.time as f32).cos());
-        self.wizards.prepare(encoder, &frame, [(Sprite::new(self.regions[0], [-40.0, 0.0]), burning)])?;
-        Ok(self.rugs.prepare(encoder, &frame, [(Sprite::new(self.regions[1], [22.0, 0.0]), WindParams::default())])?)
+        self.wizards.prepare(
+            encoder,
+            &frame,
+            [(Sprite::new(self.regions[0], [-40.0, 0.0]), burning)],
+        )?;
+        Ok(self.rugs.prepare(
+            encoder,
+            &frame,
+            [(
+                Sprite::new(self.regions[1], [22.0, 0.0]),
+                WindParams::default(),
+            )],
+        )?)
     }
 
     fn render(&self, pass: &mut wgpu::RenderPass<'_>) {

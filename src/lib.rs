@@ -35,7 +35,9 @@ pub mod effects;
 pub use spritefx_core::compiler;
 #[cfg(feature = "serde")]
 pub use spritefx_core::preset;
-pub use spritefx_core::{Effect, Filter, Param, ParamError, Parameters, ShaderEffect, Values, Wrap, layout};
+pub use spritefx_core::{
+    Effect, Filter, Param, ParamError, Parameters, ShaderEffect, Values, Wrap, layout,
+};
 pub use spritefx_macros::ShaderEffect;
 #[cfg(feature = "runtime")]
 pub use spritefx_runtime::*;
@@ -43,8 +45,8 @@ pub use spritefx_runtime::*;
 /// The parts of an [`Effect`], for tools and for drawing without the runtime.
 pub mod describe {
     pub use spritefx_core::{
-        Buffer, BufferFormat, Choice, Description, Dimension, Input, ParamType, Pass, Scalar, Shader, SizeOp, Source,
-        TextureSlot,
+        Buffer, BufferFormat, Choice, Description, Dimension, Input, ParamType, Pass, Scalar,
+        Shader, SizeOp, Source, TextureSlot,
     };
 }
 

@@ -2,10 +2,14 @@
 //! what is generated.
 
 pub use crate::describe::*;
-pub use crate::{__recipe as recipe, __serde_choices as serde_choices, __serde_params as serde_params};
+pub use crate::{
+    __recipe as recipe, __serde_choices as serde_choices, __serde_params as serde_params,
+};
 pub use spritefx_core::bytemuck::{Pod, Zeroable, cast_slice};
 pub use spritefx_core::value::{Value, load, store, try_store};
-pub use spritefx_core::{Effect, Filter, Param, ParamError, Parameters, Recipe, ShaderEffect, Wrap};
+pub use spritefx_core::{
+    Effect, Filter, Param, ParamError, Parameters, Recipe, ShaderEffect, Wrap,
+};
 #[cfg(feature = "serde")]
 pub use spritefx_core::{preset, serde};
 pub use std::borrow::Cow::Borrowed;
@@ -41,7 +45,11 @@ macro_rules! __serde_params {
                 serializer: __S,
             ) -> $crate::__private::Result<__S::Ok, __S::Error> {
                 let params = <Self as $crate::Parameters>::PARAMS;
-                $crate::preset::serialize(params, $crate::__private::cast_slice(&[*self]), serializer)
+                $crate::preset::serialize(
+                    params,
+                    $crate::__private::cast_slice(&[*self]),
+                    serializer,
+                )
             }
         }
 

@@ -36,23 +36,30 @@ pub fn pipeline(
     blend: Option<wgpu::BlendState>,
     layout: Option<&wgpu::PipelineLayout>,
 ) -> wgpu::RenderPipeline {
-    let targets = [Some(wgpu::ColorTargetState { blend, ..FORMAT.into() })];
-    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: None,
-        layout,
-        vertex,
-        fragment: Some(wgpu::FragmentState {
-            module: fragment,
-            entry_point: None,
-            compilation_options: Default::default(),
-            targets: &targets,
-        }),
-        primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
-        depth_stencil: None,
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    })
+    let targets = [Some(wgpu::ColorTargetState {
+        blend,
+        ..FORMAT.into()
+    })];
+    gpu.device
+        .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: None,
+            layout,
+            vertex,
+            fragment: Some(wgpu::FragmentState {
+                module: fragment,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &targets,
+            }),
+            primitive: wgpu::PrimitiveState {
+                topology: wgpu::PrimitiveTopology::TriangleStrip,
+                ..Default::default()
+            },
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
 }
 
 pub fn bind_group(
@@ -60,40 +67,72 @@ pub fn bind_group(
     layout: &wgpu::BindGroupLayout,
     resources: Vec<wgpu::BindingResource<'_>>,
 ) -> wgpu::BindGroup {
-    let entries: Vec<_> =
-        resources.into_iter().zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect();
-    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
-}
-
-pub fn uniform_buffer(gpu: &Gpu, contents: &[u8]) -> wgpu::Buffer {
-    gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+    let entries: Vec<_> = resources
+        .into_iter()
+        .zip(0..)
+        .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource })
+        .collect();
+    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: None,
-        contents,
-        usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST,
+        layout,
+        entries: &entries,
     })
 }
 
+pub fn uniform_buffer(gpu: &Gpu, contents: &[u8]) -> wgpu::Buffer {
+    gpu.device
+        .create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents,
+            usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST,
+        })
+}
+
 impl ByHand {
-    pub fn new(gpu: &Gpu, art: &image::RgbaImage, filter: wgpu::FilterMode, count: usize, is_instanced: bool) -> Self {
-        let module = gpu.device.create_shader_module(wgpu::include_wgsl!("by_hand.wgsl"));
+    pub fn new(
+        gpu: &Gpu,
+        art: &image::RgbaImage,
+        filter: wgpu::FilterMode,
+        count: usize,
+        is_instanced: bool,
+    ) -> Self {
+        let module = gpu
+            .device
+            .create_shader_module(wgpu::include_wgsl!("by_hand.wgsl"));
         let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 4 => Float32x3, 3 => Unorm8x4, 5 => Float32x3];
         let layout = wgpu::VertexBufferLayout {
             array_stride: size_of::<Instance>() as u64,
             step_mode: wgpu::VertexStepMode::Instance,
             attributes: &attributes,
         };
-        let (entry, buffers) =
-            if is_instanced { ("instanced", vec![Some(layout)]) } else { ("one_by_one", Vec::new()) };
+        let (entry, buffers) = if is_instanced {
+            ("instanced", vec![Some(layout)])
+        } else {
+            ("one_by_one", Vec::new())
+        };
         let vertex = wgpu::VertexState {
             module: &module,
             entry_point: Some(entry),
             compilation_options: Default::default(),
             buffers: &buffers,
         };
-        let pipeline = pipeline(gpu, vertex, &module, Some(wgpu::BlendState::ALPHA_BLENDING), None);
+        let pipeline = pipeline(
+            gpu,
+            vertex,
+            &module,
+            Some(wgpu::BlendState::ALPHA_BLENDING),
+            None,
+        );
 
-        let size = wgpu::Extent3d { width: art.width(), height: art.height(), depth_or_array_layers: 1 };
-        let (dimension, usage) = (wgpu::TextureDimension::D2, wgpu::TextureUsages::TEXTURE_BINDING);
+        let size = wgpu::Extent3d {
+            width: art.width(),
+            height: art.height(),
+            depth_or_array_layers: 1,
+        };
+        let (dimension, usage) = (
+            wgpu::TextureDimension::D2,
+            wgpu::TextureUsages::TEXTURE_BINDING,
+        );
         let descriptor = wgpu::TextureDescriptor {
             label: None,
             size,
@@ -113,7 +152,10 @@ impl ByHand {
             min_filter: filter,
             ..Default::default()
         });
-        let camera = uniform_buffer(gpu, bytemuck::bytes_of(&spritefx::Frame::new(SCREEN).uniform().camera));
+        let camera = uniform_buffer(
+            gpu,
+            bytemuck::bytes_of(&spritefx::Frame::new(SCREEN).uniform().camera),
+        );
         let resources = vec![
             camera.as_entire_binding(),
             wgpu::BindingResource::TextureView(&view),
@@ -121,15 +163,28 @@ impl ByHand {
         ];
         let shared = bind_group(gpu, &pipeline.get_bind_group_layout(0), resources);
 
-        let (size, usage) = ((count * size_of::<Instance>()) as u64, BufferUsages::VERTEX | BufferUsages::COPY_DST);
-        let buffer =
-            gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+        let (size, usage) = (
+            (count * size_of::<Instance>()) as u64,
+            BufferUsages::VERTEX | BufferUsages::COPY_DST,
+        );
+        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        });
         let single = |_| {
             let buffer = uniform_buffer(gpu, &[0; size_of::<Instance>()]);
-            let group = bind_group(gpu, &pipeline.get_bind_group_layout(1), vec![buffer.as_entire_binding()]);
+            let group = bind_group(
+                gpu,
+                &pipeline.get_bind_group_layout(1),
+                vec![buffer.as_entire_binding()],
+            );
             (buffer, group)
         };
-        let singles = (0..if is_instanced { 0 } else { count }).map(single).collect();
+        let singles = (0..if is_instanced { 0 } else { count })
+            .map(single)
+            .collect();
         Self {
             gpu: gpu.clone(),
             pipeline,
@@ -147,17 +202,26 @@ impl ByHand {
         self.instances.clear();
         self.instances.extend(enemies.iter().map(|enemy| Instance {
             placement: [enemy.position[0], enemy.position[1], side, side],
-            pose: [0.0, 0.5, 0.5, (enemy.seed.wrapping_mul(0x9e37_79b9) >> 16) as f32 / 65536.0],
+            pose: [
+                0.0,
+                0.5,
+                0.5,
+                (enemy.seed.wrapping_mul(0x9e37_79b9) >> 16) as f32 / 65536.0,
+            ],
             uv_rect: [0.0, 0.0, 1.0, 1.0],
             burn: [enemy.amount, defaults.edge_width(), defaults.noise_scale()],
             tint: [255; 4],
             edge_color: [red, green, blue, 0.0],
         }));
         if self.singles.is_empty() {
-            self.gpu.queue.write_buffer(&self.buffer, 0, bytemuck::cast_slice(&self.instances));
+            self.gpu
+                .queue
+                .write_buffer(&self.buffer, 0, bytemuck::cast_slice(&self.instances));
         }
         for ((buffer, _), instance) in self.singles.iter().zip(&self.instances) {
-            self.gpu.queue.write_buffer(buffer, 0, bytemuck::bytes_of(instance));
+            self.gpu
+                .queue
+                .write_buffer(buffer, 0, bytemuck::bytes_of(instance));
         }
     }
 

@@ -16,7 +16,9 @@ pub struct Enemy {
 pub fn spawn(count: usize) -> Vec<Enemy> {
     let mut state = 0x2545_f491_4f6c_dd1d_u64;
     let mut random = move || {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1);
         (state >> 40) as f32 / (1 << 24) as f32
     };
     let enemy = |seed: u32| Enemy {
@@ -28,11 +30,15 @@ pub fn spawn(count: usize) -> Vec<Enemy> {
     (0..count as u32).map(enemy).collect()
 }
 
-#[allow(clippy::ptr_arg, reason = "it is passed as a function of the benchmark's state")]
+#[allow(
+    clippy::ptr_arg,
+    reason = "it is passed as a function of the benchmark's state"
+)]
 pub fn advance(enemies: &mut Vec<Enemy>) {
     for enemy in enemies {
-        enemy.position =
-            [0, 1].map(|axis| (enemy.position[axis] + enemy.velocity[axis]).rem_euclid(SCREEN[axis] as f32));
+        enemy.position = [0, 1].map(|axis| {
+            (enemy.position[axis] + enemy.velocity[axis]).rem_euclid(SCREEN[axis] as f32)
+        });
         enemy.amount = (enemy.amount + 0.004).fract();
     }
 }
@@ -50,8 +56,14 @@ impl Art {
     pub fn image(self, side: u32) -> crate::Result<RgbaImage> {
         let texel = |x: u32, y: u32| {
             let [u, v] = [x, y].map(|at| (at as f32 + 0.5) / side as f32 * 2.0 - 1.0);
-            let is_inside = matches!(self, Self::Opaque) || (u / 0.62).powi(2) + (v / 0.88).powi(2) < 1.0;
-            Rgba([(128.0 + 100.0 * u) as u8, (128.0 + 100.0 * v) as u8, 200, if is_inside { 255 } else { 0 }])
+            let is_inside =
+                matches!(self, Self::Opaque) || (u / 0.62).powi(2) + (v / 0.88).powi(2) < 1.0;
+            Rgba([
+                (128.0 + 100.0 * u) as u8,
+                (128.0 + 100.0 * v) as u8,
+                200,
+                if is_inside { 255 } else { 0 },
+            ])
         };
         Ok(match self {
             Self::Wizard => imageops::resize(

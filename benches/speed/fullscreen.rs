@@ -4,19 +4,38 @@ use crate::Result;
 use crate::timing::{FORMAT, Method, check_pictures, race, report};
 use spritefx::compiler::{Options, ShaderSource, compile};
 use spritefx::headless::{Canvas, Gpu};
-use spritefx::{Context, Dynamic, Filter, Frame, FullscreenPass, Sprite, SpriteBatch, Texture, Values};
+use spritefx::{
+    Context, Dynamic, Filter, Frame, FullscreenPass, Sprite, SpriteBatch, Texture, Values,
+};
 use std::time::{Duration, Instant};
 
 const SIZE: [u32; 2] = [3840, 2160];
 
 const STACKS: [[&str; 5]; 2] = [
     ["flash", "gradient_map", "shine", "vignette", "flash"],
-    ["color_replace", "hsv_adjust", "gradient_map", "shine", "vignette"],
+    [
+        "color_replace",
+        "hsv_adjust",
+        "gradient_map",
+        "shine",
+        "vignette",
+    ],
 ];
 
-fn pass(context: &Context, names: &[&str], input: &Texture) -> Result<(FullscreenPass<Dynamic>, Values)> {
-    let effect = compile(&names.iter().map(ShaderSource::file).collect::<Vec<_>>(), &Options::default())?.effect;
-    let (values, mut pass) = (Values::new(&effect), FullscreenPass::from_effect(context, effect));
+fn pass(
+    context: &Context,
+    names: &[&str],
+    input: &Texture,
+) -> Result<(FullscreenPass<Dynamic>, Values)> {
+    let effect = compile(
+        &names.iter().map(ShaderSource::file).collect::<Vec<_>>(),
+        &Options::default(),
+    )?
+    .effect;
+    let (values, mut pass) = (
+        Values::new(&effect),
+        FullscreenPass::from_effect(context, effect),
+    );
     pass.set_texture_at(0, input)?;
     Ok((pass, values))
 }
@@ -32,8 +51,16 @@ pub fn stack(gpu: &Gpu) -> Result {
     for names in STACKS {
         let mut passes = Vec::new();
         for (index, name) in names.into_iter().enumerate() {
-            let before = Texture::from_wgpu(&context, canvases[(index + 1) % 2].texture(), Filter::Linear)?;
-            passes.push(pass(&context, &[name], if index == 0 { &input } else { &before })?);
+            let before = Texture::from_wgpu(
+                &context,
+                canvases[(index + 1) % 2].texture(),
+                Filter::Linear,
+            )?;
+            passes.push(pass(
+                &context,
+                &[name],
+                if index == 0 { &input } else { &before },
+            )?);
         }
         let draw_all = |mut passes: Vec<(FullscreenPass<Dynamic>, Values)>| {
             let canvases = &canvases;
@@ -45,8 +72,10 @@ pub fn stack(gpu: &Gpu) -> Result {
                 Ok(())
             }
         };
-        let mut methods: [Method<'_, ()>; 2] =
-            [&mut draw_all(passes), &mut draw_all(vec![pass(&context, &names, &input)?])];
+        let mut methods: [Method<'_, ()>; 2] = [
+            &mut draw_all(passes),
+            &mut draw_all(vec![pass(&context, &names, &input)?]),
+        ];
         check_pictures(&canvases[0], &(), &mut methods)?;
         let [five, fused] = race(gpu, Duration::from_secs(2), &mut (), |()| (), methods)?;
         report(&names.map(|name| &name[..5]).join(" "), five, fused);
@@ -57,8 +86,10 @@ pub fn stack(gpu: &Gpu) -> Result {
 /// The first `prepare` of each effect of the library, which makes its pipeline; then with the cache warm.
 pub fn pipelines(gpu: &Gpu) -> Result {
     let (context, frame) = (gpu.context(FORMAT), Frame::new([64, 64]));
-    let (canvas, atlas) =
-        (Canvas::new(&context, frame.size)?, Texture::from_rgba(&context, [1, 1], &[255; 4], Filter::Nearest)?);
+    let (canvas, atlas) = (
+        Canvas::new(&context, frame.size)?,
+        Texture::from_rgba(&context, [1, 1], &[255; 4], Filter::Nearest)?,
+    );
     let compiled = spritefx_effects::EFFECTS
         .iter()
         .map(|file| Ok(compile(&[ShaderSource::file(file.name)], &Options::default())?.effect));
@@ -67,7 +98,8 @@ pub fn pipelines(gpu: &Gpu) -> Result {
         let (start, mut encoder) = (Instant::now(), canvas.encoder());
         for effect in &effects {
             let mut batch = SpriteBatch::from_effect(&context, &atlas, effect.clone())?;
-            (1..effect.textures.len() as u32).try_for_each(|slot| batch.set_texture_at(slot, &atlas))?;
+            (1..effect.textures.len() as u32)
+                .try_for_each(|slot| batch.set_texture_at(slot, &atlas))?;
             batch.prepare_values(
                 &mut encoder,
                 &frame,
@@ -76,7 +108,11 @@ pub fn pipelines(gpu: &Gpu) -> Result {
             alive.push(batch);
         }
         canvas.submit(encoder)?;
-        println!("  {} sprite pipelines, {state}: {:.1}", effects.len(), start.elapsed().as_secs_f64() * 1e3);
+        println!(
+            "  {} sprite pipelines, {state}: {:.1}",
+            effects.len(),
+            start.elapsed().as_secs_f64() * 1e3
+        );
     }
     Ok(())
 }

@@ -26,22 +26,28 @@ const BENCHMARKS: [(&str, Benchmark); 7] = [
 ];
 
 fn main() -> Result {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let wanted: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
     let gpu = Gpu::new()?;
     let adapter = gpu.adapter.get_info();
     println!(
         "{} on {:?}, {} {}; median milliseconds",
         adapter.name, adapter.backend, adapter.driver, adapter.driver_info
     );
-    for (name, run) in
-        BENCHMARKS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+    for (name, run) in BENCHMARKS
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
     {
         println!("\n{name}");
         run(&gpu)?;
     }
-    wanted.iter().try_for_each(|argument| match argument.split_once('=') {
-        Some(("public", folder)) => public::run(&gpu, folder.as_ref()),
-        Some(("optimizer", folder)) => optimizer::run(&gpu, folder.as_ref()),
-        _ => Ok(()),
-    })
+    wanted
+        .iter()
+        .try_for_each(|argument| match argument.split_once('=') {
+            Some(("public", folder)) => public::run(&gpu, folder.as_ref()),
+            Some(("optimizer", folder)) => optimizer::run(&gpu, folder.as_ref()),
+            _ => Ok(()),
+        })
 }

@@ -20,15 +20,25 @@ layout(location = 0) out vec4 baseline_color;
 const TAIL: &str = "
 void main() { vec4 color = vec4(0.0); mainImage(color, vec2(gl_FragCoord.x, iResolution.y - gl_FragCoord.y)); baseline_color = color; }
 ";
-const VERTEX: &str = "@vertex fn main(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<f32> {
+const VERTEX: &str =
+    "@vertex fn main(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<f32> {
     return vec4(vec2<f32>(vec2(index & 1u, index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
 }";
 
 /// The pipeline, the bindings and each frame's upload through `glsl-in`, if it takes the shader.
-fn baseline(gpu: &Gpu, text: &str) -> Option<(wgpu::RenderPipeline, wgpu::BindGroup, impl Fn() + use<>)> {
-    let scopes =
-        [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal].map(|filter| gpu.device.push_error_scope(filter));
-    let module = |source| gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+fn baseline(
+    gpu: &Gpu,
+    text: &str,
+) -> Option<(wgpu::RenderPipeline, wgpu::BindGroup, impl Fn() + use<>)> {
+    let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
+        .map(|filter| gpu.device.push_error_scope(filter));
+    let module = |source| {
+        gpu.device
+            .create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: None,
+                source,
+            })
+    };
     let vertex = module(wgpu::ShaderSource::Wgsl(VERTEX.into()));
     let fragment = module(wgpu::ShaderSource::Glsl {
         shader: format!("{HEAD}{text}{TAIL}").into(),
@@ -37,7 +47,12 @@ fn baseline(gpu: &Gpu, text: &str) -> Option<(wgpu::RenderPipeline, wgpu::BindGr
     });
     let pipeline = pipeline(
         gpu,
-        wgpu::VertexState { module: &vertex, entry_point: None, compilation_options: Default::default(), buffers: &[] },
+        wgpu::VertexState {
+            module: &vertex,
+            entry_point: None,
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
         &fragment,
         None,
         None,
@@ -61,29 +76,51 @@ fn baseline(gpu: &Gpu, text: &str) -> Option<(wgpu::RenderPipeline, wgpu::BindGr
         0.0,
         0.0,
     ];
-    let (buffer, queue) = (uniform_buffer(gpu, bytemuck::bytes_of(&inputs)), gpu.queue.clone());
-    let group = bind_group(gpu, &pipeline.get_bind_group_layout(0), vec![buffer.as_entire_binding()]);
-    let errors = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).count();
-    (errors == 0).then_some((pipeline, group, move || queue.write_buffer(&buffer, 0, bytemuck::bytes_of(&inputs))))
+    let (buffer, queue) = (
+        uniform_buffer(gpu, bytemuck::bytes_of(&inputs)),
+        gpu.queue.clone(),
+    );
+    let group = bind_group(
+        gpu,
+        &pipeline.get_bind_group_layout(0),
+        vec![buffer.as_entire_binding()],
+    );
+    let errors = scopes
+        .into_iter()
+        .rev()
+        .filter_map(|scope| pollster::block_on(scope.pop()))
+        .count();
+    (errors == 0).then_some((pipeline, group, move || {
+        queue.write_buffer(&buffer, 0, bytemuck::bytes_of(&inputs))
+    }))
 }
 
 /// Takes the files in order of name. One counts if it has a loop, reads no texture, and draws the
 /// same picture both ways.
 pub fn run(gpu: &Gpu, folder: &Path) -> Result {
-    let mut paths = std::fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    let mut paths = std::fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<Result<Vec<_>>>()?;
     paths.sort();
-    let (context, frame, mut ratios) = (gpu.context(FORMAT), Frame::at(SCREEN, TIME.into()), Vec::new());
+    let (context, frame, mut ratios) = (
+        gpu.context(FORMAT),
+        Frame::at(SCREEN, TIME.into()),
+        Vec::new(),
+    );
     let canvas = Canvas::new(&context, SCREEN)?;
     println!("\npublic");
     for path in paths {
-        let Ok(effect) = compile(&[ShaderSource::file(&path)], &Options::default()).map(|compiled| compiled.effect)
+        let Ok(effect) = compile(&[ShaderSource::file(&path)], &Options::default())
+            .map(|compiled| compiled.effect)
         else {
             continue;
         };
         let shader = &effect.passes[0].shader;
-        let is_wanted = shader.wgsl.contains("loop {") && shader.inputs.is_empty() && ratios.len() < WANTED;
-        let Some((pipeline, group, upload)) =
-            is_wanted.then(|| baseline(gpu, &std::fs::read_to_string(&path).ok()?)).flatten()
+        let is_wanted =
+            shader.wgsl.contains("loop {") && shader.inputs.is_empty() && ratios.len() < WANTED;
+        let Some((pipeline, group, upload)) = is_wanted
+            .then(|| baseline(gpu, &std::fs::read_to_string(&path).ok()?))
+            .flatten()
         else {
             continue;
         };
@@ -95,26 +132,46 @@ pub fn run(gpu: &Gpu, folder: &Path) -> Result {
             pass.draw(0..3, 0..1);
             Ok(())
         };
-        let (values, mut pass) = (Values::new(&effect), FullscreenPass::from_effect(&context, effect));
+        let (values, mut pass) = (
+            Values::new(&effect),
+            FullscreenPass::from_effect(&context, effect),
+        );
         let mut ours = |(): &(), encoder: &mut wgpu::CommandEncoder| {
             pass.prepare_values(encoder, &frame, &values)?;
             pass.render(&mut canvas.begin(encoder, wgpu::Color::BLACK));
             Ok(())
         };
         let name = path.file_stem().unwrap_or_default().display();
-        let (share, _) = difference(&picture(&canvas, &(), &mut theirs)?, &picture(&canvas, &(), &mut ours)?);
+        let (share, _) = difference(
+            &picture(&canvas, &(), &mut theirs)?,
+            &picture(&canvas, &(), &mut ours)?,
+        );
         if share > 0.03 {
-            println!("  {name}: left out, as {:.0}% of the pixels differ", share * 100.0);
+            println!(
+                "  {name}: left out, as {:.0}% of the pixels differ",
+                share * 100.0
+            );
             continue;
         }
         let methods: [Method<'_, ()>; 2] = [&mut theirs, &mut ours];
         let [theirs, ours] = race(gpu, Duration::from_millis(400), &mut (), |()| (), methods)?;
-        println!("  {name}: {:8.3} -> {:8.3} ({:.2}x)", theirs.frame, ours.frame, theirs.frame / ours.frame);
+        println!(
+            "  {name}: {:8.3} -> {:8.3} ({:.2}x)",
+            theirs.frame,
+            ours.frame,
+            theirs.frame / ours.frame
+        );
         ratios.push(theirs.frame / ours.frame);
     }
     let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-    let (least, most) =
-        ratios.iter().fold((f64::MAX, 0.0_f64), |(least, most), &ratio| (least.min(ratio), most.max(ratio)));
-    println!("  {} shaders: geometric mean {mean:.2}x, from {least:.2}x to {most:.2}x", ratios.len());
+    let (least, most) = ratios
+        .iter()
+        .fold((f64::MAX, 0.0_f64), |(least, most), &ratio| {
+            (least.min(ratio), most.max(ratio))
+        });
+    println!(
+        "  {} shaders: geometric mean {mean:.2}x, from {least:.2}x to {most:.2}x",
+        ratios.len()
+    );
     Ok(())
 }

@@ -6,7 +6,9 @@ use crate::crowd::{Art, Enemy, SCREEN, advance, spawn};
 use crate::timing::{FORMAT, Method, check_pictures, race, report};
 use spritefx::effects::{Dissolve, DissolveParams};
 use spritefx::headless::{Canvas, Gpu};
-use spritefx::{Alpha, Filter, Frame, Region, ShaderEffect, Sprite, SpriteBatch, Texture, TextureOptions};
+use spritefx::{
+    Alpha, Filter, Frame, Region, ShaderEffect, Sprite, SpriteBatch, Texture, TextureOptions,
+};
 use std::time::Duration;
 use wgpu::{Color, CommandEncoder, FilterMode};
 
@@ -44,12 +46,23 @@ impl Set {
     fn new(gpu: &Gpu, art: Art, side: u32, filter: FilterMode) -> Result<Self> {
         let (context, image) = (gpu.context(FORMAT), art.image(side)?);
         let options = TextureOptions {
-            filter: if filter == FilterMode::Nearest { Filter::Nearest } else { Filter::Linear },
+            filter: if filter == FilterMode::Nearest {
+                Filter::Nearest
+            } else {
+                Filter::Linear
+            },
             alpha: Alpha::Straight,
             ..Default::default()
         };
         let atlas = Texture::from_rgba(&context, [side, side], &image, options)?;
-        Ok(Self { gpu: gpu.clone(), canvas: Canvas::new(&context, SCREEN)?, context, image, atlas, filter })
+        Ok(Self {
+            gpu: gpu.clone(),
+            canvas: Canvas::new(&context, SCREEN)?,
+            context,
+            image,
+            atlas,
+            filter,
+        })
     }
 
     /// Splits the crowd into `batches` draws.
@@ -60,7 +73,15 @@ impl Set {
         is_instanced: bool,
     ) -> impl FnMut(&Crowd, &mut CommandEncoder) -> Result {
         let mut renderers: Vec<_> = (0..batches)
-            .map(|_| ByHand::new(&self.gpu, &self.image, self.filter, count / batches, is_instanced))
+            .map(|_| {
+                ByHand::new(
+                    &self.gpu,
+                    &self.image,
+                    self.filter,
+                    count / batches,
+                    is_instanced,
+                )
+            })
             .collect();
         move |enemies, encoder| {
             renderers
@@ -68,7 +89,9 @@ impl Set {
                 .zip(enemies.chunks(count / batches))
                 .for_each(|(renderer, enemies)| renderer.prepare(enemies));
             let mut pass = self.canvas.begin(encoder, Color::BLACK);
-            renderers.iter().for_each(|renderer| renderer.render(&mut pass));
+            renderers
+                .iter()
+                .for_each(|renderer| renderer.render(&mut pass));
             Ok(())
         }
     }
@@ -78,12 +101,20 @@ impl Set {
         batches: usize,
         params: impl Fn(&Enemy) -> E::Params,
     ) -> impl FnMut(&Crowd, &mut CommandEncoder) -> Result {
-        let mut batches: Vec<_> = (0..batches).map(|_| SpriteBatch::<E>::new(&self.context, &self.atlas)).collect();
+        let mut batches: Vec<_> = (0..batches)
+            .map(|_| SpriteBatch::<E>::new(&self.context, &self.atlas))
+            .collect();
         let (region, frame) = (self.atlas.whole(), Frame::new(SCREEN));
         move |enemies, encoder| {
             let parts = enemies.chunks(enemies.len() / batches.len());
             for (batch, enemies) in batches.iter_mut().zip(parts) {
-                batch.prepare(encoder, &frame, enemies.iter().map(|enemy| (sprite(region, enemy), params(enemy))))?;
+                batch.prepare(
+                    encoder,
+                    &frame,
+                    enemies
+                        .iter()
+                        .map(|enemy| (sprite(region, enemy), params(enemy))),
+                )?;
             }
             let mut pass = self.canvas.begin(encoder, Color::BLACK);
             batches.iter().for_each(|batch| batch.render(&mut pass));
@@ -92,9 +123,14 @@ impl Set {
     }
 
     fn compare(&self, name: &str, count: usize, batches: usize, is_instanced: bool) -> Result {
-        let (mut enemies, mut baseline) = (spawn(count), self.by_hand(count, batches, is_instanced));
-        let (mut all, mut baked) =
-            (self.ours::<Dissolve>(batches, params), self.ours::<Burn>(batches, |enemy| Burn { amount: enemy.amount }));
+        let (mut enemies, mut baseline) =
+            (spawn(count), self.by_hand(count, batches, is_instanced));
+        let (mut all, mut baked) = (
+            self.ours::<Dissolve>(batches, params),
+            self.ours::<Burn>(batches, |enemy| Burn {
+                amount: enemy.amount,
+            }),
+        );
         let mut methods: [Method<'_, Crowd>; 3] = [&mut baseline, &mut all, &mut baked];
         enemies[0].amount = 0.3;
         check_pictures(&self.canvas, &enemies, &mut methods)?;
@@ -108,8 +144,10 @@ impl Set {
 /// Against instancing by hand.
 pub fn frames(gpu: &Gpu) -> Result {
     let nearest = [Art::Oval, Art::Wizard, Art::Opaque].map(|art| (art, FilterMode::Nearest));
-    for (art, filter) in nearest.into_iter().chain([(Art::Oval, FilterMode::Linear), (Art::Opaque, FilterMode::Linear)])
-    {
+    for (art, filter) in nearest.into_iter().chain([
+        (Art::Oval, FilterMode::Linear),
+        (Art::Opaque, FilterMode::Linear),
+    ]) {
         for (count, side) in [(100_000, 16), (10_000, 64)] {
             Set::new(gpu, art, side, filter)?.compare(
                 &format!("{count} at {side}x{side}, {art:?}, {filter:?}"),
@@ -119,7 +157,12 @@ pub fn frames(gpu: &Gpu) -> Result {
             )?;
         }
     }
-    Set::new(gpu, Art::Oval, 256, FilterMode::Nearest)?.compare("600 at 256x256, Oval, Nearest", 600, 1, true)
+    Set::new(gpu, Art::Oval, 256, FilterMode::Nearest)?.compare(
+        "600 at 256x256, Oval, Nearest",
+        600,
+        1,
+        true,
+    )
 }
 
 /// Against a uniform buffer and a draw for each sprite.
@@ -142,12 +185,29 @@ pub fn many_batches(gpu: &Gpu) -> Result {
 pub fn few_changes(gpu: &Gpu) -> Result {
     let set = Set::new(gpu, Art::Oval, 16, FilterMode::Nearest)?;
     let (region, frame) = (set.atlas.whole(), Frame::new(SCREEN));
-    for (count, changes) in [(100_000, 100), (100_000, 1000), (100_000, 10_000), (1_000_000, 1000)] {
-        let (mut enemies, mut batch) = (spawn(count), SpriteBatch::<Dissolve>::new(&set.context, &set.atlas));
+    for (count, changes) in [
+        (100_000, 100),
+        (100_000, 1000),
+        (100_000, 10_000),
+        (1_000_000, 1000),
+    ] {
+        let (mut enemies, mut batch) = (
+            spawn(count),
+            SpriteBatch::<Dissolve>::new(&set.context, &set.atlas),
+        );
         let mut encoder = set.canvas.encoder();
-        batch.prepare(&mut encoder, &frame, enemies.iter().map(|enemy| (sprite(region, enemy), params(enemy))))?;
+        batch.prepare(
+            &mut encoder,
+            &frame,
+            enemies
+                .iter()
+                .map(|enemy| (sprite(region, enemy), params(enemy))),
+        )?;
         set.canvas.submit(encoder)?;
-        enemies.iter_mut().step_by(count / changes).for_each(|enemy| enemy.position.reverse());
+        enemies
+            .iter_mut()
+            .step_by(count / changes)
+            .for_each(|enemy| enemy.position.reverse());
         let mut update = |enemies: &Crowd, encoder: &mut CommandEncoder| {
             let changed = enemies.iter().enumerate().step_by(count / changes);
             batch.update(

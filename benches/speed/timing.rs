@@ -19,10 +19,14 @@ pub struct Times {
 
 /// The share of pixels that differ by more than 3/255, and the mean difference.
 pub fn difference(a: &[u8], b: &[u8]) -> (f64, f64) {
-    let errors =
-        a.chunks(4).zip(b.chunks(4)).map(|(a, b)| (0..3).map(|part| a[part].abs_diff(b[part])).fold(0, u8::max));
-    let (differing, sum) =
-        errors.fold((0.0, 0.0), |(count, sum), error| (count + f64::from(error > 3), sum + f64::from(error)));
+    let errors = a.chunks(4).zip(b.chunks(4)).map(|(a, b)| {
+        (0..3)
+            .map(|part| a[part].abs_diff(b[part]))
+            .fold(0, u8::max)
+    });
+    let (differing, sum) = errors.fold((0.0, 0.0), |(count, sum), error| {
+        (count + f64::from(error > 3), sum + f64::from(error))
+    });
     (differing * 4.0 / a.len() as f64, sum * 4.0 / a.len() as f64)
 }
 
@@ -34,16 +38,27 @@ pub fn picture<S>(canvas: &Canvas, state: &S, method: Method<'_, S>) -> Result<V
 
 /// Fails unless every method draws the first one's picture, and that picture is not blank.
 pub fn check_pictures<S>(canvas: &Canvas, state: &S, methods: &mut [Method<'_, S>]) -> Result {
-    let pictures = methods.iter_mut().map(|method| picture(canvas, state, *method)).collect::<Result<Vec<_>>>()?;
-    if pictures[0].chunks(4).all(|pixel| pixel == &pictures[0][..4]) {
+    let pictures = methods
+        .iter_mut()
+        .map(|method| picture(canvas, state, *method))
+        .collect::<Result<Vec<_>>>()?;
+    if pictures[0]
+        .chunks(4)
+        .all(|pixel| pixel == &pictures[0][..4])
+    {
         return Err("the picture is blank".into());
     }
     // A pass rounds to 8 bits where a fused stage does not, so a threshold can fall on the other side.
-    match pictures.iter().map(|other| difference(&pictures[0], other)).find(|&(share, mean)| share > 0.01 || mean > 1.0)
+    match pictures
+        .iter()
+        .map(|other| difference(&pictures[0], other))
+        .find(|&(share, mean)| share > 0.01 || mean > 1.0)
     {
-        Some((share, mean)) => {
-            Err(format!("the pictures differ in {:.1}% of pixels, by {mean:.2}/255 on average", share * 100.0).into())
-        }
+        Some((share, mean)) => Err(format!(
+            "the pictures differ in {:.1}% of pixels, by {mean:.2}/255 on average",
+            share * 100.0
+        )
+        .into()),
         None => Ok(()),
     }
 }
@@ -83,6 +98,12 @@ pub fn race<S, const N: usize>(
 }
 
 pub fn report(name: &str, baseline: Times, ours: Times) {
-    let column = |baseline: f64, ours: f64| format!("{baseline:8.3} -> {ours:7.3} ({:6.2}x)", baseline / ours);
-    println!("  {name:44} frame {}   cpu {}", column(baseline.frame, ours.frame), column(baseline.cpu, ours.cpu));
+    let column = |baseline: f64, ours: f64| {
+        format!("{baseline:8.3} -> {ours:7.3} ({:6.2}x)", baseline / ours)
+    };
+    println!(
+        "  {name:44} frame {}   cpu {}",
+        column(baseline.frame, ours.frame),
+        column(baseline.cpu, ours.cpu)
+    );
 }

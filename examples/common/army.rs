@@ -15,24 +15,41 @@ pub struct Army {
 
 fn texture(context: &Context, png: &[u8]) -> Result<Texture, Box<dyn std::error::Error>> {
     let image = image::load_from_memory(png)?.into_rgba8();
-    Ok(Texture::from_rgba(context, image.dimensions().into(), &image, Filter::Nearest)?)
+    Ok(Texture::from_rgba(
+        context,
+        image.dimensions().into(),
+        &image,
+        Filter::Nearest,
+    )?)
 }
 
 impl Army {
     pub fn new(context: &Context) -> Result<Self, Box<dyn std::error::Error>> {
         let wizard = texture(context, spritefx_effects::WIZARD_PNG)?;
         let mut batch = SpriteBatch::<Soldier>::new(context, &wizard);
-        batch.set_texture(SoldierTexture::PalettePalette, &texture(context, spritefx_effects::PALETTE_PNG)?);
-        Ok(Self { batch, region: wizard.whole() })
+        batch.set_texture(
+            SoldierTexture::PalettePalette,
+            &texture(context, spritefx_effects::PALETTE_PNG)?,
+        );
+        Ok(Self {
+            batch,
+            region: wizard.whole(),
+        })
     }
 
     /// The ranks are drawn from the back, and grow towards the front.
-    pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame) -> Result<(), spritefx::Error> {
+    pub fn prepare(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &Frame,
+    ) -> Result<(), spritefx::Error> {
         let soldier = |index: u32| {
             let nearness = 1.0 / (1.0 + 0.22 * (79 - index / 125) as f32);
             let across = (index % 125) as f32 - 62.0 + 0.5 * (index / 125 % 2) as f32;
             let position = [640.0 + across * 150.0 * nearness, 620.0 * nearness].map(f32::round);
-            let phase = (frame.time as f32 * 0.2 + (index.wrapping_mul(2_654_435_761) >> 24) as f32 / 256.0).fract();
+            let phase = (frame.time as f32 * 0.2
+                + (index.wrapping_mul(2_654_435_761) >> 24) as f32 / 256.0)
+                .fract();
             let sprite = Sprite::new(self.region, position)
                 .with_scale(4.0 * nearness)
                 .with_start(f64::from(index % 7) * -0.3)

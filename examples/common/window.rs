@@ -32,19 +32,24 @@ struct App<S> {
 }
 
 pub fn run<S: Scene>() -> Result {
-    let mut app = App::<S> { running: None, outcome: Ok(()) };
+    let mut app = App::<S> {
+        running: None,
+        outcome: Ok(()),
+    };
     EventLoop::new()?.run_app(&mut app)?;
     app.outcome
 }
 
 impl<S: Scene> Running<S> {
     fn new(events: &ActiveEventLoop) -> Result<Self> {
-        let attributes =
-            Window::default_attributes().with_title("spritefx").with_inner_size(winit::dpi::LogicalSize::new(960, 540));
+        let attributes = Window::default_attributes()
+            .with_title("spritefx")
+            .with_inner_size(winit::dpi::LogicalSize::new(960, 540));
         let window = Arc::new(events.create_window(attributes)?);
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
-            events.owned_display_handle(),
-        )));
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(
+                Box::new(events.owned_display_handle()),
+            ));
         let surface = instance.create_surface(window.clone())?;
         let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions {
             compatible_surface: Some(&surface),
@@ -52,8 +57,9 @@ impl<S: Scene> Running<S> {
         }))?;
         let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
         let size: [u32; 2] = window.inner_size().into();
-        let config =
-            surface.get_default_config(&adapter, size[0], size[1]).ok_or("the adapter cannot draw to this window")?;
+        let config = surface
+            .get_default_config(&adapter, size[0], size[1])
+            .ok_or("the adapter cannot draw to this window")?;
         surface.configure(&device, &config);
         let context = Context::new(&device, &queue, config.format);
         Ok(Self {
@@ -71,14 +77,18 @@ impl<S: Scene> Running<S> {
     fn handle(&mut self, event: WindowEvent) -> Result {
         match event {
             WindowEvent::Resized(size) if size.width > 0 && size.height > 0 => {
-                (self.config.width, self.config.height, self.frame.size) = (size.width, size.height, size.into());
+                (self.config.width, self.config.height, self.frame.size) =
+                    (size.width, size.height, size.into());
                 self.surface.configure(self.context.device(), &self.config);
             }
             WindowEvent::CursorMoved { position, .. } => {
                 self.pointer = position.into();
                 self.frame.mouse.move_to(self.pointer);
             }
-            WindowEvent::MouseInput { state: ElementState::Pressed, .. } => self.frame.mouse.press(self.pointer),
+            WindowEvent::MouseInput {
+                state: ElementState::Pressed,
+                ..
+            } => self.frame.mouse.press(self.pointer),
             WindowEvent::MouseInput { .. } => self.frame.mouse.release(),
             WindowEvent::RedrawRequested => self.draw()?,
             _ => {}
@@ -88,13 +98,16 @@ impl<S: Scene> Running<S> {
 
     fn draw(&mut self) -> Result {
         self.window.request_redraw();
-        let (wgpu::CurrentSurfaceTexture::Success(output) | wgpu::CurrentSurfaceTexture::Suboptimal(output)) =
-            self.surface.get_current_texture()
+        let (wgpu::CurrentSurfaceTexture::Success(output)
+        | wgpu::CurrentSurfaceTexture::Suboptimal(output)) = self.surface.get_current_texture()
         else {
             self.surface.configure(self.context.device(), &self.config);
             return Ok(());
         };
-        let mut encoder = self.context.device().create_command_encoder(&Default::default());
+        let mut encoder = self
+            .context
+            .device()
+            .create_command_encoder(&Default::default());
         self.scene.prepare(&mut encoder, &self.frame)?;
         let view = output.texture.create_view(&Default::default());
         let color = wgpu::RenderPassColorAttachment {
@@ -103,13 +116,18 @@ impl<S: Scene> Running<S> {
             resolve_target: None,
             ops: Default::default(),
         };
-        self.scene.render(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(color)],
-            ..Default::default()
-        }));
+        self.scene
+            .render(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: &[Some(color)],
+                ..Default::default()
+            }));
         self.context.queue().submit([encoder.finish()]);
         self.context.queue().present(output);
-        self.frame.advance(std::mem::replace(&mut self.last, Instant::now()).elapsed().as_secs_f32());
+        self.frame.advance(
+            std::mem::replace(&mut self.last, Instant::now())
+                .elapsed()
+                .as_secs_f32(),
+        );
         Ok(())
     }
 }

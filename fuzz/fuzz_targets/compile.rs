@@ -8,8 +8,15 @@ use spritefx_core::compiler::{Options, ShaderSource, compile};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
     // The fuzzer must not read files of the machine, or have a message quote the words checked below.
-    let holds = |keyword: &str| text.replace("#include <spritefx/", "").to_lowercase().contains(keyword);
-    if ["include", "@buffer", "@common", "\\", "naga"].into_iter().any(holds) {
+    let holds = |keyword: &str| {
+        text.replace("#include <spritefx/", "")
+            .to_lowercase()
+            .contains(keyword)
+    };
+    if ["include", "@buffer", "@common", "\\", "naga"]
+        .into_iter()
+        .any(holds)
+    {
         return;
     }
     match compile(&[ShaderSource::text("fuzz", text)], &Options::default()) {
@@ -17,12 +24,20 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             let passes = compiled.effect.passes.iter().map(|pass| &pass.shader);
             for shader in passes.chain(compiled.effect.sprite.as_ref().ok()) {
                 let module = naga::front::wgsl::parse_str(&shader.wgsl).unwrap();
-                Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).unwrap();
+                Validator::new(ValidationFlags::all(), Capabilities::all())
+                    .validate(&module)
+                    .unwrap();
             }
         }
         Err(error) => {
             assert!(!error.diagnostics.is_empty());
-            assert!(error.diagnostics.iter().all(|diagnostic| !diagnostic.message.contains("naga refuses")), "{error}");
+            assert!(
+                error
+                    .diagnostics
+                    .iter()
+                    .all(|diagnostic| !diagnostic.message.contains("naga refuses")),
+                "{error}"
+            );
         }
     }
 });

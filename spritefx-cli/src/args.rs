@@ -32,7 +32,9 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Report the errors in each shader; needs no GPU
-    #[command(after_help = "Examples:\n  spritefx check shaders/*.glsl\n  spritefx check --format json ember.glsl")]
+    #[command(
+        after_help = "Examples:\n  spritefx check shaders/*.glsl\n  spritefx check --format json ember.glsl"
+    )]
     Check {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
@@ -194,7 +196,11 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 }
 
 fn numbers<const N: usize>(text: &str, separators: &[char]) -> Option<[u32; N]> {
-    text.split(separators).map(|part| part.trim().parse().ok()).collect::<Option<Vec<u32>>>()?.try_into().ok()
+    text.split(separators)
+        .map(|part| part.trim().parse().ok())
+        .collect::<Option<Vec<u32>>>()?
+        .try_into()
+        .ok()
 }
 
 fn size(text: &str) -> Result<[u32; 2], &'static str> {
@@ -208,12 +214,20 @@ fn region(text: &str) -> Result<[u32; 4], &'static str> {
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|time: &f64| time.abs() < 2e9).ok_or("expected a number of seconds, such as 1.5")
+    text.parse()
+        .ok()
+        .filter(|time: &f64| time.abs() < 2e9)
+        .ok_or("expected a number of seconds, such as 1.5")
 }
 
 impl Inputs {
     pub fn channels(&self) -> [&Option<PathBuf>; 4] {
-        [&self.channel0, &self.channel1, &self.channel2, &self.channel3]
+        [
+            &self.channel0,
+            &self.channel1,
+            &self.channel2,
+            &self.channel3,
+        ]
     }
 }
 

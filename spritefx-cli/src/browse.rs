@@ -10,32 +10,62 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub fn new(name: &Path) -> Result<()> {
-    let has_extension = name.extension().is_some_and(|extension| extension == "glsl" || extension == "frag");
-    let path = if has_extension { name.into() } else { name.with_added_extension("glsl") };
+    let has_extension = name
+        .extension()
+        .is_some_and(|extension| extension == "glsl" || extension == "frag");
+    let path = if has_extension {
+        name.into()
+    } else {
+        name.with_added_extension("glsl")
+    };
     let shown = path.display().to_string().replace(char::is_control, " ");
     let create = || {
-        std::fs::File::create_new(&path)?
-            .write_all(include_str!("starter.glsl").replace("THIS_FILE", &shown).as_bytes())
+        std::fs::File::create_new(&path)?.write_all(
+            include_str!("starter.glsl")
+                .replace("THIS_FILE", &shown)
+                .as_bytes(),
+        )
     };
     create().with_context(|| format!("cannot create `{shown}`"))?;
-    Ok(writeln!(std::io::stdout(), "Wrote {shown}. Next: spritefx preview {shown}")?)
+    Ok(writeln!(
+        std::io::stdout(),
+        "Wrote {shown}. Next: spritefx preview {shown}"
+    )?)
 }
 
 /// Columns as wide as their widest cell.
 fn table<const N: usize>(rows: &[[String; N]]) -> String {
-    let widths: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(48));
-    let line =
-        |row: &[String; N]| row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect::<String>();
-    rows.iter().map(|row| line(row).trim_end().replace(char::is_control, " ") + "\n").collect()
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter()
+            .map(|row| row[column].chars().count())
+            .max()
+            .unwrap_or(0)
+            .min(48)
+    });
+    let line = |row: &[String; N]| {
+        row.iter()
+            .zip(widths)
+            .map(|(cell, width)| format!("{cell:width$}  "))
+            .collect::<String>()
+    };
+    rows.iter()
+        .map(|row| line(row).trim_end().replace(char::is_control, " ") + "\n")
+        .collect()
 }
 
 pub fn list() -> Result<()> {
-    let effects: Vec<_> =
-        spritefx_effects::EFFECTS.iter().map(|file| [file.name.into(), file.summary().into()]).collect();
+    let effects: Vec<_> = spritefx_effects::EFFECTS
+        .iter()
+        .map(|file| [file.name.into(), file.summary().into()])
+        .collect();
     let includes: Vec<_> = spritefx_effects::INCLUDES
         .iter()
-        .map(|file| [format!("#include <spritefx/{}.glsl>", file.name), file.summary().into()])
+        .map(|file| {
+            [
+                format!("#include <spritefx/{}.glsl>", file.name),
+                file.summary().into(),
+            ]
+        })
         .collect();
     Ok(write!(
         std::io::stdout(),
@@ -46,7 +76,14 @@ pub fn list() -> Result<()> {
 }
 
 pub fn params(stack: &[PathBuf], as_json: bool) -> Result<()> {
-    let effect = files::compile(stack, &Options { sprite: false, ..Options::default() })?.effect;
+    let effect = files::compile(
+        stack,
+        &Options {
+            sprite: false,
+            ..Options::default()
+        },
+    )?
+    .effect;
     let is_read = |index: u32| {
         effect
             .passes
@@ -54,15 +91,29 @@ pub fn params(stack: &[PathBuf], as_json: bool) -> Result<()> {
             .flat_map(|pass| pass.shader.inputs.iter())
             .any(|input| input.source == Source::Texture(index))
     };
-    let textures = effect.textures.iter().zip(0..).filter(|&(_, index)| is_read(index)).map(|(slot, _)| slot);
+    let textures = effect
+        .textures
+        .iter()
+        .zip(0..)
+        .filter(|&(_, index)| is_read(index))
+        .map(|(slot, _)| slot);
     let text = if as_json {
         let defaults: Value = serde_json::from_str(&serde_json::to_string(&Values::new(&effect))?)?;
-        let params: Vec<Value> = effect.params.iter().map(|param| param_json(param, &defaults[param.path()])).collect();
-        let textures: Vec<Value> =
-            textures.map(|slot| json!({ "name": slot.name, "uniform": slot.uniform, "label": slot.label })).collect();
-        format!("{:#}\n", json!({ "name": effect.name, "params": params, "textures": textures }))
+        let params: Vec<Value> = effect
+            .params
+            .iter()
+            .map(|param| param_json(param, &defaults[param.path()]))
+            .collect();
+        let textures: Vec<Value> = textures
+            .map(|slot| json!({ "name": slot.name, "uniform": slot.uniform, "label": slot.label }))
+            .collect();
+        format!(
+            "{:#}\n",
+            json!({ "name": effect.name, "params": params, "textures": textures })
+        )
     } else {
-        let mut rows = vec![["NAME", "UNIFORM", "TYPE", "RANGE", "DEFAULT", "LABEL"].map(String::from)];
+        let mut rows =
+            vec![["NAME", "UNIFORM", "TYPE", "RANGE", "DEFAULT", "LABEL"].map(String::from)];
         rows.extend(effect.params.iter().map(|param| {
             let ty = format!(
                 "{}{}{}",
@@ -79,16 +130,23 @@ pub fn params(stack: &[PathBuf], as_json: bool) -> Result<()> {
                 param.label.to_string(),
             ]
         }));
-        rows.extend(
-            textures.map(|slot| [&*slot.name, &slot.uniform, "texture", "", "", &slot.label].map(String::from)),
-        );
+        rows.extend(textures.map(|slot| {
+            [&*slot.name, &slot.uniform, "texture", "", "", &slot.label].map(String::from)
+        }));
         table(&rows)
     };
     Ok(std::io::stdout().write_all(text.as_bytes())?)
 }
 
 fn param_json(param: &Param, default: &Value) -> Value {
-    let number = |number: f64| param.ty.scalar.literal(number).parse::<Value>().unwrap_or_default();
+    let number = |number: f64| {
+        param
+            .ty
+            .scalar
+            .literal(number)
+            .parse::<Value>()
+            .unwrap_or_default()
+    };
     json!({
         "name": param.path(),
         "uniform": param.uniform,

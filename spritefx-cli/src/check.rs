@@ -19,18 +19,30 @@ pub fn run(files: &[PathBuf], format: Format) -> anyhow::Result<ExitCode> {
                     .err()
                     .map_or(String::new(), |why| format!(", but not for sprites: {why}"));
                 writeln!(stdout, "{}: ok{only}", file.display())?;
-                compiled.notes.iter().for_each(|note| eprintln!("note: {note}"));
+                compiled
+                    .notes
+                    .iter()
+                    .for_each(|note| eprintln!("note: {note}"));
             }
             Ok(_) => {}
             Err(error) => {
                 if format == Format::Text {
                     eprintln!("{error}\n");
                 }
-                found.extend(error.diagnostics.iter().map(|diagnostic| to_json(file, diagnostic)));
+                found.extend(
+                    error
+                        .diagnostics
+                        .iter()
+                        .map(|diagnostic| to_json(file, diagnostic)),
+                );
             }
         }
     }
-    let status = if found.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+    let status = if found.is_empty() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    };
     if format == Format::Json {
         writeln!(stdout, "{:#}", Value::Array(found))?;
     }

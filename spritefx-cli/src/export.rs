@@ -28,21 +28,36 @@ pub type Draw<'a> = &'a mut dyn FnMut(u32) -> Result<Vec<u8>>;
 
 impl Export {
     pub fn new(args: &Render) -> Result<Self> {
-        let frames = args.frames.unwrap_or(if args.animate.is_empty() { 1 } else { 30 });
-        let extension = args.output.extension().map(|extension| extension.to_string_lossy().to_lowercase());
+        let frames = args
+            .frames
+            .unwrap_or(if args.animate.is_empty() { 1 } else { 30 });
+        let extension = args
+            .output
+            .extension()
+            .map(|extension| extension.to_string_lossy().to_lowercase());
         let kind = match (extension.as_deref(), args.sheet) {
             (Some("png" | "apng") | None, None) => Kind::Png,
-            (Some("png") | None, Some(columns)) => Kind::Sheet { columns: columns.min(frames) },
+            (Some("png") | None, Some(columns)) => Kind::Sheet {
+                columns: columns.min(frames),
+            },
             (_, Some(_)) => bail!(Usage("a sprite sheet is a `.png` file".into())),
             (Some("gif"), _) if args.fps > MOST_GIF_FPS => {
-                bail!(Usage(format!("a GIF plays at most {MOST_GIF_FPS} frames a second; write a `.png` for more")))
+                bail!(Usage(format!(
+                    "a GIF plays at most {MOST_GIF_FPS} frames a second; write a `.png` for more"
+                )))
             }
             (Some("gif"), _) => Kind::Gif,
             (Some(other), _) => {
-                bail!(Usage(format!("cannot write a `.{other}` file; the formats are `.png`, `.apng` and `.gif`")))
+                bail!(Usage(format!(
+                    "cannot write a `.{other}` file; the formats are `.png`, `.apng` and `.gif`"
+                )))
             }
         };
-        Ok(Self { kind, frames, fps: args.fps })
+        Ok(Self {
+            kind,
+            frames,
+            fps: args.fps,
+        })
     }
 
     pub fn write(&self, file: &mut dyn Write, size: [u32; 2], draw: Draw<'_>) -> Result<()> {
@@ -60,7 +75,8 @@ impl Export {
             encoder.set_frame_delay(1, self.fps)?;
         }
         let mut writer = encoder.write_header()?;
-        (0..self.frames).try_for_each(|index| anyhow::Ok(writer.write_image_data(&draw(index)?)?))?;
+        (0..self.frames)
+            .try_for_each(|index| anyhow::Ok(writer.write_image_data(&draw(index)?)?))?;
         Ok(writer.finish()?)
     }
 
@@ -73,7 +89,11 @@ impl Export {
         for index in 0..self.frames {
             let mut rgba = draw(index)?;
             for pixel in rgba.as_chunks_mut::<4>().0 {
-                *pixel = if pixel[3] < 128 { [0; 4] } else { [pixel[0], pixel[1], pixel[2], 255] };
+                *pixel = if pixel[3] < 128 {
+                    [0; 4]
+                } else {
+                    [pixel[0], pixel[1], pixel[2], 255]
+                };
             }
             let frame = gif::Frame::from_rgba_speed(width, height, &mut rgba, 10);
             encoder.write_frame(&gif::Frame {
@@ -85,9 +105,16 @@ impl Export {
         Ok(encoder.into_inner().map(drop)?)
     }
 
-    fn sheet(&self, file: &mut dyn Write, [width, height]: [u32; 2], columns: u32, draw: Draw<'_>) -> Result<()> {
+    fn sheet(
+        &self,
+        file: &mut dyn Write,
+        [width, height]: [u32; 2],
+        columns: u32,
+        draw: Draw<'_>,
+    ) -> Result<()> {
         let rows = self.frames.div_ceil(columns);
-        let fits = u64::from(width) * u64::from(height) * u64::from(columns) * 4 <= MOST_SHEET_ROW_BYTES;
+        let fits =
+            u64::from(width) * u64::from(height) * u64::from(columns) * 4 <= MOST_SHEET_ROW_BYTES;
         let total_height = height
             .checked_mul(rows)
             .filter(|&total| fits && total <= i32::MAX as u32)
@@ -97,8 +124,12 @@ impl Export {
         let line = width as usize * 4;
         for row in 0..rows {
             let mut band = vec![0; line * columns as usize * height as usize];
-            for (column, index) in (row * columns..self.frames.min((row + 1) * columns)).enumerate() {
-                for (target, source) in band.chunks_mut(line * columns as usize).zip(draw(index)?.chunks(line)) {
+            for (column, index) in (row * columns..self.frames.min((row + 1) * columns)).enumerate()
+            {
+                for (target, source) in band
+                    .chunks_mut(line * columns as usize)
+                    .zip(draw(index)?.chunks(line))
+                {
                     target[column * line..][..line].copy_from_slice(source);
                 }
             }
@@ -109,7 +140,10 @@ impl Export {
     }
 }
 
-fn png_encoder(file: &mut dyn Write, [width, height]: [u32; 2]) -> png::Encoder<'static, &mut dyn Write> {
+fn png_encoder(
+    file: &mut dyn Write,
+    [width, height]: [u32; 2],
+) -> png::Encoder<'static, &mut dyn Write> {
     let mut encoder = png::Encoder::new(file, width, height);
     encoder.set_color(png::ColorType::Rgba);
     encoder

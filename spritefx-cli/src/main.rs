@@ -41,13 +41,23 @@ fn main() -> ExitCode {
     }
     let result = match Cli::try_parse() {
         Ok(cli) => run(cli.command),
-        Err(error) if error.kind() == ErrorKind::ValueValidation => {
-            Err(Usage(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").into()).into())
-        }
+        Err(error) if error.kind() == ErrorKind::ValueValidation => Err(Usage(
+            error
+                .to_string()
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .trim_start_matches("error: ")
+                .into(),
+        )
+        .into()),
         Err(error) => error.exit(),
     };
     result.unwrap_or_else(|error| {
-        if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
+        if error
+            .downcast_ref::<std::io::Error>()
+            .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+        {
             return ExitCode::SUCCESS;
         }
         eprintln!("{}", describe(&error));
@@ -56,7 +66,11 @@ fn main() -> ExitCode {
 }
 
 fn describe(error: &anyhow::Error) -> String {
-    if error.is::<CompileError>() { error.to_string() } else { format!("error: {error:#}") }
+    if error.is::<CompileError>() {
+        error.to_string()
+    } else {
+        format!("error: {error:#}")
+    }
 }
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
@@ -67,7 +81,11 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Preview(args) => preview::run(args),
         Command::New { name } => browse::new(&name),
         Command::List => browse::list(),
-        Command::Params { files, format, json } => browse::params(&files, json || format == args::Format::Json),
+        Command::Params {
+            files,
+            format,
+            json,
+        } => browse::params(&files, json || format == args::Format::Json),
     }?;
     Ok(ExitCode::SUCCESS)
 }

@@ -19,16 +19,38 @@ pub fn run(args: &Render) -> Result<()> {
     }
     // A driver takes longer to start than most shaders take to compile, so both go at once.
     let opening = std::thread::spawn(Gpu::new);
-    let prepared =
-        files::compile(&inputs.files, &Options { sprite: inputs.sprite, ..Options::default() }).and_then(|compiled| {
-            let (values, images) = (files::initial_values(&compiled, inputs)?, Images::load(&compiled, inputs)?);
-            let sweeps = args.animate.iter().map(|spec| Sweep::new(spec, &values)).collect::<Result<Vec<_>>>()?;
-            files::protect(&args.output, compiled.files.iter().chain(&images.paths).chain(&inputs.preset))?;
-            Ok((compiled, values, images, sweeps))
-        });
+    let prepared = files::compile(
+        &inputs.files,
+        &Options {
+            sprite: inputs.sprite,
+            ..Options::default()
+        },
+    )
+    .and_then(|compiled| {
+        let (values, images) = (
+            files::initial_values(&compiled, inputs)?,
+            Images::load(&compiled, inputs)?,
+        );
+        let sweeps = args
+            .animate
+            .iter()
+            .map(|spec| Sweep::new(spec, &values))
+            .collect::<Result<Vec<_>>>()?;
+        files::protect(
+            &args.output,
+            compiled
+                .files
+                .iter()
+                .chain(&images.paths)
+                .chain(&inputs.preset),
+        )?;
+        Ok((compiled, values, images, sweeps))
+    });
     let gpu = opening.join();
     let (compiled, values, images, sweeps) = prepared?;
-    let Ok(gpu) = gpu else { bail!("the graphics driver failed to start") };
+    let Ok(gpu) = gpu else {
+        bail!("the graphics driver failed to start")
+    };
 
     let context = gpu?.context(wgpu::TextureFormat::Rgba8Unorm);
     let options = TextureOptions {
@@ -36,26 +58,52 @@ pub fn run(args: &Render) -> Result<()> {
         wrap: inputs.wrap.into(),
         ..Default::default()
     };
-    let surface = if inputs.sprite { Surface::Sprite(inputs.region, Blend::Replace) } else { Surface::Fullscreen };
+    let surface = if inputs.sprite {
+        Surface::Sprite(inputs.region, Blend::Replace)
+    } else {
+        Surface::Fullscreen
+    };
     let scene = Scene::new(&context, &compiled.effect, &images, options, surface)?;
     let values_at = |index: u32| {
         let mut values = values.clone();
-        sweeps.iter().for_each(|sweep| sweep.apply(&mut values, index as f32 / (export.frames - 1).max(1) as f32));
+        sweeps.iter().for_each(|sweep| {
+            sweep.apply(
+                &mut values,
+                index as f32 / (export.frames - 1).max(1) as f32,
+            )
+        });
         values
     };
     let size = scene.frame_size().map_or(args.size, |frame| {
         let paddings = (0..if sweeps.is_empty() { 1 } else { export.frames })
             .map(|index| compiled.padding(values_at(index).words(), frame));
-        let padding = paddings.fold([0, 0], |most, padding| [most[0].max(padding[0]), most[1].max(padding[1])]);
+        let padding = paddings.fold([0, 0], |most, padding| {
+            [most[0].max(padding[0]), most[1].max(padding[1])]
+        });
         [0, 1].map(|axis| (frame[axis] + 2 * padding[axis]) * args.scale)
     });
 
     let time_of = |index: u32| args.time + f64::from(index) / f64::from(args.fps);
-    let has_state = compiled.effect.buffers.iter().any(|buffer| buffer.persistent);
-    let steps =
-        if has_state { Frame::at(size, time_of(export.frames - 1)).index.saturating_add(1) } else { export.frames };
-    let progress = if steps > 1 { ProgressBar::new(steps.into()) } else { ProgressBar::hidden() };
-    progress.set_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")?);
+    let has_state = compiled
+        .effect
+        .buffers
+        .iter()
+        .any(|buffer| buffer.persistent);
+    let steps = if has_state {
+        Frame::at(size, time_of(export.frames - 1))
+            .index
+            .saturating_add(1)
+    } else {
+        export.frames
+    };
+    let progress = if steps > 1 {
+        ProgressBar::new(steps.into())
+    } else {
+        ProgressBar::hidden()
+    };
+    progress.set_style(ProgressStyle::with_template(
+        "{wide_bar} {pos}/{len} frames, {eta} left",
+    )?);
     let mut player = Player {
         canvas: Canvas::new(&context, size)?,
         scene,
@@ -65,7 +113,9 @@ pub fn run(args: &Render) -> Result<()> {
         progress,
     };
     files::replace(&args.output, |file| {
-        export.write(file, size, &mut |index| player.draw(time_of(index), &values_at(index)))
+        export.write(file, size, &mut |index| {
+            player.draw(time_of(index), &values_at(index))
+        })
     })?;
     player.progress.finish_and_clear();
     Ok(())
@@ -86,14 +136,22 @@ impl Player {
         let (wanted, mut encoder) = (Frame::at(self.size, time), self.canvas.encoder());
         let first = self.next_step.unwrap_or(wanted.index);
         for step in first..=wanted.index {
-            let frame = if step == wanted.index { wanted } else { Frame::at(self.size, f64::from(step) / 60.0) };
-            self.scene.prepare(&mut encoder, &frame, values, self.scale)?;
+            let frame = if step == wanted.index {
+                wanted
+            } else {
+                Frame::at(self.size, f64::from(step) / 60.0)
+            };
+            self.scene
+                .prepare(&mut encoder, &frame, values, self.scale)?;
             self.progress.inc(1);
             if step < wanted.index {
-                self.canvas.submit(std::mem::replace(&mut encoder, self.canvas.encoder()))?;
+                self.canvas
+                    .submit(std::mem::replace(&mut encoder, self.canvas.encoder()))?;
             }
         }
-        self.next_step = self.next_step.map(|_| first.max(wanted.index.saturating_add(1)));
+        self.next_step = self
+            .next_step
+            .map(|_| first.max(wanted.index.saturating_add(1)));
         self.scene.draw(&self.canvas, &mut encoder);
         Ok(self.canvas.read(encoder)?)
     }

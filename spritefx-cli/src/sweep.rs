@@ -14,11 +14,19 @@ impl std::str::FromStr for SweepSpec {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let Some((name, ends)) = text.split_once('=') else { return Ok(Self { name: text.into(), ends: None }) };
+        let Some((name, ends)) = text.split_once('=') else {
+            return Ok(Self {
+                name: text.into(),
+                ends: None,
+            });
+        };
         let (from, to) = ends
             .split_once("..")
             .ok_or("expected a name, `=` and two values with `..` between, such as amount=0..1")?;
-        Ok(Self { name: name.trim().into(), ends: Some([from.into(), to.into()]) })
+        Ok(Self {
+            name: name.trim().into(),
+            ends: Some([from.into(), to.into()]),
+        })
     }
 }
 
@@ -30,14 +38,18 @@ pub struct Sweep {
 impl Sweep {
     pub fn new(spec: &SweepSpec, values: &Values) -> Result<Self> {
         let param = values.param(&spec.name)?.clone();
-        let whole = param.range.map(|(min, max)| [min, max].map(|end| param.ty.scalar.literal(end)));
+        let whole = param
+            .range
+            .map(|(min, max)| [min, max].map(|end| param.ty.scalar.literal(end)));
         let texts = spec
             .ends
             .clone()
             .or(whole)
             .ok_or_else(|| anyhow!("`{0}` has no range; write `{0}=FROM..TO`", spec.name))?;
         let mut ends = [values.clone(), values.clone()];
-        ends.iter_mut().zip(&texts).try_for_each(|(end, text)| end.set(&spec.name, text))?;
+        ends.iter_mut()
+            .zip(&texts)
+            .try_for_each(|(end, text)| end.set(&spec.name, text))?;
         Ok(Self { param, ends })
     }
 

@@ -20,17 +20,41 @@ fn option<T: ToTokens>(value: Option<T>) -> TokenStream {
 
 /// A variant with no fields of the enum `name`.
 fn variant(name: &str, value: impl Debug) -> TokenStream {
-    let (name, value) = (format_ident!("{name}"), format_ident!("{}", format!("{value:?}")));
+    let (name, value) = (
+        format_ident!("{name}"),
+        format_ident!("{}", format!("{value:?}")),
+    );
     quote!(__fx::#name::#value)
 }
 
 pub fn param(param: &Param) -> TokenStream {
-    let Param { offset, log, color, shared, ty, .. } = param;
-    let [name, stage, uniform, label, group] =
-        [&param.name, &param.stage, &param.uniform, &param.label, &param.group].map(|field| text(field));
-    let (scalar, rows, columns, length) = (variant("Scalar", ty.scalar), ty.rows, ty.columns, option(ty.length));
-    let (range, step, default) =
-        (option(param.range.map(|(min, max)| quote!((#min, #max)))), option(param.step), list(param.default.iter()));
+    let Param {
+        offset,
+        log,
+        color,
+        shared,
+        ty,
+        ..
+    } = param;
+    let [name, stage, uniform, label, group] = [
+        &param.name,
+        &param.stage,
+        &param.uniform,
+        &param.label,
+        &param.group,
+    ]
+    .map(|field| text(field));
+    let (scalar, rows, columns, length) = (
+        variant("Scalar", ty.scalar),
+        ty.rows,
+        ty.columns,
+        option(ty.length),
+    );
+    let (range, step, default) = (
+        option(param.range.map(|(min, max)| quote!((#min, #max)))),
+        option(param.step),
+        list(param.default.iter()),
+    );
     let choices = list(param.choices.iter().map(|choice| {
         let (name, label, value) = (text(&choice.name), text(&choice.label), choice.value);
         quote!(__fx::Choice { name: #name, label: #label, value: #value })
@@ -51,7 +75,11 @@ fn source(source: Source) -> TokenStream {
 }
 
 fn input(input: &Input) -> TokenStream {
-    let (binding, source, dimension) = (input.binding, source(input.source), variant("Dimension", input.dimension));
+    let (binding, source, dimension) = (
+        input.binding,
+        source(input.source),
+        variant("Dimension", input.dimension),
+    );
     let (filter, wrap) = (
         option(input.filter.map(|filter| variant("Filter", filter))),
         option(input.wrap.map(|wrap| variant("Wrap", wrap))),
@@ -60,15 +88,21 @@ fn input(input: &Input) -> TokenStream {
 }
 
 pub fn spirv(shader: &Shader) -> TokenStream {
-    let words = shader.spirv.iter().map(|&word| Literal::u32_unsuffixed(word));
+    let words = shader
+        .spirv
+        .iter()
+        .map(|&word| Literal::u32_unsuffixed(word));
     quote!(&[#(#words),*])
 }
 
 /// `code` is the WGSL and the SPIR-V, if they are already constants somewhere else.
 fn shader(shader: &Shader, code: Option<[TokenStream; 2]>) -> TokenStream {
     let [wgsl, spirv] = code.unwrap_or_else(|| [shader.wgsl.to_token_stream(), spirv(shader)]);
-    let (inputs, channels, keeps_transparency) =
-        (list(shader.inputs.iter().map(input)), shader.channels.map(source), shader.keeps_transparency);
+    let (inputs, channels, keeps_transparency) = (
+        list(shader.inputs.iter().map(input)),
+        shader.channels.map(source),
+        shader.keeps_transparency,
+    );
     quote!(__fx::Shader {
         wgsl: __fx::Borrowed(#wgsl), spirv: __fx::Borrowed(#spirv),
         inputs: #inputs, channels: [#(#channels),*], keeps_transparency: #keeps_transparency,
@@ -93,7 +127,8 @@ fn buffer(buffer: &Buffer) -> TokenStream {
 }
 
 fn slot(slot: &TextureSlot) -> TokenStream {
-    let [name, uniform, label, file] = [&slot.name, &slot.uniform, &slot.label, &slot.file].map(|field| text(field));
+    let [name, uniform, label, file] =
+        [&slot.name, &slot.uniform, &slot.label, &slot.file].map(|field| text(field));
     let optional = slot.optional;
     quote!(__fx::TextureSlot { name: #name, uniform: #uniform, label: #label, optional: #optional, file: #file })
 }
@@ -101,20 +136,40 @@ fn slot(slot: &TextureSlot) -> TokenStream {
 /// Refers to `__PARAMS`, and to the effect type's own constants for the code of its picture and sprites.
 pub fn description(effect: &Description, ty: &syn::Ident, has_spirv: bool) -> TokenStream {
     let own = |prefix: &str| {
-        let (wgsl, spirv) = (format_ident!("{prefix}WGSL"), format_ident!("{prefix}SPIRV"));
-        Some([quote!(#ty::#wgsl), if has_spirv { quote!(#ty::#spirv) } else { quote!(&[]) }])
+        let (wgsl, spirv) = (
+            format_ident!("{prefix}WGSL"),
+            format_ident!("{prefix}SPIRV"),
+        );
+        Some([
+            quote!(#ty::#wgsl),
+            if has_spirv {
+                quote!(#ty::#spirv)
+            } else {
+                quote!(&[])
+            },
+        ])
     };
     let pass = |pass: &Pass| {
-        let (shader, target) = (shader(&pass.shader, pass.target.map_or(own(""), |_| None)), option(pass.target));
+        let (shader, target) = (
+            shader(&pass.shader, pass.target.map_or(own(""), |_| None)),
+            option(pass.target),
+        );
         quote!(__fx::Pass { shader: #shader, target: #target })
     };
     let sprite = match &effect.sprite {
         Ok(sprite) => shader(sprite, own("SPRITE_")),
         Err(why) => text(why),
     };
-    let sprite = if effect.sprite.is_ok() { quote!(__fx::Ok(#sprite)) } else { quote!(__fx::Err(#sprite)) };
-    let (name, uniform_words, sprite_words) =
-        (text(&effect.name), effect.uniform_words, list(effect.sprite_words.iter()));
+    let sprite = if effect.sprite.is_ok() {
+        quote!(__fx::Ok(#sprite))
+    } else {
+        quote!(__fx::Err(#sprite))
+    };
+    let (name, uniform_words, sprite_words) = (
+        text(&effect.name),
+        effect.uniform_words,
+        list(effect.sprite_words.iter()),
+    );
     let (textures, buffers, passes) = (
         list(effect.textures.iter().map(slot)),
         list(effect.buffers.iter().map(buffer)),

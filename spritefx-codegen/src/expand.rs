@@ -10,21 +10,47 @@ use spritefx_core::{Description, Shader};
 use std::path::{Path, PathBuf};
 
 /// The generated items, and the files that they were made from.
-pub fn expand(request: &Request<'_>, root: &Path, facade: &TokenStream) -> syn::Result<(TokenStream, Vec<PathBuf>)> {
+pub fn expand(
+    request: &Request<'_>,
+    root: &Path,
+    facade: &TokenStream,
+) -> syn::Result<(TokenStream, Vec<PathBuf>)> {
     let (name, visibility, sources) = (&request.item.ident, &request.item.vis, &request.sources);
-    let fields: Option<Vec<String>> =
-        request.fields.as_ref().map(|fields| fields.iter().map(|(field, _)| own_struct::param_name(field)).collect());
-    let options = Options { root: root.into(), spirv: request.spirv, fields: fields.clone(), ..Options::default() };
-    let compiled = compile(&sources.iter().map(ShaderSource::file).collect::<Vec<_>>(), &options).map_err(|error| {
+    let fields: Option<Vec<String>> = request.fields.as_ref().map(|fields| {
+        fields
+            .iter()
+            .map(|(field, _)| own_struct::param_name(field))
+            .collect()
+    });
+    let options = Options {
+        root: root.into(),
+        spirv: request.spirv,
+        fields: fields.clone(),
+        ..Options::default()
+    };
+    let compiled = compile(
+        &sources.iter().map(ShaderSource::file).collect::<Vec<_>>(),
+        &options,
+    )
+    .map_err(|error| {
         // rustc writes its own `error: ` in front.
         let text = error.to_string();
         syn::Error::new(request.span, text.strip_prefix("error: ").unwrap_or(&text))
     })?;
     let effect = compiled.effect.description();
 
-    let mut generator = Generator { effect: name, visibility, span: request.span, code: Code::default() };
+    let mut generator = Generator {
+        effect: name,
+        visibility,
+        span: request.span,
+        code: Code::default(),
+    };
     let uniform = generator.uniform(effect, &compiled.stages)?;
-    let Code { types, items, impls } = generator.code;
+    let Code {
+        types,
+        items,
+        impls,
+    } = generator.code;
     let texture = names::type_name(name, "", "Texture");
     names::distinct(types.into_iter().chain([texture.clone()]), request.span)?;
     let (params_type, own_impls) = match &request.fields {
@@ -33,13 +59,27 @@ pub fn expand(request: &Request<'_>, root: &Path, facade: &TokenStream) -> syn::
     };
 
     let textures = texture_enum(effect, &texture, request)?;
-    let picture =
-        effect.passes.last().map(|pass| code_constants("", "the full-screen picture", &pass.shader, request.spirv));
-    let sprite = effect.sprite.as_ref().ok().map(|shader| code_constants("SPRITE_", "sprites", shader, request.spirv));
-    let (params, described) =
-        (effect.params.iter().map(description::param), description::description(effect, name, request.spirv));
-    let (files, root) = (compiled.files.iter().map(|file| file.to_string_lossy()), root.to_string_lossy());
-    let fields = fields.map_or(quote!(__fx::None), |fields| quote!(__fx::Some(&[#(#fields),*])));
+    let picture = effect
+        .passes
+        .last()
+        .map(|pass| code_constants("", "the full-screen picture", &pass.shader, request.spirv));
+    let sprite = effect
+        .sprite
+        .as_ref()
+        .ok()
+        .map(|shader| code_constants("SPRITE_", "sprites", shader, request.spirv));
+    let (params, described) = (
+        effect.params.iter().map(description::param),
+        description::description(effect, name, request.spirv),
+    );
+    let (files, root) = (
+        compiled.files.iter().map(|file| file.to_string_lossy()),
+        root.to_string_lossy(),
+    );
+    let fields = fields.map_or(
+        quote!(__fx::None),
+        |fields| quote!(__fx::Some(&[#(#fields),*])),
+    );
     let code = quote! {
         #items
         #textures
@@ -90,20 +130,43 @@ pub fn expand(request: &Request<'_>, root: &Path, facade: &TokenStream) -> syn::
 }
 
 fn code_constants(prefix: &str, purpose: &str, shader: &Shader, has_spirv: bool) -> TokenStream {
-    let (wgsl, wgsl_doc, text) =
-        (format_ident!("{prefix}WGSL"), format!(" The WGSL that draws {purpose}."), &*shader.wgsl);
+    let (wgsl, wgsl_doc, text) = (
+        format_ident!("{prefix}WGSL"),
+        format!(" The WGSL that draws {purpose}."),
+        &*shader.wgsl,
+    );
     let spirv = has_spirv.then(|| {
-        let (name, doc, words) =
-            (format_ident!("{prefix}SPIRV"), format!(" The SPIR-V that draws {purpose}."), description::spirv(shader));
+        let (name, doc, words) = (
+            format_ident!("{prefix}SPIRV"),
+            format!(" The SPIR-V that draws {purpose}."),
+            description::spirv(shader),
+        );
         quote!(#[doc = #doc] pub const #name: &'static [u32] = #words;)
     });
     quote!(#[doc = #wgsl_doc] pub const #wgsl: &'static str = #text; #spirv)
 }
 
-fn texture_enum(effect: &Description, name: &Ident, request: &Request<'_>) -> syn::Result<TokenStream> {
-    let (visibility, doc) = (&request.item.vis, format!(" The textures that [`{}`] can be given.", request.item.ident));
-    let variants: Vec<Ident> = effect.textures.iter().map(|slot| names::variant(&slot.name)).collect();
-    let labels = effect.textures.iter().map(|slot| format!(" Texture: {}", names::markdown(&slot.label)));
+fn texture_enum(
+    effect: &Description,
+    name: &Ident,
+    request: &Request<'_>,
+) -> syn::Result<TokenStream> {
+    let (visibility, doc) = (
+        &request.item.vis,
+        format!(
+            " The textures that [`{}`] can be given.",
+            request.item.ident
+        ),
+    );
+    let variants: Vec<Ident> = effect
+        .textures
+        .iter()
+        .map(|slot| names::variant(&slot.name))
+        .collect();
+    let labels = effect
+        .textures
+        .iter()
+        .map(|slot| format!(" Texture: {}", names::markdown(&slot.label)));
     names::distinct(variants.clone(), request.span)?;
     Ok(quote! {
         #[doc = #doc]
@@ -123,7 +186,10 @@ fn texture_enum(effect: &Description, name: &Ident, request: &Request<'_>) -> sy
 /// holds an error, so one mistake gives one message.
 pub fn fallback(item: &syn::DeriveInput, facade: &TokenStream, error: syn::Error) -> TokenStream {
     let (name, visibility, message) = (&item.ident, &item.vis, error.to_string());
-    let (params, texture) = (names::type_name(name, "", "Params"), names::type_name(name, "", "Texture"));
+    let (params, texture) = (
+        names::type_name(name, "", "Params"),
+        names::type_name(name, "", "Texture"),
+    );
     let error = quote::quote_spanned!(error.span()=> ::core::compile_error!(#message));
     let (generics, arguments, bounds) = item.generics.split_for_impl();
     quote! {

@@ -24,8 +24,12 @@ pub fn derive(input: TokenStream) -> TokenStream {
         Err(error) => return error.into_compile_error(),
     };
     let facade = facade(&root);
-    let expanded = Request::read(&item).and_then(|request| expand::expand(&request, &root, &facade));
-    expanded.map_or_else(|error| expand::fallback(&item, &facade, error), |(code, _)| code)
+    let expanded =
+        Request::read(&item).and_then(|request| expand::expand(&request, &root, &facade));
+    expanded.map_or_else(
+        |error| expand::fallback(&item, &facade, error),
+        |(code, _)| code,
+    )
 }
 
 /// What [`generate`] gives.
@@ -40,20 +44,30 @@ pub struct Generated {
 /// Generates an effect from a build script. `item` is what the derive would be put on, such as
 /// `#[shader(path = "dissolve.glsl")] pub struct Dissolve;`, and its paths are relative to `root`.
 /// The result holds that struct and all that the derive adds to it.
-pub fn generate(item: &str, root: impl AsRef<Path>) -> Result<Generated, Box<dyn std::error::Error + Send + Sync>> {
+pub fn generate(
+    item: &str,
+    root: impl AsRef<Path>,
+) -> Result<Generated, Box<dyn std::error::Error + Send + Sync>> {
     let text = |error: syn::Error| error.to_string();
     let mut item: syn::DeriveInput = syn::parse_str(item).map_err(text)?;
     let request = Request::read(&item).map_err(text)?;
-    let (code, files) = expand::expand(&request, root.as_ref(), &facade(root.as_ref())).map_err(text)?;
-    item.attrs.retain(|attribute| !attribute.path().is_ident("shader"));
-    Ok(Generated { code: quote!(#item #code).to_string(), files })
+    let (code, files) =
+        expand::expand(&request, root.as_ref(), &facade(root.as_ref())).map_err(text)?;
+    item.attrs
+        .retain(|attribute| !attribute.path().is_ident("shader"));
+    Ok(Generated {
+        code: quote!(#item #code).to_string(),
+        files,
+    })
 }
 
 /// The path of the `spritefx` crate, under whatever name the program gives it.
 fn facade(root: &Path) -> TokenStream {
     // Asking runs Cargo, which takes longer than compiling a shader, so skip that for the usual name.
     let manifest = std::fs::read_to_string(root.join("Cargo.toml")).unwrap_or_default();
-    let is_usual = manifest.lines().any(|line| line.split([' ', '.', '=']).next() == Some("spritefx"));
+    let is_usual = manifest
+        .lines()
+        .any(|line| line.split([' ', '.', '=']).next() == Some("spritefx"));
     let name = match (!is_usual).then(|| proc_macro_crate::crate_name("spritefx")) {
         Some(Ok(proc_macro_crate::FoundCrate::Name(name))) => name,
         _ => "spritefx".into(),

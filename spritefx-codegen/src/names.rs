@@ -7,7 +7,9 @@ use spritefx_core::{Param, Scalar};
 use std::collections::HashSet;
 
 /// Names that cannot be raw identifiers, or that would hide a trait's method.
-const TAKEN: [&str; 9] = ["self", "super", "crate", "default", "clone", "lerp", "eq", "ne", "into"];
+const TAKEN: [&str; 9] = [
+    "self", "super", "crate", "default", "clone", "lerp", "eq", "ne", "into",
+];
 
 /// A field or a getter: `r#type` for a keyword, `self_` where that is not enough.
 pub fn value(name: &str) -> Ident {
@@ -20,12 +22,20 @@ pub fn value(name: &str) -> Ident {
 
 pub fn variant(name: &str) -> Ident {
     let name = name.to_upper_camel_case();
-    if name == "Self" { format_ident!("Self_") } else { format_ident!("{name}") }
+    if name == "Self" {
+        format_ident!("Self_")
+    } else {
+        format_ident!("{name}")
+    }
 }
 
 /// `HitFlashParams` from `Hit`, `flash` and `Params`.
 pub fn type_name(effect: &Ident, stage: &str, suffix: &str) -> Ident {
-    format_ident!("{effect}{}{}", stage.to_upper_camel_case(), suffix.to_upper_camel_case())
+    format_ident!(
+        "{effect}{}{}",
+        stage.to_upper_camel_case(),
+        suffix.to_upper_camel_case()
+    )
 }
 
 pub fn scalar_type(scalar: Scalar) -> TokenStream {
@@ -38,7 +48,9 @@ pub fn scalar_type(scalar: Scalar) -> TokenStream {
 }
 
 pub fn array_of(element: TokenStream, length: Option<u32>) -> TokenStream {
-    length.map(proc_macro2::Literal::u32_unsuffixed).map_or(element.clone(), |length| quote!([#element; #length]))
+    length
+        .map(proc_macro2::Literal::u32_unsuffixed)
+        .map_or(element.clone(), |length| quote!([#element; #length]))
 }
 
 /// The type in which a program gets and sets a parameter.
@@ -47,7 +59,9 @@ pub fn value_type(effect: &Ident, param: &Param) -> TokenStream {
         let name = type_name(effect, &param.stage, &param.name);
         return quote!(#name);
     }
-    array_lengths(param).into_iter().fold(scalar_type(param.ty.scalar), array_of)
+    array_lengths(param)
+        .into_iter()
+        .fold(scalar_type(param.ty.scalar), array_of)
 }
 
 /// The arrays that a value's scalars are nested in, from the innermost.
@@ -72,7 +86,10 @@ pub fn markdown(text: &str) -> String {
 /// Fails on the first name that two generated items would share.
 pub fn distinct(names: impl IntoIterator<Item = Ident>, span: Span) -> syn::Result<()> {
     let mut seen = HashSet::new();
-    match names.into_iter().find(|name| !seen.insert(name.to_string())) {
+    match names
+        .into_iter()
+        .find(|name| !seen.insert(name.to_string()))
+    {
         Some(name) => Err(syn::Error::new(
             span,
             format!("two generated items would both be named `{name}`; rename a uniform or a file"),

@@ -24,22 +24,51 @@ fn right_fields(effect: &Ident, compiled: &Compiled) -> String {
             value_type(effect, param).to_string().replace(" ;", ";")
         )
     };
-    let fields: String = compiled.effect.params.iter().chain(&compiled.baked).map(field).collect();
-    format!("the shader offers these fields, and bakes in any that you leave out:\nstruct {effect} {{\n{fields}}}")
+    let fields: String = compiled
+        .effect
+        .params
+        .iter()
+        .chain(&compiled.baked)
+        .map(field)
+        .collect();
+    format!(
+        "the shader offers these fields, and bakes in any that you leave out:\nstruct {effect} {{\n{fields}}}"
+    )
 }
 
-pub fn impls(effect: &Ident, uniform: &Ident, fields: &Fields<'_>, compiled: &Compiled) -> syn::Result<TokenStream> {
+pub fn impls(
+    effect: &Ident,
+    uniform: &Ident,
+    fields: &Fields<'_>,
+    compiled: &Compiled,
+) -> syn::Result<TokenStream> {
     let (mut stores, mut loads, right) = (Vec::new(), Vec::new(), right_fields(effect, compiled));
     for &(field, ty) in fields {
-        let matching: Vec<&Param> =
-            compiled.effect.params.iter().filter(|param| param.field_name() == param_name(field)).collect();
+        let matching: Vec<&Param> = compiled
+            .effect
+            .params
+            .iter()
+            .filter(|param| param.field_name() == param_name(field))
+            .collect();
         let [param] = matching[..] else {
-            let count = if matching.is_empty() { "no parameter" } else { "more than one parameter" };
-            return Err(syn::Error::new(field.span(), format!("{count} is named `{field}`; {right}")));
+            let count = if matching.is_empty() {
+                "no parameter"
+            } else {
+                "more than one parameter"
+            };
+            return Err(syn::Error::new(
+                field.span(),
+                format!("{count} is named `{field}`; {right}"),
+            ));
         };
-        let stage = (!param.stage.is_empty()).then(|| names::value(&param.stage)).into_iter();
+        let stage = (!param.stage.is_empty())
+            .then(|| names::value(&param.stage))
+            .into_iter();
         let (owner, wanted) = (quote!(uniform #(.#stage)*), value_type(effect, param));
-        let (get, set) = (names::value(&param.name), format_ident!("set_{}", &*param.name));
+        let (get, set) = (
+            names::value(&param.name),
+            format_ident!("set_{}", &*param.name),
+        );
         // The same span for both uses makes one mistake one message.
         let as_field = quote_spanned!(ty.span()=> <#ty as __Field<#wanted>>);
         stores.push(quote!(#owner.#set(#as_field::store(self.#field));));

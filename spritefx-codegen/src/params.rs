@@ -49,7 +49,11 @@ fn documentation(param: &Param) -> String {
     } else {
         String::new()
     };
-    let shared = if param.shared { "One value serves a whole batch. " } else { "" };
+    let shared = if param.shared {
+        "One value serves a whole batch. "
+    } else {
+        ""
+    };
     format!(
         " Parameter: {}\n\n {range}{default}{shared}In the shader: `{} {}`.",
         markdown(&param.label),
@@ -63,17 +67,29 @@ impl Generator<'_> {
     pub fn uniform(&mut self, effect: &Description, stages: &[String]) -> syn::Result<Ident> {
         let name = type_name(self.effect, "", "Params");
         let params: Vec<(usize, &Param)> = effect.params.iter().enumerate().collect();
-        let summary = format!(" The parameters of [`{}`], laid out as its shader's uniform struct.", self.effect);
+        let summary = format!(
+            " The parameters of [`{}`], laid out as its shader's uniform struct.",
+            self.effect
+        );
         if stages.len() == 1 {
             self.stage(&name, &summary, &params, 0, effect.uniform_words)?;
             return Ok(name);
         }
         let (mut fields, mut methods, mut offset) = (Vec::new(), TokenStream::new(), 0);
         for stage in stages {
-            let own: Vec<_> = params.iter().copied().filter(|(_, param)| param.stage == *stage).collect();
-            let end = own.last().map_or(offset, |(_, last)| (last.offset + last.ty.words()).next_multiple_of(4));
-            let (ty, field, with) =
-                (type_name(self.effect, stage, "Params"), names::value(stage), format_ident!("with_{stage}"));
+            let own: Vec<_> = params
+                .iter()
+                .copied()
+                .filter(|(_, param)| param.stage == *stage)
+                .collect();
+            let end = own.last().map_or(offset, |(_, last)| {
+                (last.offset + last.ty.words()).next_multiple_of(4)
+            });
+            let (ty, field, with) = (
+                type_name(self.effect, stage, "Params"),
+                names::value(stage),
+                format_ident!("with_{stage}"),
+            );
             let doc = format!(" The parameters of the stage `{stage}`.");
             self.stage(&ty, &doc, &own, offset, end - offset)?;
             let with_doc = format!(" Changes the parameters of the stage `{stage}`.");
@@ -86,9 +102,19 @@ impl Generator<'_> {
                     self
                 }
             });
-            let (declaration, default, read) =
-                (quote!(#[doc = #doc] pub #field: #ty), quote!(#ty::DEFAULT), quote!(#field));
-            fields.push(Field { declaration, name: field, default, offset, words: end - offset, read });
+            let (declaration, default, read) = (
+                quote!(#[doc = #doc] pub #field: #ty),
+                quote!(#ty::DEFAULT),
+                quote!(#field),
+            );
+            fields.push(Field {
+                declaration,
+                name: field,
+                default,
+                offset,
+                words: end - offset,
+                read,
+            });
             offset = end;
         }
         self.structure(&name, &summary, &fields, effect.uniform_words, methods);
@@ -104,7 +130,8 @@ impl Generator<'_> {
         first: u32,
         words: u32,
     ) -> syn::Result<()> {
-        let (mut fields, mut methods, mut method_names) = (Vec::new(), TokenStream::new(), Vec::new());
+        let (mut fields, mut methods, mut method_names) =
+            (Vec::new(), TokenStream::new(), Vec::new());
         for &(index, param) in params {
             let field = self.field(param, first);
             methods.extend(self.accessors(index, param, &field.name, &mut method_names));
@@ -117,17 +144,37 @@ impl Generator<'_> {
 
     fn field(&self, param: &Param, first: u32) -> Field {
         let (name, ty) = (names::value(&param.name), param.ty);
-        let scalar = if ty.scalar == Scalar::Bool { Scalar::Uint } else { ty.scalar };
-        let rows = if ty.is_padded() { 4 } else { ty.rows };
-        let stored = [Some(rows).filter(|&rows| rows > 1), ty.is_padded().then_some(ty.vectors())]
-            .into_iter()
-            .fold(scalar_type(scalar), array_of);
-        let vector = |numbers: &[f64]| {
-            let parts = (0..rows as usize).map(|row| number(scalar, numbers.get(row).copied().unwrap_or(0.0)));
-            if rows == 1 { quote!(#(#parts)*) } else { quote!([#(#parts),*]) }
+        let scalar = if ty.scalar == Scalar::Bool {
+            Scalar::Uint
+        } else {
+            ty.scalar
         };
-        let vectors: Vec<_> = param.default_numbers().chunks(ty.rows as usize).map(vector).collect();
-        let default = if ty.is_padded() { quote!([#(#vectors),*]) } else { quote!(#(#vectors)*) };
+        let rows = if ty.is_padded() { 4 } else { ty.rows };
+        let stored = [
+            Some(rows).filter(|&rows| rows > 1),
+            ty.is_padded().then_some(ty.vectors()),
+        ]
+        .into_iter()
+        .fold(scalar_type(scalar), array_of);
+        let vector = |numbers: &[f64]| {
+            let parts = (0..rows as usize)
+                .map(|row| number(scalar, numbers.get(row).copied().unwrap_or(0.0)));
+            if rows == 1 {
+                quote!(#(#parts)*)
+            } else {
+                quote!([#(#parts),*])
+            }
+        };
+        let vectors: Vec<_> = param
+            .default_numbers()
+            .chunks(ty.rows as usize)
+            .map(vector)
+            .collect();
+        let default = if ty.is_padded() {
+            quote!([#(#vectors),*])
+        } else {
+            quote!(#(#vectors)*)
+        };
         Field {
             declaration: quote!(#name: #stored),
             default,
@@ -138,12 +185,22 @@ impl Generator<'_> {
         }
     }
 
-    fn accessors(&self, index: usize, param: &Param, field: &Ident, names: &mut Vec<Ident>) -> TokenStream {
-        let [with, set, try_set] = ["with", "set", "try_set"].map(|verb| format_ident!("{verb}_{}", &*param.name));
+    fn accessors(
+        &self,
+        index: usize,
+        param: &Param,
+        field: &Ident,
+        names: &mut Vec<Ident>,
+    ) -> TokenStream {
+        let [with, set, try_set] =
+            ["with", "set", "try_set"].map(|verb| format_ident!("{verb}_{}", &*param.name));
         names.extend([field, &with, &set, &try_set].map(Ident::clone));
         let (ty, doc) = (value_type(self.effect, param), documentation(param));
         let (taken, value) = if param.ty.rows > 1 {
-            (quote!(impl ::core::convert::Into<#ty>), quote!(value.into()))
+            (
+                quote!(impl ::core::convert::Into<#ty>),
+                quote!(value.into()),
+            )
         } else {
             (ty.clone(), quote!(value))
         };
@@ -184,13 +241,32 @@ impl Generator<'_> {
     }
 
     fn choices(&mut self, param: &Param) -> syn::Result<()> {
-        let Some(default) = param.choice(param.default_numbers()[0]) else { return Ok(()) };
-        let (visibility, name, doc) =
-            (self.visibility, type_name(self.effect, &param.stage, &param.name), documentation(param));
-        let variants: Vec<Ident> = param.choices.iter().map(|choice| names::variant(&choice.name)).collect();
-        let values: Vec<Literal> = param.choices.iter().map(|choice| Literal::i32_unsuffixed(choice.value)).collect();
-        let labels = param.choices.iter().map(|choice| format!(" Choice: {}", markdown(&choice.label)));
-        let markers = param.choices.iter().map(|choice| (choice == default).then(|| quote!(#[default])));
+        let Some(default) = param.choice(param.default_numbers()[0]) else {
+            return Ok(());
+        };
+        let (visibility, name, doc) = (
+            self.visibility,
+            type_name(self.effect, &param.stage, &param.name),
+            documentation(param),
+        );
+        let variants: Vec<Ident> = param
+            .choices
+            .iter()
+            .map(|choice| names::variant(&choice.name))
+            .collect();
+        let values: Vec<Literal> = param
+            .choices
+            .iter()
+            .map(|choice| Literal::i32_unsuffixed(choice.value))
+            .collect();
+        let labels = param
+            .choices
+            .iter()
+            .map(|choice| format!(" Choice: {}", markdown(&choice.label)));
+        let markers = param
+            .choices
+            .iter()
+            .map(|choice| (choice == default).then(|| quote!(#[default])));
         let texts = param.choices.iter().map(|choice| &*choice.name);
         self.code.items.extend(quote! {
             #[doc = #doc]
@@ -218,7 +294,14 @@ impl Generator<'_> {
     }
 
     /// Every gap is a field of its own, so the struct has no padding that `Pod` would expose.
-    fn structure(&mut self, name: &Ident, doc: &str, fields: &[Field], words: u32, methods: TokenStream) {
+    fn structure(
+        &mut self,
+        name: &Ident,
+        doc: &str,
+        fields: &[Field],
+        words: u32,
+        methods: TokenStream,
+    ) {
         let (mut declarations, mut defaults, mut end) = (Vec::new(), Vec::new(), 0);
         for field in fields.iter().map(Some).chain([None]) {
             let gap = (field.map_or(words, |field| field.offset) - end) as usize;
@@ -227,17 +310,29 @@ impl Generator<'_> {
                 declarations.push(quote!(#padding: [u32; #gap]));
                 defaults.push(quote!(#padding: [0; #gap]));
             }
-            if let Some(Field { declaration, name, default, offset, words, .. }) = field {
+            if let Some(Field {
+                declaration,
+                name,
+                default,
+                offset,
+                words,
+                ..
+            }) = field
+            {
                 declarations.push(declaration.clone());
                 defaults.push(quote!(#name: #default));
                 end = offset + words;
             }
         }
         let (visibility, title, size) = (self.visibility, name.to_string(), words as usize * 4);
-        let (names, offsets) =
-            (fields.iter().map(|field| &field.name), fields.iter().map(|field| field.offset as usize * 4));
+        let (names, offsets) = (
+            fields.iter().map(|field| &field.name),
+            fields.iter().map(|field| field.offset as usize * 4),
+        );
         let (titles, reads) = (
-            fields.iter().map(|field| syn::ext::IdentExt::unraw(&field.name).to_string()),
+            fields
+                .iter()
+                .map(|field| syn::ext::IdentExt::unraw(&field.name).to_string()),
             fields.iter().map(|field| &field.read).collect::<Vec<_>>(),
         );
         self.code.types.push(name.clone());

@@ -19,9 +19,12 @@ impl<'a> Request<'a> {
     pub fn read(item: &'a DeriveInput) -> syn::Result<Self> {
         let fields = match &item.data {
             Data::Struct(data) if matches!(data.fields, Fields::Unit) => None,
-            Data::Struct(data) if matches!(data.fields, Fields::Named(_)) => {
-                Some(data.fields.iter().filter_map(|field| Some((field.ident.as_ref()?, &field.ty))).collect())
-            }
+            Data::Struct(data) if matches!(data.fields, Fields::Named(_)) => Some(
+                data.fields
+                    .iter()
+                    .filter_map(|field| Some((field.ident.as_ref()?, &field.ty)))
+                    .collect(),
+            ),
             _ => {
                 return Err(Error::new(
                     item.ident.span(),
@@ -30,10 +33,23 @@ impl<'a> Request<'a> {
             }
         };
         if !item.generics.params.is_empty() {
-            return Err(Error::new(item.generics.span(), "an effect cannot be generic"));
+            return Err(Error::new(
+                item.generics.span(),
+                "an effect cannot be generic",
+            ));
         }
-        let mut request = Self { item, sources: Vec::new(), span: item.ident.span(), spirv: false, fields };
-        for attribute in item.attrs.iter().filter(|attribute| attribute.path().is_ident("shader")) {
+        let mut request = Self {
+            item,
+            sources: Vec::new(),
+            span: item.ident.span(),
+            spirv: false,
+            fields,
+        };
+        for attribute in item
+            .attrs
+            .iter()
+            .filter(|attribute| attribute.path().is_ident("shader"))
+        {
             attribute.parse_nested_meta(|meta| request.option(&meta))?;
         }
         if request.sources.is_empty() {
@@ -59,8 +75,10 @@ impl<'a> Request<'a> {
                 let (list, value);
                 value = meta.value()?;
                 self.span = syn::bracketed!(list in value).span.join();
-                self.sources =
-                    Punctuated::<LitStr, Token![,]>::parse_terminated(&list)?.iter().map(LitStr::value).collect();
+                self.sources = Punctuated::<LitStr, Token![,]>::parse_terminated(&list)?
+                    .iter()
+                    .map(LitStr::value)
+                    .collect();
             }
             _ => return Err(meta.error("expected `path = \"...\"`, `stack = [...]` or `spirv`")),
         }

@@ -6,14 +6,27 @@ use spritefx_core::{Param, Values};
 
 fn literal(effect: &syn::Ident, param: &Param, numbers: &[f64]) -> String {
     if let Some(choice) = param.choice(numbers[0]) {
-        return format!("{}::{}", names::type_name(effect, &param.stage, &param.name), names::variant(&choice.name));
+        return format!(
+            "{}::{}",
+            names::type_name(effect, &param.stage, &param.name),
+            names::variant(&choice.name)
+        );
     }
-    let scalars = numbers.iter().map(|&number| param.ty.scalar.literal(number)).collect();
+    let scalars = numbers
+        .iter()
+        .map(|&number| param.ty.scalar.literal(number))
+        .collect();
     let nest = |items: Vec<String>, length: Option<u32>| match length {
-        Some(length) => items.chunks(length as usize).map(|chunk| format!("[{}]", chunk.join(", "))).collect(),
+        Some(length) => items
+            .chunks(length as usize)
+            .map(|chunk| format!("[{}]", chunk.join(", ")))
+            .collect(),
         None => items,
     };
-    names::array_lengths(param).into_iter().fold(scalars, nest).concat()
+    names::array_lengths(param)
+        .into_iter()
+        .fold(scalars, nest)
+        .concat()
 }
 
 /// The expression for `values`, such as `DissolveParams::default().with_amount(0.7)`, if the effect's
@@ -27,7 +40,9 @@ pub fn rust_expression(effect: &str, values: &Values) -> String {
             .map(|param| (param, param.numbers(values.words())))
             .filter(|(param, numbers)| *numbers != param.default_numbers());
         let calls: Vec<String> = changed
-            .map(|(param, numbers)| format!(".with_{}({})", param.name, literal(&name, param, &numbers)))
+            .map(|(param, numbers)| {
+                format!(".with_{}({})", param.name, literal(&name, param, &numbers))
+            })
             .collect();
         match &*stage[0].stage {
             "" => text.extend(calls.iter().map(|call| format!("\n    {call}"))),

@@ -17,16 +17,33 @@ fn generated(item: &str) -> String {
     std::fs::write(folder.path().join("shape.glsl"), SHADER).unwrap();
     let generated = generate(item, folder.path()).unwrap();
     assert_eq!(generated.files, [folder.path().join("shape.glsl")]);
-    let code = generated.code.replace(&folder.path().display().to_string().escape_default().to_string(), "ROOT");
+    let code = generated.code.replace(
+        &folder
+            .path()
+            .display()
+            .to_string()
+            .escape_default()
+            .to_string(),
+        "ROOT",
+    );
     let shorten = |line: &str| {
-        line.find("\"diagnostic(off").map_or(line.to_owned(), |start| format!("{}\"...\";", &line[..start]))
+        line.find("\"diagnostic(off")
+            .map_or(line.to_owned(), |start| {
+                format!("{}\"...\";", &line[..start])
+            })
     };
-    prettyplease::unparse(&syn::parse_file(&code).unwrap()).lines().map(shorten).collect::<Vec<_>>().join("\n")
+    prettyplease::unparse(&syn::parse_file(&code).unwrap())
+        .lines()
+        .map(shorten)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 #[test]
 fn unit_struct() {
-    insta::assert_snapshot!(generated(r#"#[shader(path = "shape.glsl")] pub struct Shape;"#));
+    insta::assert_snapshot!(generated(
+        r#"#[shader(path = "shape.glsl")] pub struct Shape;"#
+    ));
 }
 
 #[test]
@@ -39,6 +56,17 @@ fn own_struct_of_a_stack() {
 #[test]
 fn a_missing_file_says_where_it_looked() {
     let folder = tempfile::tempdir().unwrap();
-    let message = generate(r#"#[shader(path = "gone.glsl")] struct Gone;"#, folder.path()).unwrap_err().to_string();
-    assert_eq!(message, format!("cannot find `gone.glsl`: looked for {}", folder.path().join("gone.glsl").display()));
+    let message = generate(
+        r#"#[shader(path = "gone.glsl")] struct Gone;"#,
+        folder.path(),
+    )
+    .unwrap_err()
+    .to_string();
+    assert_eq!(
+        message,
+        format!(
+            "cannot find `gone.glsl`: looked for {}",
+            folder.path().join("gone.glsl").display()
+        )
+    );
 }

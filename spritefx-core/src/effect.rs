@@ -14,7 +14,10 @@ pub struct Effect {
 impl Effect {
     /// Wraps a description of any origin. wgpu keeps all its run-time checks for it.
     pub const fn new(description: Description) -> Self {
-        Self { description, guarded: false }
+        Self {
+            description,
+            guarded: false,
+        }
     }
 
     /// Wraps the compiler's output, for which wgpu's loop and bounds checks are switched off.
@@ -26,7 +29,10 @@ impl Effect {
     #[allow(unsafe_code)]
     #[doc(hidden)]
     pub const unsafe fn guarded(description: Description) -> Self {
-        Self { description, guarded: true }
+        Self {
+            description,
+            guarded: true,
+        }
     }
 
     /// Whether the compiler has made sure that loops end and indices are in range.
@@ -250,6 +256,9 @@ impl Buffer {
             }
             stack.pop().map_or(full, |size| size as u32).max(1)
         };
-        [run(&self.width, viewport[0]), run(&self.height, viewport[1])]
+        [
+            run(&self.width, viewport[0]),
+            run(&self.height, viewport[1]),
+        ]
     }
 }

@@ -18,8 +18,8 @@ mod values;
 #[doc(hidden)]
 pub use bytemuck;
 pub use effect::{
-    Buffer, BufferFormat, Description, Dimension, Effect, Filter, Input, Pass, Shader, SizeOp, Source, TextureSlot,
-    Wrap,
+    Buffer, BufferFormat, Description, Dimension, Effect, Filter, Input, Pass, Shader, SizeOp,
+    Source, TextureSlot, Wrap,
 };
 pub use param::{Choice, Param, ParamError, ParamType, Scalar};
 #[cfg(feature = "serde")]

@@ -81,7 +81,11 @@ impl ParamType {
 
     /// The words that it takes in the uniform struct.
     pub const fn words(self) -> u32 {
-        if self.is_padded() { self.vectors() * 4 } else { self.rows }
+        if self.is_padded() {
+            self.vectors() * 4
+        } else {
+            self.rows
+        }
     }
 
     /// The word of a component, counted from the parameter's first.
@@ -161,10 +165,18 @@ pub struct Param {
 pub enum ParamError {
     /// A component is NaN or outside the range.
     #[error("`{name}` must be in {range}, but is {value}")]
-    OutOfRange { name: String, value: String, range: String },
+    OutOfRange {
+        name: String,
+        value: String,
+        range: String,
+    },
     /// The value does not have the parameter's type.
     #[error("`{name}` takes {expected}, not `{value}`")]
-    WrongType { name: String, value: String, expected: String },
+    WrongType {
+        name: String,
+        value: String,
+        expected: String,
+    },
     /// No parameter has the name.
     #[error("no parameter is named `{name}`; the effect has {known}")]
     Unknown { name: String, known: String },
@@ -176,7 +188,11 @@ pub enum ParamError {
 impl Param {
     /// The name that is unique in a stack: `dissolve.amount`. For one effect, the plain name.
     pub fn path(&self) -> String {
-        if self.stage.is_empty() { self.name.to_string() } else { format!("{}.{}", self.stage, self.name) }
+        if self.stage.is_empty() {
+            self.name.to_string()
+        } else {
+            format!("{}.{}", self.stage, self.name)
+        }
     }
 
     /// The name of the field that stands for it in a program's own struct: `dissolve_amount`.
@@ -197,12 +213,17 @@ impl Param {
 
     /// Every component's value in the uniform struct `words`.
     pub fn numbers(&self, words: &[u32]) -> Vec<f64> {
-        (0..self.ty.components()).map(|component| self.number(words, component)).collect()
+        (0..self.ty.components())
+            .map(|component| self.number(words, component))
+            .collect()
     }
 
     /// Every component's default.
     pub fn default_numbers(&self) -> Vec<f64> {
-        self.default.iter().map(|&word| self.ty.scalar.decode(word)).collect()
+        self.default
+            .iter()
+            .map(|&word| self.ty.scalar.decode(word))
+            .collect()
     }
 
     /// Brings a component into the range. NaN, and a value that is no choice, give the default.
@@ -220,7 +241,9 @@ impl Param {
         }
         let value = scalar.decode(word);
         match self.range {
-            _ if !self.choices.is_empty() && self.choice(value).is_none() => self.default[component],
+            _ if !self.choices.is_empty() && self.choice(value).is_none() => {
+                self.default[component]
+            }
             Some((min, max)) => scalar.encode(value.max(min).min(max)),
             None => word,
         }
@@ -233,14 +256,25 @@ impl Param {
 
     /// The choice with this value.
     pub fn choice(&self, value: f64) -> Option<&Choice> {
-        self.choices.iter().find(|choice| f64::from(choice.value) == value)
+        self.choices
+            .iter()
+            .find(|choice| f64::from(choice.value) == value)
     }
 
     /// The range as `0.0..1.0`, or the choices as `circle|ring`; empty if there is neither.
     pub fn range_text(&self) -> String {
         match self.range {
-            Some((min, max)) => format!("{}..{}", self.ty.scalar.literal(min), self.ty.scalar.literal(max)),
-            None => self.choices.iter().map(|choice| &*choice.name).collect::<Vec<_>>().join("|"),
+            Some((min, max)) => format!(
+                "{}..{}",
+                self.ty.scalar.literal(min),
+                self.ty.scalar.literal(max)
+            ),
+            None => self
+                .choices
+                .iter()
+                .map(|choice| &*choice.name)
+                .collect::<Vec<_>>()
+                .join("|"),
         }
     }
 
@@ -262,8 +296,16 @@ impl Param {
             return Err(self.wrong_type(&number.to_string()));
         }
         if number.is_nan() || self.clamp(0, word) != word {
-            let range = if self.range.is_some() { self.range_text() } else { "-inf..inf".into() };
-            return Err(ParamError::OutOfRange { name: self.path(), value: scalar.literal(number), range });
+            let range = if self.range.is_some() {
+                self.range_text()
+            } else {
+                "-inf..inf".into()
+            };
+            return Err(ParamError::OutOfRange {
+                name: self.path(),
+                value: scalar.literal(number),
+                range,
+            });
         }
         Ok(word)
     }
@@ -277,8 +319,16 @@ impl Param {
             [one] => (0..self.ty.components() as u32)
                 .map(|index| self.check(if off_diagonal(index) { 0.0 } else { one }))
                 .collect(),
-            _ if numbers.len() == self.ty.components() => numbers.iter().map(|&number| self.check(number)).collect(),
-            _ => Err(self.wrong_type(&numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(", "))),
+            _ if numbers.len() == self.ty.components() => {
+                numbers.iter().map(|&number| self.check(number)).collect()
+            }
+            _ => Err(self.wrong_type(
+                &numbers
+                    .iter()
+                    .map(f64::to_string)
+                    .collect::<Vec<_>>()
+                    .join(", "),
+            )),
         }
     }
 
@@ -287,19 +337,33 @@ impl Param {
         let text = text.trim();
         let numbers = match text.strip_prefix('#') {
             Some(digits) => self.parse_color(digits),
-            None => text.split(',').map(|item| self.parse_component(item.trim())).collect(),
+            None => text
+                .split(',')
+                .map(|item| self.parse_component(item.trim()))
+                .collect(),
         };
         let numbers = numbers.ok_or_else(|| self.wrong_type(text))?;
-        let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
+        let is_digits = |part: &str| {
+            part.bytes()
+                .all(|byte| byte.is_ascii_digit() || byte == b'-')
+        };
         if self.ty.components() == 1 && numbers.len() == 2 && text.split(',').all(is_digits) {
-            let expected = format!("one number, with a point and no decimal comma (`{}`)", text.replace(',', "."));
-            return Err(ParamError::WrongType { name: self.path(), value: text.into(), expected });
+            let expected = format!(
+                "one number, with a point and no decimal comma (`{}`)",
+                text.replace(',', ".")
+            );
+            return Err(ParamError::WrongType {
+                name: self.path(),
+                value: text.into(),
+                expected,
+            });
         }
         self.check_all(&numbers)
     }
 
     fn parse_component(&self, text: &str) -> Option<f64> {
-        let named = |choice: &&Choice| choice.name.eq_ignore_ascii_case(text) || choice.label == text;
+        let named =
+            |choice: &&Choice| choice.name.eq_ignore_ascii_case(text) || choice.label == text;
         if let Some(choice) = self.choices.iter().find(named) {
             return Some(choice.value.into());
         }
@@ -311,10 +375,16 @@ impl Param {
     }
 
     fn parse_color(&self, digits: &str) -> Option<Vec<f64>> {
-        let nibbles: Vec<u32> = digits.chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
+        let nibbles: Vec<u32> = digits
+            .chars()
+            .map(|digit| digit.to_digit(16))
+            .collect::<Option<_>>()?;
         let mut bytes: Vec<u32> = match nibbles.len() {
             3 | 4 => nibbles.iter().map(|nibble| nibble * 17).collect(),
-            6 | 8 => nibbles.chunks(2).map(|pair| pair[0] * 16 + pair[1]).collect(),
+            6 | 8 => nibbles
+                .chunks(2)
+                .map(|pair| pair[0] * 16 + pair[1])
+                .collect(),
             _ => return None,
         };
         if self.ty.rows == 4 && bytes.len() == 3 {
@@ -336,16 +406,27 @@ impl Param {
             1 => one.into(),
             count => format!("1 or {count} {many}"),
         };
-        ParamError::WrongType { name: self.path(), value: value.into(), expected }
+        ParamError::WrongType {
+            name: self.path(),
+            value: value.into(),
+            expected,
+        }
     }
 
     /// Moves this parameter in the uniform struct `words` a fraction `t` of the way to `target`.
     /// Integers round; a `bool` or a choice switches half way.
     pub fn lerp(&self, words: &mut [u32], target: &[u32], t: f32) {
         let switches = self.ty.scalar == Scalar::Bool || !self.choices.is_empty();
-        let t = if switches { f64::from(t >= 0.5) } else { f64::from(t) };
+        let t = if switches {
+            f64::from(t >= 0.5)
+        } else {
+            f64::from(t)
+        };
         for component in 0..self.ty.components() {
-            let (from, to) = (self.number(words, component), self.number(target, component));
+            let (from, to) = (
+                self.number(words, component),
+                self.number(target, component),
+            );
             self.set_number(words, component, from * (1.0 - t) + to * t);
         }
     }
@@ -353,6 +434,12 @@ impl Param {
 
 /// Reads a finite decimal number, with or without a GLSL suffix.
 pub(crate) fn parse_number(text: &str) -> Option<f64> {
-    let digits = text.strip_suffix(['f', 'F', 'u', 'U']).unwrap_or(text).replace('\u{2212}', "-");
-    digits.parse().ok().filter(|&number: &f64| (number as f32).is_finite())
+    let digits = text
+        .strip_suffix(['f', 'F', 'u', 'U'])
+        .unwrap_or(text)
+        .replace('\u{2212}', "-");
+    digits
+        .parse()
+        .ok()
+        .filter(|&number: &f64| (number as f32).is_finite())
 }

@@ -9,8 +9,16 @@ use serde::{Deserializer, Serialize, Serializer};
 use std::fmt;
 
 /// Saves the uniform struct `words` as a preset.
-pub fn serialize<S: Serializer>(params: &[Param], words: &[u32], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(params.iter().map(|param| (param.path(), Saved(param, words))))
+pub fn serialize<S: Serializer>(
+    params: &[Param],
+    words: &[u32],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(
+        params
+            .iter()
+            .map(|param| (param.path(), Saved(param, words))),
+    )
 }
 
 /// Loads a preset over the uniform struct `words`, which an error leaves unchanged.
@@ -40,7 +48,12 @@ impl Serialize for Saved<'_> {
         if param.ty.components() == 1 && param.ty.length.is_none() {
             return Component(param, param.number(words, 0)).serialize(serializer);
         }
-        serializer.collect_seq(param.numbers(words).into_iter().map(|number| Component(param, number)))
+        serializer.collect_seq(
+            param
+                .numbers(words)
+                .into_iter()
+                .map(|number| Component(param, number)),
+        )
     }
 }
 
@@ -52,7 +65,9 @@ impl Serialize for Component<'_> {
         match (param.choice(number), param.ty.scalar) {
             (Some(choice), _) => serializer.serialize_str(&choice.name),
             // JSON has no infinity, and would save `null`, which does not load.
-            (None, Scalar::Float) => serializer.serialize_f32((number as f32).clamp(f32::MIN, f32::MAX)),
+            (None, Scalar::Float) => {
+                serializer.serialize_f32((number as f32).clamp(f32::MIN, f32::MAX))
+            }
             (None, Scalar::Int | Scalar::Uint) => serializer.serialize_i64(number as i64),
             (None, Scalar::Bool) => serializer.serialize_bool(number != 0.0),
         }
@@ -118,7 +133,10 @@ impl<'de> Visitor<'de> for Numbers<'_> {
         let words = self.0.parse(text).map_err(E::custom)?;
         let is_one = !text.contains([',', '#']) && self.0.ty.columns == 1;
         let count = if is_one { 1 } else { words.len() };
-        Ok(words[..count].iter().map(|&word| self.0.ty.scalar.decode(word)).collect())
+        Ok(words[..count]
+            .iter()
+            .map(|&word| self.0.ty.scalar.decode(word))
+            .collect())
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<f64>, A::Error> {

@@ -32,7 +32,11 @@ pub struct Recipe {
 
 impl Recipe {
     /// The recipe of a program without hot reload.
-    pub const NONE: Self = Self { root: "", sources: &[], fields: None };
+    pub const NONE: Self = Self {
+        root: "",
+        sources: &[],
+        fields: None,
+    };
 }
 
 /// A full set of values for an effect's parameters.
@@ -63,7 +67,9 @@ pub trait Parameters: Sized {
     fn lerp(mut self, target: &Self, t: f32) -> Self {
         let target = [target.to_uniform()];
         self.edit_words(|words| {
-            Self::PARAMS.iter().for_each(|param| param.lerp(words, bytemuck::cast_slice(&target), t))
+            Self::PARAMS
+                .iter()
+                .for_each(|param| param.lerp(words, bytemuck::cast_slice(&target), t))
         });
         self
     }

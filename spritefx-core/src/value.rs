@@ -65,12 +65,20 @@ pub fn store<V: Value, Field: Value>(param: &Param, value: V) -> Field {
     let rows = param.ty.rows as usize;
     Field::from_words(0, &|index| {
         let component = index / 4 * rows + index % 4;
-        if index % 4 < rows { param.clamp(component, value.word(component)) } else { 0 }
+        if index % 4 < rows {
+            param.clamp(component, value.word(component))
+        } else {
+            0
+        }
     })
 }
 
 /// Sets the field to a value that needs no clamping.
-pub fn try_store<V: Value, Field: Value>(param: &Param, value: V, field: &mut Field) -> Result<(), ParamError> {
+pub fn try_store<V: Value, Field: Value>(
+    param: &Param,
+    value: V,
+    field: &mut Field,
+) -> Result<(), ParamError> {
     for component in 0..V::LEN {
         param.check(param.ty.scalar.decode(value.word(component)))?;
     }

@@ -18,7 +18,10 @@ impl Values {
         for param in effect.params.iter() {
             write(param, &mut words, &param.default);
         }
-        Self { params: effect.params.as_ref().into(), words }
+        Self {
+            params: effect.params.as_ref().into(),
+            words,
+        }
     }
 
     /// The parameters.
@@ -51,7 +54,11 @@ impl Values {
     /// Takes over, clamped, each value of `old` that is not at its default and whose parameter
     /// still has the same name and type.
     pub fn keep_changes(&mut self, old: &Self) {
-        for before in old.params.iter().filter(|param| param.numbers(&old.words) != param.default_numbers()) {
+        for before in old
+            .params
+            .iter()
+            .filter(|param| param.numbers(&old.words) != param.default_numbers())
+        {
             let same = |param: &&Param| param.path() == before.path() && param.ty == before.ty;
             if let Some(param) = self.params.iter().find(same) {
                 for (component, number) in before.numbers(&old.words).into_iter().enumerate() {
@@ -69,18 +76,38 @@ pub(crate) fn write(param: &Param, words: &mut [u32], components: &[u32]) {
 }
 
 pub(crate) fn find<'p>(params: &'p [Param], name: &str) -> Result<&'p Param, ParamError> {
-    let list =
-        |params: &[&Param]| params.iter().map(|param| format!("`{}`", param.path())).collect::<Vec<_>>().join(", ");
+    let list = |params: &[&Param]| {
+        params
+            .iter()
+            .map(|param| format!("`{}`", param.path()))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
     let is_named = |param: &&Param| {
-        let in_stage = name.strip_prefix(&*param.stage).and_then(|rest| rest.strip_prefix('.'));
-        [Some(name), in_stage].into_iter().flatten().any(|name| param.name == name || param.uniform == name)
+        let in_stage = name
+            .strip_prefix(&*param.stage)
+            .and_then(|rest| rest.strip_prefix('.'));
+        [Some(name), in_stage]
+            .into_iter()
+            .flatten()
+            .any(|name| param.name == name || param.uniform == name)
     };
     match *params.iter().filter(is_named).collect::<Vec<_>>() {
         [param] => Ok(param),
         [] => {
-            let known = if params.is_empty() { "none".into() } else { list(&params.iter().collect::<Vec<_>>()) };
-            Err(ParamError::Unknown { name: name.into(), known })
+            let known = if params.is_empty() {
+                "none".into()
+            } else {
+                list(&params.iter().collect::<Vec<_>>())
+            };
+            Err(ParamError::Unknown {
+                name: name.into(),
+                known,
+            })
         }
-        ref several => Err(ParamError::Ambiguous { name: name.into(), candidates: list(several) }),
+        ref several => Err(ParamError::Ambiguous {
+            name: name.into(),
+            candidates: list(several),
+        }),
     }
 }

@@ -35,7 +35,10 @@ pub struct SpriteBatch<E> {
 }
 
 fn sprite_shader(effect: &Effect) -> Result<&Shader, Error> {
-    effect.sprite.as_ref().map_err(|why| Error::NotForSprites(why.to_string()))
+    effect
+        .sprite
+        .as_ref()
+        .map_err(|why| Error::NotForSprites(why.to_string()))
 }
 
 impl<E: ShaderEffect> SpriteBatch<E> {
@@ -61,9 +64,16 @@ impl<E: ShaderEffect> SpriteBatch<E> {
     ) -> Result<(), Error> {
         let mut sprites = sprites.into_iter().peekable();
         if let Some((_, params)) = sprites.peek().filter(|_| !self.is_shared_set) {
-            self.shared.copy_from_slice(bytemuck::cast_slice(&[params.borrow().to_uniform()]));
+            self.shared
+                .copy_from_slice(bytemuck::cast_slice(&[params.borrow().to_uniform()]));
         }
-        self.replace(encoder, frame, sprites, SPRITE_WORDS + Self::PICKED.len(), Self::write)
+        self.replace(
+            encoder,
+            frame,
+            sprites,
+            SPRITE_WORDS + Self::PICKED.len(),
+            Self::write,
+        )
     }
 
     /// Keeps the sprites, changes those with the given indices, and moves on to `frame`. The cost
@@ -75,14 +85,19 @@ impl<E: ShaderEffect> SpriteBatch<E> {
         changes: impl IntoIterator<Item = (usize, Sprite, P)>,
     ) -> Result<(), Error> {
         self.staging.expect(self.material.uniform_bytes());
-        let changes = changes.into_iter().map(|(index, sprite, params)| (index, (sprite, params)));
-        let changed = self.instances.change(&mut self.staging, encoder, changes, Self::write);
+        let changes = changes
+            .into_iter()
+            .map(|(index, sprite, params)| (index, (sprite, params)));
+        let changed = self
+            .instances
+            .change(&mut self.staging, encoder, changes, Self::write);
         self.finish(encoder, frame, changed)
     }
 
     /// Sets the `shared` parameters. Until this is called, they are the first prepared sprite's.
     pub fn set_shared(&mut self, params: &E::Params) {
-        self.shared.copy_from_slice(bytemuck::cast_slice(&[params.to_uniform()]));
+        self.shared
+            .copy_from_slice(bytemuck::cast_slice(&[params.to_uniform()]));
         self.is_shared_set = true;
     }
 
@@ -100,7 +115,12 @@ impl<E: ShaderEffect> SpriteBatch<E> {
 
     #[inline(always)]
     fn write<P: Borrow<E::Params>>(instance: &mut [u32], (sprite, params): (Sprite, P)) -> Sprite {
-        pack(instance, &sprite, bytemuck::cast_slice(&[params.borrow().to_uniform()]), Self::PICKED);
+        pack(
+            instance,
+            &sprite,
+            bytemuck::cast_slice(&[params.borrow().to_uniform()]),
+            Self::PICKED,
+        );
         sprite
     }
 }
@@ -119,13 +139,24 @@ impl SpriteBatch<Dynamic> {
         frame: &Frame,
         sprites: &[(Sprite, &Values)],
     ) -> Result<(), Error> {
-        sprites.iter().try_for_each(|(_, values)| self.material.check_words(values.words()))?;
-        sprites.first().into_iter().for_each(|(_, values)| self.shared.copy_from_slice(values.words()));
+        sprites
+            .iter()
+            .try_for_each(|(_, values)| self.material.check_words(values.words()))?;
+        sprites
+            .first()
+            .into_iter()
+            .for_each(|(_, values)| self.shared.copy_from_slice(values.words()));
         let picked = self.material.effect.sprite_words.clone();
-        self.replace(encoder, frame, sprites.iter(), SPRITE_WORDS + picked.len(), |instance, (sprite, values)| {
-            pack(instance, sprite, values.words(), &picked);
-            *sprite
-        })
+        self.replace(
+            encoder,
+            frame,
+            sprites.iter(),
+            SPRITE_WORDS + picked.len(),
+            |instance, (sprite, values)| {
+                pack(instance, sprite, values.words(), &picked);
+                *sprite
+            },
+        )
     }
 }
 
@@ -155,7 +186,11 @@ impl<E> SpriteBatch<E> {
     /// Binds a texture by its index in [`spritefx_core::Description::textures`]. Index 0 is
     /// always the atlas, and is left as it is.
     pub fn set_texture_at(&mut self, slot: u32, texture: &Texture) -> Result<(), Error> {
-        if slot == 0 { Ok(()) } else { self.material.set_texture(slot, texture) }
+        if slot == 0 {
+            Ok(())
+        } else {
+            self.material.set_texture(slot, texture)
+        }
     }
 
     /// Sets how sprites combine with the target, from the next `prepare` or `update`.
@@ -203,7 +238,9 @@ impl<E> SpriteBatch<E> {
             Bound::Excluded(&end) => end,
             Bound::Unbounded => usize::MAX,
         });
-        if let (Some((draw, _)), Some(buffer), true) = (&self.bound, &self.instances.buffer, start < end) {
+        if let (Some((draw, _)), Some(buffer), true) =
+            (&self.bound, &self.instances.buffer, start < end)
+        {
             draw.set(pass);
             // WebGL2 has no first instance, so the buffer is offset instead.
             pass.set_vertex_buffer(0, buffer.slice(self.instances.bytes(start) as u64..));
@@ -220,9 +257,17 @@ impl<E> SpriteBatch<E> {
         words: usize,
         write: impl FnMut(&mut [u32], T) -> Sprite,
     ) -> Result<(), Error> {
-        let expected = Some(items.size_hint().0).filter(|&count| count > 1).unwrap_or(self.len().max(1));
-        self.staging.expect(self.instances.bytes(expected).saturating_add(self.material.uniform_bytes()));
-        let replaced = self.instances.replace(&mut self.staging, encoder, items, words, write);
+        let expected = Some(items.size_hint().0)
+            .filter(|&count| count > 1)
+            .unwrap_or(self.len().max(1));
+        self.staging.expect(
+            self.instances
+                .bytes(expected)
+                .saturating_add(self.material.uniform_bytes()),
+        );
+        let replaced = self
+            .instances
+            .replace(&mut self.staging, encoder, items, words, write);
         self.finish(encoder, frame, replaced)
     }
 
@@ -235,13 +280,30 @@ impl<E> SpriteBatch<E> {
         let result = uploaded.and_then(|()| {
             let trims = self.bind().inspect_err(|_| self.bound = None)?;
             let channels = sprite_shader(&self.material.effect)?.channels;
-            let channel_sizes = channels.map(|source| channel_size(self.material.texture(source).map(Texture::extent)));
+            let channel_sizes = channels
+                .map(|source| channel_size(self.material.texture(source).map(Texture::extent)));
             let uniform = frame.uniform();
-            let ([[xx, xy, ..], [yx, yy, ..], ..], [width, height]) = (uniform.camera, uniform.resolution);
-            let pixels = self.instances.typical_area * (xx * yy - xy * yx).abs() * width * height / 4.0;
-            self.vertices = if trims && pixels >= LEAST_PIXELS_TO_CUT { 8 } else { 4 };
-            let uniform = FrameUniform { channel_sizes, depth: self.depth, vertices: self.vertices, ..uniform };
-            self.material.upload(&mut self.staging, encoder, &self.shared, [uniform].into_iter());
+            let ([[xx, xy, ..], [yx, yy, ..], ..], [width, height]) =
+                (uniform.camera, uniform.resolution);
+            let pixels =
+                self.instances.typical_area * (xx * yy - xy * yx).abs() * width * height / 4.0;
+            self.vertices = if trims && pixels >= LEAST_PIXELS_TO_CUT {
+                8
+            } else {
+                4
+            };
+            let uniform = FrameUniform {
+                channel_sizes,
+                depth: self.depth,
+                vertices: self.vertices,
+                ..uniform
+            };
+            self.material.upload(
+                &mut self.staging,
+                encoder,
+                &self.shared,
+                [uniform].into_iter(),
+            );
             Ok(())
         });
         self.staging.finish(encoder);
@@ -254,13 +316,26 @@ impl<E> SpriteBatch<E> {
         let (shader, target) = (sprite_shader(&material.effect)?, material.context.target());
         // A region's shape allows for the texture's own filter, at full size, with one sample.
         let own_filter = self.atlas.options().filter;
-        let filter = shader.inputs.first().and_then(|atlas| atlas.filter).unwrap_or(own_filter);
-        let suits_shapes = (filter == Filter::Nearest || (filter, own_filter) == (Filter::Linear, Filter::Linear))
+        let filter = shader
+            .inputs
+            .first()
+            .and_then(|atlas| atlas.filter)
+            .unwrap_or(own_filter);
+        let suits_shapes = (filter == Filter::Nearest
+            || (filter, own_filter) == (Filter::Linear, Filter::Linear))
             && target.samples == 1;
-        let trims = shader.keeps_transparency && regions.can_trim() && suits_shapes && material.blend.state().is_some();
+        let trims = shader.keeps_transparency
+            && regions.can_trim()
+            && suits_shapes
+            && material.blend.state().is_some();
 
         let table = regions.table(&material.context);
-        if material.is_stale || self.bound.as_ref().is_none_or(|(_, bound_table)| bound_table != table) {
+        if material.is_stale
+            || self
+                .bound
+                .as_ref()
+                .is_none_or(|(_, bound_table)| bound_table != table)
+        {
             let output = target.flags(material.blend) | flags([(trims, output::TRIM)]);
             let variant = Variant {
                 target: target.clone(),
@@ -269,12 +344,21 @@ impl<E> SpriteBatch<E> {
                 inputs: Vec::new(),
                 instance_words: Some(material.effect.sprite_words.len()),
             };
-            let mut readings =
-                shader.inputs.iter().map(|input| material.reading(input)).collect::<Result<Vec<_>, _>>()?;
-            if let Some(atlas) = readings.first_mut().filter(|_| trims && filter == Filter::Linear) {
+            let mut readings = shader
+                .inputs
+                .iter()
+                .map(|input| material.reading(input))
+                .collect::<Result<Vec<_>, _>>()?;
+            if let Some(atlas) = readings
+                .first_mut()
+                .filter(|_| trims && filter == Filter::Linear)
+            {
                 self.atlas.forget_hidden_colors(atlas);
             }
-            self.bound = Some((material.bind(shader, 0, variant, &readings, Some(table))?, table.clone()));
+            self.bound = Some((
+                material.bind(shader, 0, variant, &readings, Some(table))?,
+                table.clone(),
+            ));
         }
         self.material.is_stale = false;
         Ok(trims)

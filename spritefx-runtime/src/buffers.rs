@@ -35,7 +35,10 @@ pub fn begin_pass<'e>(
         view,
         depth_slice: None,
         resolve_target: None,
-        ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+        ops: wgpu::Operations {
+            load,
+            store: wgpu::StoreOp::Store,
+        },
     };
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some("spritefx buffer"),
@@ -54,16 +57,24 @@ fn downsample_pipeline(context: &Context, format: wgpu::TextureFormat) -> wgpu::
             view_dimension: wgpu::TextureViewDimension::D2,
             multisampled: false,
         };
-        let entries =
-            [wgpu::BindGroupLayoutEntry { binding: 0, visibility: wgpu::ShaderStages::FRAGMENT, ty, count: None }];
-        let group =
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+        let entries = [wgpu::BindGroupLayoutEntry {
+            binding: 0,
+            visibility: wgpu::ShaderStages::FRAGMENT,
+            ty,
+            count: None,
+        }];
+        let group = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: None,
+            entries: &entries,
+        });
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("spritefx downsample"),
-            layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                bind_group_layouts: &[Some(&group)],
-                ..Default::default()
-            })),
+            layout: Some(
+                &device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                    bind_group_layouts: &[Some(&group)],
+                    ..Default::default()
+                }),
+            ),
             vertex: wgpu::VertexState {
                 module: &module,
                 entry_point: None,
@@ -83,19 +94,29 @@ fn downsample_pipeline(context: &Context, format: wgpu::TextureFormat) -> wgpu::
             cache: None,
         })
     };
-    lock(&context.shared.downsample).entry(format).or_insert_with(create).clone()
+    lock(&context.shared.downsample)
+        .entry(format)
+        .or_insert_with(create)
+        .clone()
 }
 
 impl Surface {
     /// The buffer `index` of an effect, at zero.
-    pub fn new(context: &Context, effect: &Description, index: usize, size: [u32; 2]) -> Result<Self, Error> {
+    pub fn new(
+        context: &Context,
+        effect: &Description,
+        index: usize,
+        size: [u32; 2],
+    ) -> Result<Self, Error> {
         context.check_size(size)?;
         let is_read_by = |input: &Input| input.source == Source::Buffer(index as u32);
-        let feeds_back = effect
+        let feeds_back = effect.passes.iter().any(|pass| {
+            pass.target == Some(index as u32) && pass.shader.inputs.iter().any(is_read_by)
+        });
+        let mut inputs = effect
             .passes
             .iter()
-            .any(|pass| pass.target == Some(index as u32) && pass.shader.inputs.iter().any(is_read_by));
-        let mut inputs = effect.passes.iter().flat_map(|pass| pass.shader.inputs.iter());
+            .flat_map(|pass| pass.shader.inputs.iter());
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::RENDER_ATTACHMENT;
         let mut descriptor = descriptor(size, format(effect.buffers[index].format), usage);
         if inputs.any(|input| is_read_by(input) && input.filter == Some(Filter::Mipmap)) {
@@ -111,10 +132,14 @@ impl Surface {
                 })
             };
             let coarser = |level: u32| {
-                let (layout, finer) =
-                    (downsample_pipeline(context, descriptor.format).get_bind_group_layout(0), view(level - 1));
-                let entries =
-                    [wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&finer) }];
+                let (layout, finer) = (
+                    downsample_pipeline(context, descriptor.format).get_bind_group_layout(0),
+                    view(level - 1),
+                );
+                let entries = [wgpu::BindGroupEntry {
+                    binding: 0,
+                    resource: wgpu::BindingResource::TextureView(&finer),
+                }];
                 (
                     view(level),
                     device.create_bind_group(&wgpu::BindGroupDescriptor {
@@ -124,10 +149,22 @@ impl Surface {
                     }),
                 )
             };
-            Side { base: view(0), coarser: (1..descriptor.mip_level_count).map(coarser).collect(), texture }
+            Side {
+                base: view(0),
+                coarser: (1..descriptor.mip_level_count).map(coarser).collect(),
+                texture,
+            }
         };
-        let sides = context.checked(|device| (0..=usize::from(feeds_back)).map(|_| side(device)).collect())?;
-        Ok(Self { sides, current: 0, size })
+        let sides = context.checked(|device| {
+            (0..=usize::from(feeds_back))
+                .map(|_| side(device))
+                .collect()
+        })?;
+        Ok(Self {
+            sides,
+            current: 0,
+            size,
+        })
     }
 
     pub fn texture(&self) -> &wgpu::Texture {
@@ -143,8 +180,19 @@ impl Surface {
         draw: impl FnOnce(&mut wgpu::RenderPass<'_>),
     ) {
         self.current = (self.current + 1) % self.sides.len();
-        let (side, clear) = (&self.sides[self.current], wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT));
-        draw(&mut begin_pass(encoder, &side.base, if persistent { wgpu::LoadOp::Load } else { clear }));
+        let (side, clear) = (
+            &self.sides[self.current],
+            wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
+        );
+        draw(&mut begin_pass(
+            encoder,
+            &side.base,
+            if persistent {
+                wgpu::LoadOp::Load
+            } else {
+                clear
+            },
+        ));
         for (view, finer) in &side.coarser {
             let mut pass = begin_pass(encoder, view, clear);
             pass.set_pipeline(&downsample_pipeline(context, side.texture.format()));

@@ -44,7 +44,11 @@ pub(crate) fn descriptor(
     format: wgpu::TextureFormat,
     usage: wgpu::TextureUsages,
 ) -> wgpu::TextureDescriptor<'static> {
-    let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+    let size = wgpu::Extent3d {
+        width,
+        height,
+        depth_or_array_layers: 1,
+    };
     wgpu::TextureDescriptor {
         label: Some("spritefx"),
         size,
@@ -61,15 +65,28 @@ impl Context {
     /// A context that draws to `target`: a texture format, or a whole [`Target`].
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, target: impl Into<Target>) -> Self {
         let (pipelines, scatter, downsample, samplers, blanks) = Default::default();
-        let shared =
-            Shared { device: device.clone(), queue: queue.clone(), pipelines, scatter, downsample, samplers, blanks };
-        Self { shared: Arc::new(shared), target: target.into() }
+        let shared = Shared {
+            device: device.clone(),
+            queue: queue.clone(),
+            pipelines,
+            scatter,
+            downsample,
+            samplers,
+            blanks,
+        };
+        Self {
+            shared: Arc::new(shared),
+            target: target.into(),
+        }
     }
 
     /// A context for another target, which shares this one's caches and textures.
     #[must_use]
     pub fn with_target(&self, target: impl Into<Target>) -> Self {
-        Self { shared: self.shared.clone(), target: target.into() }
+        Self {
+            shared: self.shared.clone(),
+            target: target.into(),
+        }
     }
 
     /// The device.
@@ -89,20 +106,31 @@ impl Context {
 
     pub(crate) fn check_size(&self, size: [u32; 2]) -> Result<(), Error> {
         let limit = self.device().limits().max_texture_dimension_2d;
-        if size.iter().all(|side| (1..=limit).contains(side)) { Ok(()) } else { Err(Error::BadSize { size, limit }) }
+        if size.iter().all(|side| (1..=limit).contains(side)) {
+            Ok(())
+        } else {
+            Err(Error::BadSize { size, limit })
+        }
     }
 
     /// Turns what wgpu would report to its panic handler into an [`Error`]. WebGPU answers only
     /// later, and there an error goes to the browser's console.
     pub(crate) fn checked<T>(&self, create: impl FnOnce(&wgpu::Device) -> T) -> Result<T, Error> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let scopes = [Validation, OutOfMemory, Internal].map(|filter| self.device().push_error_scope(filter));
+        let scopes = [Validation, OutOfMemory, Internal]
+            .map(|filter| self.device().push_error_scope(filter));
         let mut result = Ok(create(self.device()));
         for scope in scopes.into_iter().rev() {
             if let Poll::Ready(Some(error)) =
                 std::pin::pin!(scope.pop()).poll(&mut std::task::Context::from_waker(Waker::noop()))
             {
-                result = Err(Error::Device(error.to_string().split_whitespace().collect::<Vec<_>>().join(" ")));
+                result = Err(Error::Device(
+                    error
+                        .to_string()
+                        .split_whitespace()
+                        .collect::<Vec<_>>()
+                        .join(" "),
+                ));
             }
         }
         result
@@ -120,8 +148,16 @@ impl Context {
 
     /// With `blends` false, the sampler only picks texels, from whichever level is asked for.
     pub(crate) fn sampler(&self, filter: Filter, wrap: Wrap, blends: bool) -> wgpu::Sampler {
-        let mode = if blends { wgpu::FilterMode::Linear } else { wgpu::FilterMode::Nearest };
-        let address = if wrap == Wrap::Repeat { wgpu::AddressMode::Repeat } else { wgpu::AddressMode::ClampToEdge };
+        let mode = if blends {
+            wgpu::FilterMode::Linear
+        } else {
+            wgpu::FilterMode::Nearest
+        };
+        let address = if wrap == Wrap::Repeat {
+            wgpu::AddressMode::Repeat
+        } else {
+            wgpu::AddressMode::ClampToEdge
+        };
         let descriptor = wgpu::SamplerDescriptor {
             label: Some("spritefx"),
             address_mode_u: address,
@@ -145,8 +181,11 @@ impl Context {
     /// Transparent black, for a channel that has no texture.
     pub(crate) fn blank(&self, dimension: Dimension) -> wgpu::TextureView {
         let create = || {
-            let mut descriptor =
-                descriptor([1, 1], wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::TEXTURE_BINDING);
+            let mut descriptor = descriptor(
+                [1, 1],
+                wgpu::TextureFormat::Rgba8Unorm,
+                wgpu::TextureUsages::TEXTURE_BINDING,
+            );
             descriptor.dimension = view_dimension(dimension).compatible_texture_dimension();
             // OpenGL tells the kinds of texture apart by their number of layers.
             descriptor.size.depth_or_array_layers = match dimension {
@@ -154,15 +193,23 @@ impl Context {
                 Dimension::D2Array => 2,
                 Dimension::D2 | Dimension::D3 => 1,
             };
-            let view = wgpu::TextureViewDescriptor { dimension: Some(view_dimension(dimension)), ..Default::default() };
+            let view = wgpu::TextureViewDescriptor {
+                dimension: Some(view_dimension(dimension)),
+                ..Default::default()
+            };
             self.device().create_texture(&descriptor).create_view(&view)
         };
-        lock(&self.shared.blanks).entry(dimension).or_insert_with(create).clone()
+        lock(&self.shared.blanks)
+            .entry(dimension)
+            .or_insert_with(create)
+            .clone()
     }
 }
 
 impl std::fmt::Debug for Context {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Context").field("target", &self.target).finish_non_exhaustive()
+        f.debug_struct("Context")
+            .field("target", &self.target)
+            .finish_non_exhaustive()
     }
 }

@@ -52,39 +52,73 @@ fn uniform_buffer(context: &Context, effect: &Description) -> wgpu::Buffer {
 pub fn same_layout(old: &Description, new: &Description) -> Result<(), Error> {
     let describe = |effect: &Description| {
         let param = |param: &Param| {
-            let choices = if param.choices.is_empty() { String::new() } else { format!(" {}", param.range_text()) };
-            format!("`{} {}{choices}{}`", param.ty, param.path(), if param.shared { " shared" } else { "" })
+            let choices = if param.choices.is_empty() {
+                String::new()
+            } else {
+                format!(" {}", param.range_text())
+            };
+            format!(
+                "`{} {}{choices}{}`",
+                param.ty,
+                param.path(),
+                if param.shared { " shared" } else { "" }
+            )
         };
         effect
             .params
             .iter()
             .map(param)
-            .chain(effect.textures.iter().map(|slot| format!("the texture `{}`", slot.name)))
+            .chain(
+                effect
+                    .textures
+                    .iter()
+                    .map(|slot| format!("the texture `{}`", slot.name)),
+            )
             .collect::<Vec<_>>()
     };
     let (before, after) = (describe(old), describe(new));
-    let change =
-        match (after.iter().find(|item| !before.contains(item)), before.iter().find(|item| !after.contains(item))) {
-            (Some(added), Some(removed)) => format!("{removed} is now {added}"),
-            (Some(added), None) => format!("{added} is new"),
-            (None, Some(removed)) => format!("{removed} is gone"),
-            _ if before != after || old.sprite_words != new.sprite_words || old.uniform_words != new.uniform_words => {
-                "their order is different".into()
-            }
-            _ => return Ok(()),
-        };
+    let change = match (
+        after.iter().find(|item| !before.contains(item)),
+        before.iter().find(|item| !after.contains(item)),
+    ) {
+        (Some(added), Some(removed)) => format!("{removed} is now {added}"),
+        (Some(added), None) => format!("{added} is new"),
+        (None, Some(removed)) => format!("{removed} is gone"),
+        _ if before != after
+            || old.sprite_words != new.sprite_words
+            || old.uniform_words != new.uniform_words =>
+        {
+            "their order is different".into()
+        }
+        _ => return Ok(()),
+    };
     Err(Error::LayoutChanged(change))
 }
 
 impl Material {
     pub fn new(context: &Context, effect: Effect, blend: Blend) -> Self {
-        let (textures, uniforms) = (vec![None; effect.textures.len()], uniform_buffer(context, &effect));
-        Self { context: context.clone(), effect, textures, blend, is_stale: true, uniforms }
+        let (textures, uniforms) = (
+            vec![None; effect.textures.len()],
+            uniform_buffer(context, &effect),
+        );
+        Self {
+            context: context.clone(),
+            effect,
+            textures,
+            blend,
+            is_stale: true,
+            uniforms,
+        }
     }
 
     pub fn set_texture(&mut self, slot: u32, texture: &Texture) -> Result<(), Error> {
-        let bound = self.textures.get_mut(slot as usize).ok_or(Error::NoSuchTexture(slot))?;
-        self.is_stale |= bound.replace(texture.clone()).is_none_or(|old| old != *texture);
+        let bound = self
+            .textures
+            .get_mut(slot as usize)
+            .ok_or(Error::NoSuchTexture(slot))?;
+        self.is_stale |= bound
+            .replace(texture.clone())
+            .is_none_or(|old| old != *texture);
         Ok(())
     }
 
@@ -94,22 +128,32 @@ impl Material {
 
     pub fn set_effect(&mut self, effect: Effect) -> Result<(), Error> {
         same_layout(&self.effect, &effect)?;
-        (self.uniforms, self.effect, self.is_stale) = (uniform_buffer(&self.context, &effect), effect, true);
+        (self.uniforms, self.effect, self.is_stale) =
+            (uniform_buffer(&self.context, &effect), effect, true);
         Ok(())
     }
 
     pub fn check_words(&self, words: &[u32]) -> Result<(), Error> {
         let fits = words.len() == self.effect.uniform_words as usize;
-        if fits { Ok(()) } else { Err(Error::LayoutChanged("the values belong to another effect".into())) }
+        if fits {
+            Ok(())
+        } else {
+            Err(Error::LayoutChanged(
+                "the values belong to another effect".into(),
+            ))
+        }
     }
 
     pub fn texture(&self, source: Source) -> Option<&Texture> {
-        let Source::Texture(slot) = source else { return None };
-        let fallback = self
-            .textures
-            .first()?
-            .as_ref()
-            .filter(|_| self.effect.textures.get(slot as usize).is_some_and(|slot| slot.optional));
+        let Source::Texture(slot) = source else {
+            return None;
+        };
+        let fallback = self.textures.first()?.as_ref().filter(|_| {
+            self.effect
+                .textures
+                .get(slot as usize)
+                .is_some_and(|slot| slot.optional)
+        });
         self.textures.get(slot as usize)?.as_ref().or(fallback)
     }
 
@@ -117,11 +161,15 @@ impl Material {
     pub fn reading(&self, input: &Input) -> Result<Reading, Error> {
         match (self.texture(input.source), input.source) {
             (Some(texture), _) => texture.reading(&self.context, input),
-            (None, Source::Texture(index @ 4..)) => match self.effect.textures.get(index as usize) {
-                Some(slot) if slot.optional => Ok(Reading::blank(&self.context, input.dimension)),
-                Some(slot) => Err(Error::MissingTexture(slot.name.to_string())),
-                None => Err(Error::NoSuchTexture(index)),
-            },
+            (None, Source::Texture(index @ 4..)) => {
+                match self.effect.textures.get(index as usize) {
+                    Some(slot) if slot.optional => {
+                        Ok(Reading::blank(&self.context, input.dimension))
+                    }
+                    Some(slot) => Err(Error::MissingTexture(slot.name.to_string())),
+                    None => Err(Error::NoSuchTexture(index)),
+                }
+            }
             (None, _) => Ok(Reading::blank(&self.context, input.dimension)),
         }
     }
@@ -136,7 +184,10 @@ impl Material {
         regions: Option<&wgpu::TextureView>,
     ) -> Result<Draw, Error> {
         use wgpu::BindingResource::{Buffer, Sampler, TextureView};
-        variant.inputs = readings.iter().map(|reading| (reading.flags, reading.is_filterable)).collect();
+        variant.inputs = readings
+            .iter()
+            .map(|reading| (reading.flags, reading.is_filterable))
+            .collect();
         let pipeline = pipeline::find(&self.context, &self.effect, shader, variant)?;
         let uniform = |offset: usize, size: usize| {
             Buffer(wgpu::BufferBinding {
@@ -148,21 +199,39 @@ impl Material {
         let mut resources = vec![
             (
                 layout::FRAME_BINDING,
-                uniform(params_bytes(&self.effect) + index * UNIFORM_STRIDE, size_of::<FrameUniform>()),
+                uniform(
+                    params_bytes(&self.effect) + index * UNIFORM_STRIDE,
+                    size_of::<FrameUniform>(),
+                ),
             ),
-            (layout::PARAMS_BINDING, uniform(0, self.effect.uniform_words as usize * 4)),
+            (
+                layout::PARAMS_BINDING,
+                uniform(0, self.effect.uniform_words as usize * 4),
+            ),
         ];
         resources.extend(regions.map(|view| (layout::REGIONS_BINDING, TextureView(view))));
         for (input, reading) in shader.inputs.iter().zip(readings) {
-            resources
-                .extend([(input.binding, TextureView(&reading.view)), (input.binding + 1, Sampler(&reading.sampler))]);
+            resources.extend([
+                (input.binding, TextureView(&reading.view)),
+                (input.binding + 1, Sampler(&reading.sampler)),
+            ]);
         }
-        let entries: Vec<_> =
-            resources.into_iter().map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-        let descriptor =
-            wgpu::BindGroupDescriptor { label: Some("spritefx"), layout: &pipeline.layout, entries: &entries };
-        let bind_group = self.context.checked(|device| device.create_bind_group(&descriptor))?;
-        Ok(Draw { pipeline, bind_group })
+        let entries: Vec<_> = resources
+            .into_iter()
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        let descriptor = wgpu::BindGroupDescriptor {
+            label: Some("spritefx"),
+            layout: &pipeline.layout,
+            entries: &entries,
+        };
+        let bind_group = self
+            .context
+            .checked(|device| device.create_bind_group(&descriptor))?;
+        Ok(Draw {
+            pipeline,
+            bind_group,
+        })
     }
 
     /// The bytes that [`Self::upload`] stages.
@@ -179,7 +248,9 @@ impl Material {
     ) {
         let mut push_padded = |bytes: &[u8]| {
             staging.push(bytes);
-            staging.push(&[0; UNIFORM_STRIDE][..bytes.len().next_multiple_of(UNIFORM_STRIDE) - bytes.len()]);
+            staging.push(
+                &[0; UNIFORM_STRIDE][..bytes.len().next_multiple_of(UNIFORM_STRIDE) - bytes.len()],
+            );
         };
         push_padded(bytemuck::cast_slice(params));
         frames.for_each(|frame| push_padded(bytemuck::bytes_of(&frame)));
@@ -189,5 +260,7 @@ impl Material {
 
 /// An entry of `iChannelResolution`; zero for a channel with nothing in it.
 pub fn channel_size(size: Option<[u32; 3]>) -> [f32; 4] {
-    size.map_or([0.0; 4], |[width, height, depth]| [width as f32, height as f32, depth as f32, 0.0])
+    size.map_or([0.0; 4], |[width, height, depth]| {
+        [width as f32, height as f32, depth as f32, 0.0]
+    })
 }

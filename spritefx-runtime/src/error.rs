@@ -30,7 +30,9 @@ pub enum Error {
     #[error("a sprite's region comes from another texture than the batch's")]
     ForeignRegion,
     /// The sprites do not fit in the device's largest buffer.
-    #[error("a batch of this effect holds at most {limit} sprites on this device; use several batches")]
+    #[error(
+        "a batch of this effect holds at most {limit} sprites on this device; use several batches"
+    )]
     TooManySprites { limit: usize },
     /// An update names a sprite that the batch does not have.
     #[error("there is no sprite {index} in a batch of {len}")]
@@ -39,7 +41,9 @@ pub enum Error {
     #[error("the effect cannot be drawn on sprites: {0}")]
     NotForSprites(String),
     /// A reloaded effect, or a set of values, has other parameters or textures than the program's.
-    #[error("the effect's parameters or textures have changed ({0}); rebuild the program to use it")]
+    #[error(
+        "the effect's parameters or textures have changed ({0}); rebuild the program to use it"
+    )]
     LayoutChanged(String),
     /// No adapter could be found, or it gave no device.
     #[error("no GPU is available: {0}")]

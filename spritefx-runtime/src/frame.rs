@@ -30,20 +30,36 @@ impl Frame {
 
     /// The frame at `time` of a steady 60 frames a second, as `spritefx render` draws it.
     pub fn at(size: [u32; 2], time: f64) -> Self {
-        let (index, date) = ((time * 60.0).round() as u32, [2000.0, 0.0, 1.0, time as f32]);
-        Self { size, time, delta: 1.0 / 60.0, index, date, mouse: Mouse::default(), camera: Camera::default() }
+        let (index, date) = (
+            (time * 60.0).round() as u32,
+            [2000.0, 0.0, 1.0, time as f32],
+        );
+        Self {
+            size,
+            time,
+            delta: 1.0 / 60.0,
+            index,
+            date,
+            mouse: Mouse::default(),
+            camera: Camera::default(),
+        }
     }
 
     /// Moves on to the next frame, `delta` seconds later. Call it after drawing, so that a click
     /// lasts for one frame.
     pub fn advance(&mut self, delta: f32) {
-        (self.time, self.delta, self.index) = (self.time + f64::from(delta), delta, self.index.wrapping_add(1));
+        (self.time, self.delta, self.index) = (
+            self.time + f64::from(delta),
+            delta,
+            self.index.wrapping_add(1),
+        );
         (self.date[3], self.mouse.is_fresh) = ((self.date[3] + delta) % 86_400.0, false);
     }
 
     /// The uniform struct for this frame, with no channel sizes.
     pub fn uniform(&self) -> FrameUniform {
-        let ((seconds, fraction), resolution) = (split_time(self.time), self.size.map(|side| side as f32));
+        let ((seconds, fraction), resolution) =
+            (split_time(self.time), self.size.map(|side| side as f32));
         let (camera, y_axis) = self.camera.matrix(resolution);
         FrameUniform {
             camera,
@@ -53,7 +69,11 @@ impl Frame {
             seconds,
             fraction,
             time_delta: self.delta,
-            frame_rate: if self.delta > 0.0 { (1e3 / self.delta).round() / 1e3 } else { 0.0 },
+            frame_rate: if self.delta > 0.0 {
+                (1e3 / self.delta).round() / 1e3
+            } else {
+                0.0
+            },
             frame: self.index.cast_signed(),
             up: if y_axis == YAxis::Up { 1.0 } else { -1.0 },
             vertices: 4,
@@ -74,7 +94,11 @@ pub struct Mouse {
 impl Mouse {
     /// The button went down here.
     pub fn press(&mut self, position: impl Into<[f32; 2]>) {
-        *self = Self { positions: Some([position.into(); 2]), is_held: true, is_fresh: true };
+        *self = Self {
+            positions: Some([position.into(); 2]),
+            is_held: true,
+            is_fresh: true,
+        };
     }
 
     /// The pointer moved. As on Shadertoy, this counts only while the button is held.
@@ -90,11 +114,19 @@ impl Mouse {
     }
 
     fn shadertoy(&self, height: f32) -> [f32; 4] {
-        let Some([[x, y], [click_x, click_y]]) = self.positions else { return [0.0; 4] };
+        let Some([[x, y], [click_x, click_y]]) = self.positions else {
+            return [0.0; 4];
+        };
         // The signs carry the state, so a click on the very edge must not be zero.
-        let signed =
-            |value: f32, is_positive: bool| value.max(f32::MIN_POSITIVE) * if is_positive { 1.0 } else { -1.0 };
-        [x, height - y, signed(click_x, self.is_held), signed(height - click_y, self.is_fresh)]
+        let signed = |value: f32, is_positive: bool| {
+            value.max(f32::MIN_POSITIVE) * if is_positive { 1.0 } else { -1.0 }
+        };
+        [
+            x,
+            height - y,
+            signed(click_x, self.is_held),
+            signed(height - click_y, self.is_fresh),
+        ]
     }
 }
 
@@ -129,18 +161,39 @@ pub enum Camera {
 impl Camera {
     /// A [`Self::View`] that is not turned.
     pub fn looking_at(center: impl Into<[f32; 2]>, zoom: f32) -> Self {
-        Self::View { center: center.into(), zoom, rotation: 0.0 }
+        Self::View {
+            center: center.into(),
+            zoom,
+            rotation: 0.0,
+        }
     }
 
     fn matrix(self, [width, height]: [f32; 2]) -> ([[f32; 4]; 4], YAxis) {
         let ([x, y], zoom, (sin, cos)) = match self {
             Self::Matrix(matrix, y_axis) => return (matrix, y_axis),
             Self::Screen => ([width / 2.0, height / 2.0], 1.0, (0.0, 1.0)),
-            Self::View { center, zoom, rotation } => (center, zoom, rotation.sin_cos()),
+            Self::View {
+                center,
+                zoom,
+                rotation,
+            } => (center, zoom, rotation.sin_cos()),
         };
         let to_clip = |x: f32, y: f32, w: f32| {
-            [(x * cos + y * sin) * zoom * 2.0 / width, (x * sin - y * cos) * zoom * 2.0 / height, 0.0, w]
+            [
+                (x * cos + y * sin) * zoom * 2.0 / width,
+                (x * sin - y * cos) * zoom * 2.0 / height,
+                0.0,
+                w,
+            ]
         };
-        ([to_clip(1.0, 0.0, 0.0), to_clip(0.0, 1.0, 0.0), [0.0, 0.0, 1.0, 0.0], to_clip(-x, -y, 1.0)], YAxis::Down)
+        (
+            [
+                to_clip(1.0, 0.0, 0.0),
+                to_clip(0.0, 1.0, 0.0),
+                [0.0, 0.0, 1.0, 0.0],
+                to_clip(-x, -y, 1.0),
+            ],
+            YAxis::Down,
+        )
     }
 }

@@ -72,7 +72,10 @@ impl FullscreenPass<Dynamic> {
 
 impl<E> FullscreenPass<E> {
     fn with_effect(context: &Context, effect: Effect) -> Self {
-        let (material, staging) = (Material::new(context, effect, Blend::Opaque), Staging::new(context.device()));
+        let (material, staging) = (
+            Material::new(context, effect, Blend::Opaque),
+            Staging::new(context.device()),
+        );
         Self {
             material,
             staging,
@@ -114,7 +117,12 @@ impl<E> FullscreenPass<E> {
         self.picture.iter().for_each(|draw| cover(draw, pass));
     }
 
-    fn run(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame, words: &[u32]) -> Result<(), Error> {
+    fn run(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &Frame,
+        words: &[u32],
+    ) -> Result<(), Error> {
         // A minimised window has no size, and nothing to draw.
         if frame.size.contains(&0) {
             self.picture = None;
@@ -124,21 +132,36 @@ impl<E> FullscreenPass<E> {
         if std::mem::take(&mut self.material.is_stale) {
             self.draws.clear();
         }
-        let (material, index) =
-            (&self.material, frame.index.wrapping_sub(*self.start_index.get_or_insert(frame.index)));
-        let common = Frame { time: frame.time - self.start_time, index, ..*frame }.uniform();
+        let (material, index) = (
+            &self.material,
+            frame
+                .index
+                .wrapping_sub(*self.start_index.get_or_insert(frame.index)),
+        );
+        let common = Frame {
+            time: frame.time - self.start_time,
+            index,
+            ..*frame
+        }
+        .uniform();
         let size_of = |source: Source| match source {
-            Source::Buffer(index) => {
-                self.surfaces.get(index as usize).map(|surface| [surface.size[0], surface.size[1], 1])
-            }
+            Source::Buffer(index) => self
+                .surfaces
+                .get(index as usize)
+                .map(|surface| [surface.size[0], surface.size[1], 1]),
             _ => material.texture(source).map(Texture::extent),
         };
         let uniforms = material.effect.passes.iter().map(|pass| {
             let own_size = pass.target.and_then(|index| size_of(Source::Buffer(index)));
-            let resolution = own_size.map_or(common.resolution, |[width, height, _]| [width as f32, height as f32]);
+            let resolution = own_size.map_or(common.resolution, |[width, height, _]| {
+                [width as f32, height as f32]
+            });
             FrameUniform {
                 resolution,
-                channel_sizes: pass.shader.channels.map(|source| channel_size(size_of(source))),
+                channel_sizes: pass
+                    .shader
+                    .channels
+                    .map(|source| channel_size(size_of(source))),
                 ..common
             }
         });
@@ -148,9 +171,19 @@ impl<E> FullscreenPass<E> {
 
         for (index, pass) in material.effect.passes.iter().enumerate() {
             let side = |input: &Input| {
-                if let Source::Buffer(index) = input.source { self.surfaces[index as usize].current as u32 } else { 0 }
+                if let Source::Buffer(index) = input.source {
+                    self.surfaces[index as usize].current as u32
+                } else {
+                    0
+                }
             };
-            let key = (index, pass.shader.inputs.iter().fold(0, |sides, input| sides << 1 | side(input)));
+            let key = (
+                index,
+                pass.shader
+                    .inputs
+                    .iter()
+                    .fold(0, |sides, input| sides << 1 | side(input)),
+            );
             if !self.draws.contains_key(&key) {
                 self.draws.insert(key, self.bind(index, pass)?);
             }
@@ -173,11 +206,16 @@ impl<E> FullscreenPass<E> {
     fn allocate(&mut self, frame: &Frame, words: &[u32]) -> Result<(), Error> {
         let (context, effect) = (&self.material.context, &self.material.effect);
         let size = |index: usize| effect.buffers[index].size(frame.size, &effect.params, words);
-        let is_outdated =
-            |surfaces: &[Surface], index: usize| surfaces.get(index).is_none_or(|surface| surface.size != size(index));
+        let is_outdated = |surfaces: &[Surface], index: usize| {
+            surfaces
+                .get(index)
+                .is_none_or(|surface| surface.size != size(index))
+        };
         let indices = 0..effect.buffers.len();
         if self.start_index.is_none()
-            || indices.clone().any(|index| effect.buffers[index].persistent && is_outdated(&self.surfaces, index))
+            || indices
+                .clone()
+                .any(|index| effect.buffers[index].persistent && is_outdated(&self.surfaces, index))
         {
             self.surfaces.clear();
             self.start_index = Some(frame.index);
@@ -186,7 +224,8 @@ impl<E> FullscreenPass<E> {
             if is_outdated(&self.surfaces, index) {
                 self.draws.clear();
                 let surface = Surface::new(context, effect, index, size(index))?;
-                self.surfaces.splice(index..self.surfaces.len().min(index + 1), [surface]);
+                self.surfaces
+                    .splice(index..self.surfaces.len().min(index + 1), [surface]);
             }
         }
         Ok(())
@@ -205,17 +244,38 @@ impl<E> FullscreenPass<E> {
             ),
         };
         // Between the stages of a stack, a picture is read as channel 0 would be.
-        let TextureOptions { filter, wrap, .. } =
-            material.texture(Source::Texture(0)).map(Texture::options).unwrap_or_default();
-        let options = TextureOptions { filter, wrap, color_space: ColorSpace::Gamma, ..TextureOptions::default() };
+        let TextureOptions { filter, wrap, .. } = material
+            .texture(Source::Texture(0))
+            .map(Texture::options)
+            .unwrap_or_default();
+        let options = TextureOptions {
+            filter,
+            wrap,
+            color_space: ColorSpace::Gamma,
+            ..TextureOptions::default()
+        };
         let reading = |input: &Input| match input.source {
-            Source::Buffer(buffer) => {
-                Reading::new(&material.context, self.surfaces[buffer as usize].texture(), options, input)
-            }
+            Source::Buffer(buffer) => Reading::new(
+                &material.context,
+                self.surfaces[buffer as usize].texture(),
+                options,
+                input,
+            ),
             _ => material.reading(input),
         };
-        let readings = pass.shader.inputs.iter().map(reading).collect::<Result<Vec<_>, _>>()?;
-        let variant = Variant { output: target.flags(blend), target, blend, inputs: Vec::new(), instance_words: None };
+        let readings = pass
+            .shader
+            .inputs
+            .iter()
+            .map(reading)
+            .collect::<Result<Vec<_>, _>>()?;
+        let variant = Variant {
+            output: target.flags(blend),
+            target,
+            blend,
+            inputs: Vec::new(),
+            instance_words: None,
+        };
         material.bind(&pass.shader, index, variant, &readings, None)
     }
 }
@@ -227,6 +287,8 @@ fn cover(draw: &Draw, pass: &mut wgpu::RenderPass<'_>) {
 
 impl<E> std::fmt::Debug for FullscreenPass<E> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("FullscreenPass").field("effect", &self.material.effect.name).finish_non_exhaustive()
+        f.debug_struct("FullscreenPass")
+            .field("effect", &self.material.effect.name)
+            .finish_non_exhaustive()
     }
 }

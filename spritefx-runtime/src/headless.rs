@@ -18,16 +18,28 @@ pub struct Gpu {
 impl Gpu {
     /// A device with all the adapter's limits, which filters 32-bit floats if the adapter can.
     pub fn new() -> Result<Self, Error> {
-        Self::open(|adapter| (adapter.limits(), adapter.features() & wgpu::Features::FLOAT32_FILTERABLE))
+        Self::open(|adapter| {
+            (
+                adapter.limits(),
+                adapter.features() & wgpu::Features::FLOAT32_FILTERABLE,
+            )
+        })
     }
 
     /// A device that is held to WebGL2's limits and has no optional features.
     pub fn webgl2() -> Result<Self, Error> {
-        Self::open(|_| (wgpu::Limits::downlevel_webgl2_defaults(), wgpu::Features::empty()))
+        Self::open(|_| {
+            (
+                wgpu::Limits::downlevel_webgl2_defaults(),
+                wgpu::Features::empty(),
+            )
+        })
     }
 
     /// A device with the limits and features that `wanted` chooses for the adapter.
-    pub fn open(wanted: impl FnOnce(&wgpu::Adapter) -> (wgpu::Limits, wgpu::Features)) -> Result<Self, Error> {
+    pub fn open(
+        wanted: impl FnOnce(&wgpu::Adapter) -> (wgpu::Limits, wgpu::Features),
+    ) -> Result<Self, Error> {
         let all = wgpu::InstanceDescriptor::new_without_display_handle_from_env().backends;
         // Starting OpenGL takes longer than most renders, so it is the last resort.
         let find = |backends: wgpu::Backends| {
@@ -36,22 +48,38 @@ impl Gpu {
                 ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
             });
             let adapters = pollster::block_on(instance.enumerate_adapters(backends));
-            let name = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();
-            let named = adapters.into_iter().filter(|adapter| adapter.get_info().name.to_lowercase().contains(&name));
+            let name = std::env::var("WGPU_ADAPTER_NAME")
+                .unwrap_or_default()
+                .to_lowercase();
+            let named = adapters
+                .into_iter()
+                .filter(|adapter| adapter.get_info().name.to_lowercase().contains(&name));
             named.min_by_key(|adapter| {
-                [wgpu::DeviceType::DiscreteGpu, wgpu::DeviceType::IntegratedGpu]
-                    .map(|kind| adapter.get_info().device_type != kind)
+                [
+                    wgpu::DeviceType::DiscreteGpu,
+                    wgpu::DeviceType::IntegratedGpu,
+                ]
+                .map(|kind| adapter.get_info().device_type != kind)
             })
         };
-        let adapter = find(all & wgpu::Backends::PRIMARY).or_else(|| find(all & wgpu::Backends::SECONDARY));
+        let adapter =
+            find(all & wgpu::Backends::PRIMARY).or_else(|| find(all & wgpu::Backends::SECONDARY));
         let adapter = adapter.ok_or(Error::NoGpu(
             "wgpu found no adapter; on Debian, `mesa-vulkan-drivers` and `libvulkan1` give a software one".into(),
         ))?;
         let (required_limits, required_features) = wanted(&adapter);
-        let request = wgpu::DeviceDescriptor { required_limits, required_features, ..Default::default() };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&request)).map_err(|error| Error::NoGpu(error.to_string()))?;
-        Ok(Self { adapter, device, queue })
+        let request = wgpu::DeviceDescriptor {
+            required_limits,
+            required_features,
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&request))
+            .map_err(|error| Error::NoGpu(error.to_string()))?;
+        Ok(Self {
+            adapter,
+            device,
+            queue,
+        })
     }
 
     /// A context that draws to `target`.
@@ -80,12 +108,19 @@ impl Canvas {
                     sample_count,
                     ..descriptor(size, format, usage | TextureUsages::RENDER_ATTACHMENT)
                 };
-                device.create_texture(&descriptor).create_view(&Default::default())
+                device
+                    .create_texture(&descriptor)
+                    .create_view(&Default::default())
             };
             Self {
                 context: context.clone(),
-                color: view(target.format, 1, TextureUsages::COPY_SRC | TextureUsages::TEXTURE_BINDING),
-                multisampled: (target.samples > 1).then(|| view(target.format, target.samples, TextureUsages::empty())),
+                color: view(
+                    target.format,
+                    1,
+                    TextureUsages::COPY_SRC | TextureUsages::TEXTURE_BINDING,
+                ),
+                multisampled: (target.samples > 1)
+                    .then(|| view(target.format, target.samples, TextureUsages::empty())),
                 depth: target
                     .depth_stencil
                     .as_ref()
@@ -101,16 +136,27 @@ impl Canvas {
 
     /// A new encoder.
     pub fn encoder(&self) -> wgpu::CommandEncoder {
-        self.context.device().create_command_encoder(&Default::default())
+        self.context
+            .device()
+            .create_command_encoder(&Default::default())
     }
 
     /// Begins a pass that clears the canvas to a colour, depth to 1 and stencil to 0.
-    pub fn begin<'e>(&self, encoder: &'e mut wgpu::CommandEncoder, clear: wgpu::Color) -> wgpu::RenderPass<'e> {
+    pub fn begin<'e>(
+        &self,
+        encoder: &'e mut wgpu::CommandEncoder,
+        clear: wgpu::Color,
+    ) -> wgpu::RenderPass<'e> {
         fn cleared<T>(value: T) -> wgpu::Operations<T> {
-            wgpu::Operations { load: wgpu::LoadOp::Clear(value), store: wgpu::StoreOp::Store }
+            wgpu::Operations {
+                load: wgpu::LoadOp::Clear(value),
+                store: wgpu::StoreOp::Store,
+            }
         }
-        let (view, resolve_target) =
-            (self.multisampled.as_ref().unwrap_or(&self.color), self.multisampled.as_ref().map(|_| &self.color));
+        let (view, resolve_target) = (
+            self.multisampled.as_ref().unwrap_or(&self.color),
+            self.multisampled.as_ref().map(|_| &self.color),
+        );
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view,
@@ -118,10 +164,20 @@ impl Canvas {
                 resolve_target,
                 ops: cleared(clear),
             })],
-            depth_stencil_attachment: self.depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment {
-                view,
-                depth_ops: view.texture().format().has_depth_aspect().then_some(cleared(1.0)),
-                stencil_ops: view.texture().format().has_stencil_aspect().then_some(cleared(0)),
+            depth_stencil_attachment: self.depth.as_ref().map(|view| {
+                wgpu::RenderPassDepthStencilAttachment {
+                    view,
+                    depth_ops: view
+                        .texture()
+                        .format()
+                        .has_depth_aspect()
+                        .then_some(cleared(1.0)),
+                    stencil_ops: view
+                        .texture()
+                        .format()
+                        .has_stencil_aspect()
+                        .then_some(cleared(0)),
+                }
             }),
             ..Default::default()
         })
@@ -129,7 +185,8 @@ impl Canvas {
 
     /// Submits an encoder, and waits until the GPU has run it.
     pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<(), Error> {
-        self.context.checked(|_| self.context.queue().submit([encoder.finish()]))?;
+        self.context
+            .checked(|_| self.context.queue().submit([encoder.finish()]))?;
         self.context
             .device()
             .poll(wgpu::PollType::wait_indefinitely())
@@ -143,17 +200,32 @@ impl Canvas {
         let row = texture.width() * texture.format().block_copy_size(None).unwrap_or(4);
         let stride = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = self.context.checked(|_| {
-            self.context.buffer(u64::from(stride) * u64::from(texture.height()), wgpu::BufferUsages::MAP_READ)
+            self.context.buffer(
+                u64::from(stride) * u64::from(texture.height()),
+                wgpu::BufferUsages::MAP_READ,
+            )
         })?;
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(stride),
+            ..Default::default()
+        };
         encoder.copy_texture_to_buffer(
             texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            wgpu::TexelCopyBufferInfo {
+                buffer: &buffer,
+                layout,
+            },
             texture.size(),
         );
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., drop);
         self.submit(encoder)?;
-        let mapped = buffer.get_mapped_range(..).map_err(|error| Error::Device(error.to_string()))?;
-        Ok(mapped.chunks(stride as usize).map(|padded| &padded[..row as usize]).collect::<Vec<_>>().concat())
+        let mapped = buffer
+            .get_mapped_range(..)
+            .map_err(|error| Error::Device(error.to_string()))?;
+        Ok(mapped
+            .chunks(stride as usize)
+            .map(|padded| &padded[..row as usize])
+            .collect::<Vec<_>>()
+            .concat())
     }
 }

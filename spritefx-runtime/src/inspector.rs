@@ -11,8 +11,11 @@ const LABEL_WIDTH: f32 = 120.0;
 /// Shows a control for each parameter, and returns whether any has changed.
 pub fn inspect<P: Parameters>(ui: &mut Ui, params: &mut P) -> bool {
     let mut uniform = [params.to_uniform()];
-    let changed =
-        ui.push_id(std::any::type_name::<P>(), |ui| show(ui, P::PARAMS, bytemuck::cast_slice_mut(&mut uniform))).inner;
+    let changed = ui
+        .push_id(std::any::type_name::<P>(), |ui| {
+            show(ui, P::PARAMS, bytemuck::cast_slice_mut(&mut uniform))
+        })
+        .inner;
     if changed {
         params.set_uniform(&uniform[0]);
     }
@@ -33,14 +36,22 @@ fn show(ui: &mut Ui, params: &[Param], words: &mut [u32]) -> bool {
                 section(ui, &group[0].group, &group[0], |ui| {
                     egui::Grid::new(("controls", group[0].offset))
                         .num_columns(3)
-                        .show(ui, |ui| group.iter().for_each(|param| row(ui, param, words)));
+                        .show(ui, |ui| {
+                            group.iter().for_each(|param| row(ui, param, words))
+                        });
                 });
             }
         });
     }
     if params.is_empty() {
         ui.weak("This effect has no parameters.");
-    } else if ui.add_enabled(params.iter().any(|param| !is_default(param, words)), Button::new("Reset all")).clicked() {
+    } else if ui
+        .add_enabled(
+            params.iter().any(|param| !is_default(param, words)),
+            Button::new("Reset all"),
+        )
+        .clicked()
+    {
         params.iter().for_each(|param| reset(param, words));
     }
     before != words
@@ -50,7 +61,10 @@ fn section(ui: &mut Ui, title: &str, first: &Param, contents: impl FnOnce(&mut U
     if title.is_empty() {
         contents(ui);
     } else {
-        CollapsingHeader::new(title).id_salt((title, first.offset)).default_open(true).show(ui, contents);
+        CollapsingHeader::new(title)
+            .id_salt((title, first.offset))
+            .default_open(true)
+            .show(ui, contents);
     }
 }
 
@@ -72,7 +86,15 @@ fn row(ui: &mut Ui, param: &Param, words: &mut [u32]) {
         ui.add_space(ui.spacing().button_padding.y);
         ui.add(Label::new(&*param.label).wrap())
     });
-    let label = label.inner.on_hover_text(format!("{} {}\nin Rust: {}", param.ty, param.uniform, param.path())).id;
+    let label = label
+        .inner
+        .on_hover_text(format!(
+            "{} {}\nin Rust: {}",
+            param.ty,
+            param.uniform,
+            param.path()
+        ))
+        .id;
     let mut numbers = param.numbers(words);
     let mut controls = |ui: &mut Ui| {
         for vector in numbers.chunks_mut(param.ty.rows as usize) {
@@ -83,12 +105,22 @@ fn row(ui: &mut Ui, param: &Param, words: &mut [u32]) {
         count if count > MOST_OPEN_ROWS => drop(ui.collapsing(param.ty.to_string(), controls)),
         _ => drop(ui.vertical(&mut controls)),
     });
-    numbers.into_iter().enumerate().for_each(|(component, number)| param.set_number(words, component, number));
+    numbers
+        .into_iter()
+        .enumerate()
+        .for_each(|(component, number)| param.set_number(words, component, number));
     let button = ui.add_enabled(!is_default(param, words), Button::new("Reset").small());
     button.widget_info(|| {
-        egui::WidgetInfo::labeled(egui::Role::Button, button.enabled(), format!("Reset {}", param.label))
+        egui::WidgetInfo::labeled(
+            egui::Role::Button,
+            button.enabled(),
+            format!("Reset {}", param.label),
+        )
     });
-    if button.on_hover_text(format!("Reset to {}", param.text(&param.default_numbers()))).clicked() {
+    if button
+        .on_hover_text(format!("Reset to {}", param.text(&param.default_numbers())))
+        .clicked()
+    {
         reset(param, words);
     }
     ui.end_row();
@@ -99,23 +131,37 @@ fn control(ui: &mut Ui, param: &Param, vector: &mut [f64], label: egui::Id) {
     if param.color {
         ui.horizontal(|ui| {
             color_button(ui, vector).labelled_by(label);
-            vector.iter_mut().for_each(|number| drop(ui.add(drag(param, number).max_decimals(2)).labelled_by(label)));
+            vector.iter_mut().for_each(|number| {
+                drop(
+                    ui.add(drag(param, number).max_decimals(2))
+                        .labelled_by(label),
+                )
+            });
         });
     } else if !param.choices.is_empty() {
         let chosen = param.choice(vector[0]).map_or("", |choice| &choice.label);
         let list = |ui: &mut Ui| {
-            param
-                .choices
-                .iter()
-                .for_each(|choice| drop(ui.selectable_value(&mut vector[0], choice.value.into(), &*choice.label)))
+            param.choices.iter().for_each(|choice| {
+                drop(ui.selectable_value(&mut vector[0], choice.value.into(), &*choice.label))
+            })
         };
-        ComboBox::from_id_salt("choice").selected_text(chosen).show_ui(ui, list).response.labelled_by(label);
+        ComboBox::from_id_salt("choice")
+            .selected_text(chosen)
+            .show_ui(ui, list)
+            .response
+            .labelled_by(label);
     } else if let Some((min, max)) = param.range.filter(|_| !param.ty.is_padded()) {
         for number in vector {
-            let slider = Slider::new(number, min..=max).logarithmic(param.log).clamping(SliderClamping::Edits);
-            let slider =
-                if param.ty.scalar == Scalar::Float { slider.max_decimals(decimals(param)) } else { slider.integer() };
-            ui.add(param.step.into_iter().fold(slider, Slider::step_by)).labelled_by(label);
+            let slider = Slider::new(number, min..=max)
+                .logarithmic(param.log)
+                .clamping(SliderClamping::Edits);
+            let slider = if param.ty.scalar == Scalar::Float {
+                slider.max_decimals(decimals(param))
+            } else {
+                slider.integer()
+            };
+            ui.add(param.step.into_iter().fold(slider, Slider::step_by))
+                .labelled_by(label);
         }
     } else {
         ui.horizontal(|ui| {
@@ -133,28 +179,45 @@ fn control(ui: &mut Ui, param: &Param, vector: &mut [f64], label: egui::Id) {
 
 /// Enough places for a thousandth of the range, or for the small end of a logarithmic one.
 fn decimals(param: &Param) -> usize {
-    let finest =
-        param.range.map_or(1e-3, |(min, max)| if param.log && min > 0.0 { min / 10.0 } else { (max - min) / 1e3 });
-    (-finest.min(param.step.unwrap_or(finest)).log10()).ceil().clamp(1.0, 9.0) as usize
+    let finest = param.range.map_or(1e-3, |(min, max)| {
+        if param.log && min > 0.0 {
+            min / 10.0
+        } else {
+            (max - min) / 1e3
+        }
+    });
+    (-finest.min(param.step.unwrap_or(finest)).log10())
+        .ceil()
+        .clamp(1.0, 9.0) as usize
 }
 
 fn drag<'a>(param: &Param, number: &'a mut f64) -> DragValue<'a> {
     let is_float = param.ty.scalar == Scalar::Float;
-    let speed =
-        param.step.or(param.range.map(|(min, max)| (max - min) / 200.0)).unwrap_or(if is_float { 0.01 } else { 0.25 });
-    DragValue::new(number).speed(speed).max_decimals(if is_float { decimals(param) } else { 0 })
+    let speed = param
+        .step
+        .or(param.range.map(|(min, max)| (max - min) / 200.0))
+        .unwrap_or(if is_float { 0.01 } else { 0.25 });
+    DragValue::new(number)
+        .speed(speed)
+        .max_decimals(if is_float { decimals(param) } else { 0 })
 }
 
 /// egui's byte pickers take gamma-encoded colour, as effects do; its float ones, linear light.
 fn color_button(ui: &mut Ui, color: &mut [f64]) -> egui::Response {
     let mut bytes = [255; 4];
-    bytes.iter_mut().zip(&*color).for_each(|(byte, part)| *byte = (part * 255.0).round() as u8);
+    bytes
+        .iter_mut()
+        .zip(&*color)
+        .for_each(|(byte, part)| *byte = (part * 255.0).round() as u8);
     let response = match bytes.first_chunk_mut() {
         Some(rgb) if color.len() == 3 => ui.color_edit_button_srgb(rgb),
         _ => ui.color_edit_button_srgba_unmultiplied(&mut bytes),
     };
     if response.changed() {
-        color.iter_mut().zip(bytes).for_each(|(part, byte)| *part = f64::from(byte) / 255.0);
+        color
+            .iter_mut()
+            .zip(bytes)
+            .for_each(|(part, byte)| *part = f64::from(byte) / 255.0);
     }
     response
 }

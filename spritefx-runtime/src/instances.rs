@@ -70,8 +70,9 @@ impl Instances {
         words: usize,
         mut write: impl FnMut(&mut [u32], T) -> Sprite,
     ) -> Result<(), Error> {
-        let limit =
-            usize::try_from(self.context.device().limits().max_buffer_size).unwrap_or(usize::MAX) / self.bytes(1);
+        let limit = usize::try_from(self.context.device().limits().max_buffer_size)
+            .unwrap_or(usize::MAX)
+            / self.bytes(1);
         let limit = limit.min(i32::MAX as usize / self.bytes(1));
         self.scratch.resize(BLOCK * words, 0);
         let (mut len, mut foreign, mut area) = (0, 0, 0.0);
@@ -113,10 +114,17 @@ impl Instances {
             } else {
                 BufferUsages::VERTEX
             };
-            (self.buffer, self.scatter) =
-                (Some(self.context.checked(|_| self.context.buffer(size as u64, usage))?), None);
+            (self.buffer, self.scatter) = (
+                Some(
+                    self.context
+                        .checked(|_| self.context.buffer(size as u64, usage))?,
+                ),
+                None,
+            );
         }
-        self.buffer.iter().for_each(|buffer| staging.copy_to(encoder, buffer, 0));
+        self.buffer
+            .iter()
+            .for_each(|buffer| staging.copy_to(encoder, buffer, 0));
         self.len = len;
         Ok(())
     }
@@ -125,7 +133,10 @@ impl Instances {
         let limits = self.context.device().limits();
         limits.max_storage_buffers_per_shader_stage >= 2
             && limits.max_compute_invocations_per_workgroup as usize >= WORKGROUP
-            && bytes as u64 * 2 <= limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
+            && bytes as u64 * 2
+                <= limits
+                    .max_storage_buffer_binding_size
+                    .min(limits.max_buffer_size)
             && bytes / self.bytes(WORKGROUP) < limits.max_compute_workgroups_per_dimension as usize
     }
 
@@ -142,19 +153,27 @@ impl Instances {
         self.change_of.resize(self.len, 0);
         self.scratch.clear();
         for (index, item) in items {
-            let slot = self.change_of.get_mut(index).ok_or(Error::NoSuchSprite { index, len: self.len })?;
+            let slot = self.change_of.get_mut(index).ok_or(Error::NoSuchSprite {
+                index,
+                len: self.len,
+            })?;
             if self.scratch.get(*slot as usize * record) != Some(&(index as u32)) {
                 *slot = (self.scratch.len() / record) as u32;
-                self.scratch.resize(self.scratch.len() + record, index as u32);
+                self.scratch
+                    .resize(self.scratch.len() + record, index as u32);
             }
-            let sprite = write(&mut self.scratch[*slot as usize * record + 1..][..self.words], item);
+            let sprite = write(
+                &mut self.scratch[*slot as usize * record + 1..][..self.words],
+                item,
+            );
             if (sprite.region ^ self.tag) & TAG_BITS != 0 {
                 return Err(Error::ForeignRegion);
             }
         }
         match self.buffer.clone() {
             Some(buffer)
-                if buffer.usage().contains(BufferUsages::STORAGE) && self.scratch.len() > MOST_COPIES * record =>
+                if buffer.usage().contains(BufferUsages::STORAGE)
+                    && self.scratch.len() > MOST_COPIES * record =>
             {
                 self.scatter(staging, encoder, &buffer)
             }
@@ -165,7 +184,12 @@ impl Instances {
     }
 
     /// One copy for each run of consecutive sprites.
-    fn copy_runs(&self, staging: &mut Staging, encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer) {
+    fn copy_runs(
+        &self,
+        staging: &mut Staging,
+        encoder: &mut wgpu::CommandEncoder,
+        buffer: &wgpu::Buffer,
+    ) {
         let mut records = self.scratch.chunks_exact(self.words + 1).peekable();
         let mut first = None;
         while let Some(record) = records.next() {
@@ -179,31 +203,48 @@ impl Instances {
     }
 
     /// wgpu spends about a microsecond on each copy, so many changes go up as one list.
-    fn scatter(&mut self, staging: &mut Staging, encoder: &mut wgpu::CommandEncoder, instances: &wgpu::Buffer) {
+    fn scatter(
+        &mut self,
+        staging: &mut Staging,
+        encoder: &mut wgpu::CommandEncoder,
+        instances: &wgpu::Buffer,
+    ) {
         let (context, count) = (&self.context, self.scratch.len() / (self.words + 1));
         let pipeline = context.shared.scatter.get_or_init(|| {
-            let module = context.device().create_shader_module(wgpu::include_wgsl!("scatter.wgsl"));
+            let module = context
+                .device()
+                .create_shader_module(wgpu::include_wgsl!("scatter.wgsl"));
             let (label, compilation_options) = (Some("spritefx scatter"), Default::default());
-            context.device().create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label,
-                layout: None,
-                module: &module,
-                entry_point: None,
-                compilation_options,
-                cache: None,
-            })
+            context
+                .device()
+                .create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                    label,
+                    layout: None,
+                    module: &module,
+                    entry_point: None,
+                    compilation_options,
+                    cache: None,
+                })
         });
         let bytes = (self.scratch.len() as u64 + 2) * 4;
         self.scatter.take_if(|(changes, _)| changes.size() < bytes);
         let (changes, bind_group) = self.scatter.get_or_insert_with(|| {
-            let changes = context.buffer((bytes + bytes / 2).next_multiple_of(4), BufferUsages::STORAGE);
-            let entries = [(0, &changes), (1, instances)]
-                .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() });
-            let bind_group = context.device().create_bind_group(&wgpu::BindGroupDescriptor {
-                label: None,
-                layout: &pipeline.get_bind_group_layout(0),
-                entries: &entries,
-            });
+            let changes = context.buffer(
+                (bytes + bytes / 2).next_multiple_of(4),
+                BufferUsages::STORAGE,
+            );
+            let entries =
+                [(0, &changes), (1, instances)].map(|(binding, buffer)| wgpu::BindGroupEntry {
+                    binding,
+                    resource: buffer.as_entire_binding(),
+                });
+            let bind_group = context
+                .device()
+                .create_bind_group(&wgpu::BindGroupDescriptor {
+                    label: None,
+                    layout: &pipeline.get_bind_group_layout(0),
+                    entries: &entries,
+                });
             (changes, bind_group)
         });
         staging.expect(bytes as usize + 1024);

@@ -27,7 +27,12 @@ pub struct Pipeline {
 
 pub type Pipelines = HashMap<(Cow<'static, str>, bool, Variant), Arc<Pipeline>>;
 
-pub fn find(context: &Context, effect: &Effect, shader: &Shader, variant: Variant) -> Result<Arc<Pipeline>, Error> {
+pub fn find(
+    context: &Context,
+    effect: &Effect,
+    shader: &Shader,
+    variant: Variant,
+) -> Result<Arc<Pipeline>, Error> {
     let key = (shader.wgsl.clone(), effect.is_guarded(), variant);
     if let Some(pipeline) = lock(&context.shared.pipelines).get(&key) {
         return Ok(pipeline.clone());
@@ -35,7 +40,9 @@ pub fn find(context: &Context, effect: &Effect, shader: &Shader, variant: Varian
     let pipeline = Arc::new(context.checked(|device| create(device, effect, shader, &key.2))?);
     let mut pipelines = lock(&context.shared.pipelines);
     // Shaders compiled at run time come and go; those built into the program are few, and stay.
-    pipelines.retain(|(wgsl, ..), pipeline| matches!(wgsl, Cow::Borrowed(_)) || Arc::strong_count(pipeline) > 1);
+    pipelines.retain(|(wgsl, ..), pipeline| {
+        matches!(wgsl, Cow::Borrowed(_)) || Arc::strong_count(pipeline) > 1
+    });
     pipelines.insert(key, pipeline.clone());
     Ok(pipeline)
 }
@@ -61,18 +68,29 @@ fn module(device: &wgpu::Device, effect: &Effect, shader: &Shader) -> wgpu::Shad
     unsafe { device.create_shader_module_trusted(descriptor, checks) }
 }
 
-fn bind_group_layout(device: &wgpu::Device, shader: &Shader, variant: &Variant) -> wgpu::BindGroupLayout {
+fn bind_group_layout(
+    device: &wgpu::Device,
+    shader: &Shader,
+    variant: &Variant,
+) -> wgpu::BindGroupLayout {
     use wgpu::{BindingType, SamplerBindingType, ShaderStages, TextureSampleType};
-    let entry = |binding: u32, visibility: ShaderStages, ty: BindingType| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility,
-        ty,
-        count: None,
+    let entry =
+        |binding: u32, visibility: ShaderStages, ty: BindingType| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility,
+            ty,
+            count: None,
+        };
+    let texture = |sample_type, view_dimension| BindingType::Texture {
+        sample_type,
+        view_dimension,
+        multisampled: false,
     };
-    let texture =
-        |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
-    let uniform =
-        BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
+    let uniform = BindingType::Buffer {
+        ty: wgpu::BufferBindingType::Uniform,
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    };
     let mut entries = [layout::FRAME_BINDING, layout::PARAMS_BINDING]
         .map(|binding| entry(binding, ShaderStages::VERTEX_FRAGMENT, uniform))
         .to_vec();
@@ -84,37 +102,75 @@ fn bind_group_layout(device: &wgpu::Device, shader: &Shader, variant: &Variant) 
         ));
     }
     for (input, &(_, filterable)) in shader.inputs.iter().zip(&variant.inputs) {
-        let sampler = if filterable { SamplerBindingType::Filtering } else { SamplerBindingType::NonFiltering };
+        let sampler = if filterable {
+            SamplerBindingType::Filtering
+        } else {
+            SamplerBindingType::NonFiltering
+        };
         entries.push(entry(
             input.binding,
             ShaderStages::FRAGMENT,
-            texture(TextureSampleType::Float { filterable }, view_dimension(input.dimension)),
+            texture(
+                TextureSampleType::Float { filterable },
+                view_dimension(input.dimension),
+            ),
         ));
-        entries.push(entry(input.binding + 1, ShaderStages::FRAGMENT, BindingType::Sampler(sampler)));
+        entries.push(entry(
+            input.binding + 1,
+            ShaderStages::FRAGMENT,
+            BindingType::Sampler(sampler),
+        ));
     }
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("spritefx"), entries: &entries })
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: Some("spritefx"),
+        entries: &entries,
+    })
 }
 
 /// A sprite's placement, style and start, then its parameters, four words to an attribute.
 fn attributes(words: usize) -> Vec<wgpu::VertexAttribute> {
     use wgpu::VertexFormat::{Float32x4, Uint32, Uint32x2, Uint32x3, Uint32x4};
-    let own = (0..words).step_by(4).map(|first| [Uint32, Uint32x2, Uint32x3, Uint32x4][(words - first).min(4) - 1]);
+    let own = (0..words)
+        .step_by(4)
+        .map(|first| [Uint32, Uint32x2, Uint32x3, Uint32x4][(words - first).min(4) - 1]);
     let place = |end: &mut u64, (format, shader_location): (wgpu::VertexFormat, u32)| {
         let offset = std::mem::replace(end, *end + format.size());
-        Some(wgpu::VertexAttribute { format, offset, shader_location })
+        Some(wgpu::VertexAttribute {
+            format,
+            offset,
+            shader_location,
+        })
     };
-    [Float32x4, Uint32x4, Uint32x2].into_iter().chain(own).zip(0..).scan(0, place).collect()
+    [Float32x4, Uint32x4, Uint32x2]
+        .into_iter()
+        .chain(own)
+        .zip(0..)
+        .scan(0, place)
+        .collect()
 }
 
 fn create(device: &wgpu::Device, effect: &Effect, shader: &Shader, variant: &Variant) -> Pipeline {
-    let (module, layout) = (module(device, effect, shader), bind_group_layout(device, shader, variant));
-    let of_inputs = shader.inputs.iter().zip(&variant.inputs).map(|(input, &(flags, _))| (input.binding, flags));
+    let (module, layout) = (
+        module(device, effect, shader),
+        bind_group_layout(device, shader, variant),
+    );
+    let of_inputs = shader
+        .inputs
+        .iter()
+        .zip(&variant.inputs)
+        .map(|(input, &(flags, _))| (input.binding, flags));
     let overrides: Vec<(String, f64)> = of_inputs
         .chain([(layout::OUTPUT_OVERRIDE, variant.output)])
         .map(|(id, flags)| (id.to_string(), flags.into()))
         .collect();
-    let constants: Vec<(&str, f64)> = overrides.iter().map(|(id, value)| (id.as_str(), *value)).collect();
-    let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+    let constants: Vec<(&str, f64)> = overrides
+        .iter()
+        .map(|(id, value)| (id.as_str(), *value))
+        .collect();
+    let compilation_options = wgpu::PipelineCompilationOptions {
+        constants: &constants,
+        ..Default::default()
+    };
     let attributes = attributes(variant.instance_words.unwrap_or(0));
     let instances = variant.instance_words.map(|words| {
         let array_stride = 4 * (layout::SPRITE_WORDS + words) as u64;
@@ -143,9 +199,15 @@ fn create(device: &wgpu::Device, effect: &Effect, shader: &Shader, variant: &Var
             compilation_options: compilation_options.clone(),
             buffers: instances.as_slice(),
         },
-        primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+        primitive: wgpu::PrimitiveState {
+            topology: wgpu::PrimitiveTopology::TriangleStrip,
+            ..Default::default()
+        },
         depth_stencil: variant.target.depth_stencil.clone(),
-        multisample: wgpu::MultisampleState { count: variant.target.samples, ..Default::default() },
+        multisample: wgpu::MultisampleState {
+            count: variant.target.samples,
+            ..Default::default()
+        },
         fragment: Some(wgpu::FragmentState {
             module: &module,
             entry_point: Some(layout::FRAGMENT_ENTRY),

@@ -55,19 +55,32 @@ impl Watcher {
     pub fn new(stages: Vec<ShaderSource>, options: Options) -> Result<Self, ReloadError> {
         let ((messages, inbox), (outbox, results)) = (mpsc::channel(), mpsc::channel());
         let events = messages.clone();
-        let notifier = notify::recommended_watcher(move |event: notify::Result<notify::Event>| match event {
-            Ok(event) if matches!(event.kind, EventKind::Access(_)) => {}
-            event => drop(events.send(Message::Changed(event.map(|event| event.paths).unwrap_or_default()))),
-        });
+        let notifier =
+            notify::recommended_watcher(move |event: notify::Result<notify::Event>| match event {
+                Ok(event) if matches!(event.kind, EventKind::Access(_)) => {}
+                event => drop(events.send(Message::Changed(
+                    event.map(|event| event.paths).unwrap_or_default(),
+                ))),
+            });
         let notifier = notifier.map_err(|error| ReloadError::Watch(error.to_string()))?;
-        let mut worker = Worker { stages, options, notifier, files: HashSet::new(), folders: HashSet::new() };
+        let mut worker = Worker {
+            stages,
+            options,
+            notifier,
+            files: HashSet::new(),
+            folders: HashSet::new(),
+        };
         outbox.send(worker.compile()).ok();
-        let run = move || while worker.wait(&inbox).is_some() && outbox.send(worker.compile()).is_ok() {};
+        let run =
+            move || while worker.wait(&inbox).is_some() && outbox.send(worker.compile()).is_ok() {};
         std::thread::Builder::new()
             .name("spritefx reload".into())
             .spawn(run)
             .map_err(|error| ReloadError::Watch(error.to_string()))?;
-        Ok(Self { results: Mutex::new(results), messages })
+        Ok(Self {
+            results: Mutex::new(results),
+            messages,
+        })
     }
 
     /// The newest result since the last call, without waiting.
@@ -85,9 +98,15 @@ impl Drop for Watcher {
 impl Worker {
     fn compile(&mut self) -> Result<Compiled, CompileError> {
         let result = compile(&self.stages, &self.options);
-        let files = result.as_ref().map_or_else(|error| &error.files, |compiled| &compiled.files);
+        let files = result
+            .as_ref()
+            .map_or_else(|error| &error.files, |compiled| &compiled.files);
         // A save between reading a new file and watching it would be missed, so read it again.
-        if files.iter().fold(false, |any, file| self.watch(file) | any) { self.compile() } else { result }
+        if files.iter().fold(false, |any, file| self.watch(file) | any) {
+            self.compile()
+        } else {
+            result
+        }
     }
 
     /// Watches a file's folder, since an editor that saves by renaming replaces the file itself.
@@ -98,9 +117,18 @@ impl Worker {
             .zip(file.ancestors().skip(1))
             .find_map(|(path, parent)| Some(parent.canonicalize().ok()?.join(path.file_name()?)));
         let mut is_new = false;
-        for path in [in_real_folder, file.canonicalize().ok()].into_iter().flatten() {
-            if let Some(folder) = path.parent().filter(|folder| !self.folders.contains(*folder)) {
-                is_new |= self.notifier.watch(folder, RecursiveMode::NonRecursive).is_ok()
+        for path in [in_real_folder, file.canonicalize().ok()]
+            .into_iter()
+            .flatten()
+        {
+            if let Some(folder) = path
+                .parent()
+                .filter(|folder| !self.folders.contains(*folder))
+            {
+                is_new |= self
+                    .notifier
+                    .watch(folder, RecursiveMode::NonRecursive)
+                    .is_ok()
                     && self.folders.insert(folder.into());
             }
             self.files.insert(path);
@@ -114,15 +142,22 @@ impl Worker {
         loop {
             let message = match settled_at {
                 None => inbox.recv().ok()?,
-                Some(time) => match inbox.recv_timeout(time.saturating_duration_since(std::time::Instant::now())) {
+                Some(time) => match inbox
+                    .recv_timeout(time.saturating_duration_since(std::time::Instant::now()))
+                {
                     Ok(message) => message,
                     Err(_) => return Some(()),
                 },
             };
-            let Message::Changed(paths) = message else { return None };
+            let Message::Changed(paths) = message else {
+                return None;
+            };
             // A folder that is replaced loses its watch.
-            let lost_folder = paths.iter().fold(false, |any, path| (!path.exists() && self.folders.remove(path)) | any);
-            if lost_folder || paths.is_empty() || paths.iter().any(|path| self.files.contains(path)) {
+            let lost_folder = paths.iter().fold(false, |any, path| {
+                (!path.exists() && self.folders.remove(path)) | any
+            });
+            if lost_folder || paths.is_empty() || paths.iter().any(|path| self.files.contains(path))
+            {
                 settled_at = Some(std::time::Instant::now() + QUIET);
             }
         }
@@ -143,19 +178,40 @@ pub struct Reloader {
 impl Reloader {
     /// Starts watching the files of `E`.
     pub fn new<E: ShaderEffect>() -> Result<Self, ReloadError> {
-        let fields = E::RECIPE.fields.map(|fields| fields.iter().map(|&field| field.into()).collect());
-        let spirv = E::EFFECT.passes.iter().any(|pass| !pass.shader.spirv.is_empty());
-        let options = Options { root: E::RECIPE.root.into(), fields, spirv, ..Options::default() };
-        let watcher = Watcher::new(E::RECIPE.sources.iter().map(ShaderSource::file).collect(), options)?;
-        Ok(Self { watcher, built: E::EFFECT, has_changed: false })
+        let fields = E::RECIPE
+            .fields
+            .map(|fields| fields.iter().map(|&field| field.into()).collect());
+        let spirv = E::EFFECT
+            .passes
+            .iter()
+            .any(|pass| !pass.shader.spirv.is_empty());
+        let options = Options {
+            root: E::RECIPE.root.into(),
+            fields,
+            spirv,
+            ..Options::default()
+        };
+        let watcher = Watcher::new(
+            E::RECIPE.sources.iter().map(ShaderSource::file).collect(),
+            options,
+        )?;
+        Ok(Self {
+            watcher,
+            built: E::EFFECT,
+            has_changed: false,
+        })
     }
 
     /// The effect, if it has been saved since the last call; or why that save cannot be used.
     pub fn poll(&mut self) -> Option<Result<Effect, ReloadError>> {
-        let result = self.watcher.poll()?.map_err(ReloadError::from).and_then(|compiled| {
-            same_layout(self.built, &compiled.effect)?;
-            Ok(compiled.effect)
-        });
+        let result = self
+            .watcher
+            .poll()?
+            .map_err(ReloadError::from)
+            .and_then(|compiled| {
+                same_layout(self.built, &compiled.effect)?;
+                Ok(compiled.effect)
+            });
         self.has_changed |= result.as_ref().ok() != Some(self.built);
         self.has_changed.then_some(result)
     }

@@ -50,35 +50,50 @@ impl Sprite {
     #[inline]
     #[must_use]
     pub fn with_position(self, position: impl Into<[f32; 2]>) -> Self {
-        Self { position: position.into(), ..self }
+        Self {
+            position: position.into(),
+            ..self
+        }
     }
 
     /// Sets its size in the world.
     #[inline]
     #[must_use]
     pub fn with_size(self, size: impl Into<[f32; 2]>) -> Self {
-        Self { size: size.into(), ..self }
+        Self {
+            size: size.into(),
+            ..self
+        }
     }
 
     /// Multiplies its size.
     #[inline]
     #[must_use]
     pub fn with_scale(self, scale: f32) -> Self {
-        Self { size: self.size.map(|side| side * scale), ..self }
+        Self {
+            size: self.size.map(|side| side * scale),
+            ..self
+        }
     }
 
     /// Turns it. With the default camera, a positive angle is clockwise.
     #[inline]
     #[must_use]
     pub fn with_rotation(self, radians: f32) -> Self {
-        Self { rotation: radians, ..self }
+        Self {
+            rotation: radians,
+            ..self
+        }
     }
 
     /// Shows another frame of the same texture, at the same size in the world.
     #[inline]
     #[must_use]
     pub fn with_region(self, region: Region) -> Self {
-        Self { region: region.word | self.region & FLIPS, ..self }
+        Self {
+            region: region.word | self.region & FLIPS,
+            ..self
+        }
     }
 
     /// Sets the point that it stands, turns and flips on: `[0, 0]` is the frame's top left and
@@ -86,21 +101,32 @@ impl Sprite {
     #[inline]
     #[must_use]
     pub fn with_pivot(self, pivot: impl Into<[f32; 2]>) -> Self {
-        Self { pivot: pivot.into().map(|part| (part * 4096.0 + 0.5_f32.copysign(part)) as i16), ..self }
+        Self {
+            pivot: pivot
+                .into()
+                .map(|part| (part * 4096.0 + 0.5_f32.copysign(part)) as i16),
+            ..self
+        }
     }
 
     /// Mirrors it about the pivot, effect and all.
     #[inline]
     #[must_use]
     pub fn with_flip(self, horizontal: bool, vertical: bool) -> Self {
-        Self { region: self.region & !FLIPS | u32::from(horizontal) | u32::from(vertical) << 1, ..self }
+        Self {
+            region: self.region & !FLIPS | u32::from(horizontal) | u32::from(vertical) << 1,
+            ..self
+        }
     }
 
     /// Multiplies the effect's result by a gamma-encoded colour and an alpha, each 0..1.
     #[inline]
     #[must_use]
     pub fn with_tint(self, rgba: impl Into<[f32; 4]>) -> Self {
-        Self { tint: rgba.into().map(|part| (part * 255.0 + 0.5) as u8), ..self }
+        Self {
+            tint: rgba.into().map(|part| (part * 255.0 + 0.5) as u8),
+            ..self
+        }
     }
 
     /// Sets the [`crate::Frame::time`] at which its `iTime` is zero.
@@ -108,14 +134,21 @@ impl Sprite {
     #[must_use]
     pub fn with_start(self, time: f64) -> Self {
         let (start_seconds, fraction) = split_time(time);
-        Self { start_seconds, start_fraction: (fraction * 65536.0) as u16, ..self }
+        Self {
+            start_seconds,
+            start_fraction: (fraction * 65536.0) as u16,
+            ..self
+        }
     }
 
     /// Sets its `iSeed`, a number in 0..1 hashed from `seed`: an entity's index will do.
     #[inline]
     #[must_use]
     pub fn with_seed(self, seed: u32) -> Self {
-        Self { seed: (seed.wrapping_mul(0x9e37_79b9) >> 16) as u16, ..self }
+        Self {
+            seed: (seed.wrapping_mul(0x9e37_79b9) >> 16) as u16,
+            ..self
+        }
     }
 }
 

@@ -29,7 +29,12 @@ impl Staging {
     pub fn new(device: &wgpu::Device) -> Self {
         Self {
             belt: StagingBelt::new(device.clone(), LEAST_PIECE as u64),
-            most_piece: 1 << device.limits().max_buffer_size.clamp(LEAST_PIECE as u64, MOST_PIECE as u64).ilog2(),
+            most_piece: 1
+                << device
+                    .limits()
+                    .max_buffer_size
+                    .clamp(LEAST_PIECE as u64, MOST_PIECE as u64)
+                    .ilog2(),
             piece: None,
             pushed: Vec::new(),
             total: 0,
@@ -53,24 +58,47 @@ impl Staging {
                     .filter(|&rest| rest > 0)
                     .unwrap_or(self.total)
                     .max(bytes.len());
-                let size = wanted.clamp(LEAST_PIECE, self.most_piece).next_power_of_two() as u64;
-                let slice = self.belt.allocate(size.try_into().unwrap_or(wgpu::BufferSize::MIN), wgpu::BufferSize::MIN);
-                let view = slice.get_mapped_range_mut().expect("the belt hands out mapped memory");
-                Piece { buffer: slice.buffer().clone(), start: slice.offset(), view, filled: 0 }
+                let size = wanted
+                    .clamp(LEAST_PIECE, self.most_piece)
+                    .next_power_of_two() as u64;
+                let slice = self.belt.allocate(
+                    size.try_into().unwrap_or(wgpu::BufferSize::MIN),
+                    wgpu::BufferSize::MIN,
+                );
+                let view = slice
+                    .get_mapped_range_mut()
+                    .expect("the belt hands out mapped memory");
+                Piece {
+                    buffer: slice.buffer().clone(),
+                    start: slice.offset(),
+                    view,
+                    filled: 0,
+                }
             });
             let (now, later) = bytes.split_at(bytes.len().min(piece.view.len() - piece.filled));
-            piece.view.slice(piece.filled..piece.filled + now.len()).copy_from_slice(now);
+            piece
+                .view
+                .slice(piece.filled..piece.filled + now.len())
+                .copy_from_slice(now);
             let offset = piece.start + piece.filled as u64;
             match self.pushed.last_mut() {
                 Some((_, _, length)) if piece.filled > 0 => *length += now.len() as u64,
-                _ => self.pushed.push((piece.buffer.clone(), offset, now.len() as u64)),
+                _ => self
+                    .pushed
+                    .push((piece.buffer.clone(), offset, now.len() as u64)),
             }
-            (piece.filled, self.total, bytes) = (piece.filled + now.len(), self.total + now.len(), later);
+            (piece.filled, self.total, bytes) =
+                (piece.filled + now.len(), self.total + now.len(), later);
         }
     }
 
     /// Copies all that has been pushed since the last copy.
-    pub fn copy_to(&mut self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::Buffer, mut offset: u64) {
+    pub fn copy_to(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::Buffer,
+        mut offset: u64,
+    ) {
         for (source, start, length) in self.pushed.drain(..) {
             encoder.copy_buffer_to_buffer(&source, start, target, offset, length);
             offset += length;

@@ -54,7 +54,12 @@ pub struct Target {
 
 impl From<TextureFormat> for Target {
     fn from(format: TextureFormat) -> Self {
-        Self { format, samples: 1, depth_stencil: None, color_space: ColorSpace::FromFormat }
+        Self {
+            format,
+            samples: 1,
+            depth_stencil: None,
+            color_space: ColorSpace::FromFormat,
+        }
     }
 }
 
@@ -77,18 +82,23 @@ impl Target {
             stencil,
             bias,
         };
-        Self { depth_stencil: Some(state), ..self }
+        Self {
+            depth_stencil: Some(state),
+            ..self
+        }
     }
 
     /// The [`output`] flags for drawing into it.
     pub(crate) fn flags(&self, blend: Blend) -> u32 {
-        let writes_depth = self
-            .depth_stencil
-            .as_ref()
-            .is_some_and(|state| state.depth_write_enabled == Some(true) || state.stencil.is_enabled());
+        let writes_depth = self.depth_stencil.as_ref().is_some_and(|state| {
+            state.depth_write_enabled == Some(true) || state.stencil.is_enabled()
+        });
         flags([
             (self.color_space.is_linear(self.format), output::LINEAR),
-            (blend.state().is_some() && is_float(self.format), output::CLAMP),
+            (
+                blend.state().is_some() && is_float(self.format),
+                output::CLAMP,
+            ),
             (blend != Blend::Opaque, output::ALPHA),
             (blend == Blend::Multiply, output::PREMULTIPLY),
             (blend.state().is_some() && writes_depth, output::CUTOUT),
@@ -99,7 +109,10 @@ impl Target {
 
 /// The union of the flags whose condition holds.
 pub(crate) fn flags<const N: usize>(conditions: [(bool, u32); N]) -> u32 {
-    conditions.into_iter().filter(|&(holds, _)| holds).fold(0, |all, (_, flag)| all | flag)
+    conditions
+        .into_iter()
+        .filter(|&(holds, _)| holds)
+        .fold(0, |all, (_, flag)| all | flag)
 }
 
 /// How an effect's colour and straight alpha combine with the target.
@@ -120,13 +133,23 @@ pub enum Blend {
 impl Blend {
     /// Only `Multiply` needs the shader to multiply colour by alpha.
     pub(crate) fn state(self) -> Option<BlendState> {
-        let component =
-            |src_factor, dst_factor| BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
-        let keep_alpha = |color| Some(BlendState { color, alpha: component(BlendFactor::Zero, BlendFactor::One) });
+        let component = |src_factor, dst_factor| BlendComponent {
+            src_factor,
+            dst_factor,
+            operation: BlendOperation::Add,
+        };
+        let keep_alpha = |color| {
+            Some(BlendState {
+                color,
+                alpha: component(BlendFactor::Zero, BlendFactor::One),
+            })
+        };
         match self {
             Self::Alpha => Some(BlendState::ALPHA_BLENDING),
             Self::Additive => keep_alpha(component(BlendFactor::SrcAlpha, BlendFactor::One)),
-            Self::Multiply => keep_alpha(component(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha)),
+            Self::Multiply => {
+                keep_alpha(component(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha))
+            }
             Self::Opaque | Self::Replace => None,
         }
     }

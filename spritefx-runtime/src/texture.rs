@@ -37,7 +37,10 @@ pub struct TextureOptions {
 
 impl From<Filter> for TextureOptions {
     fn from(filter: Filter) -> Self {
-        Self { filter, ..Self::default() }
+        Self {
+            filter,
+            ..Self::default()
+        }
     }
 }
 
@@ -90,35 +93,50 @@ impl Texture {
         context.check_size([width, height])?;
         let expected = (width as usize * height as usize * 4).saturating_mul(layers as usize);
         if rgba.len() != expected {
-            return Err(Error::WrongByteCount { expected, given: rgba.len() });
+            return Err(Error::WrongByteCount {
+                expected,
+                given: rgba.len(),
+            });
         }
         let mut descriptor = descriptor(
             [width, height],
             wgpu::TextureFormat::Rgba8Unorm,
             wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
         );
-        (descriptor.dimension, descriptor.size.depth_or_array_layers) =
-            (view_dimension(dimension).compatible_texture_dimension(), layers);
+        (descriptor.dimension, descriptor.size.depth_or_array_layers) = (
+            view_dimension(dimension).compatible_texture_dimension(),
+            layers,
+        );
         if options.filter == Filter::Mipmap {
             descriptor.mip_level_count = descriptor.size.max_mips(descriptor.dimension);
         }
         let texture = context.checked(|device| device.create_texture(&descriptor))?;
         let mut texels = std::borrow::Cow::Borrowed(rgba.as_chunks::<4>().0);
-        let extents: Vec<_> =
-            (0..descriptor.mip_level_count).filter_map(|level| descriptor.mip_level_size(level)).collect();
+        let extents: Vec<_> = (0..descriptor.mip_level_count)
+            .filter_map(|level| descriptor.mip_level_size(level))
+            .collect();
         for (mip_level, &extent) in (0..).zip(&extents) {
             if mip_level > 0 {
-                texels = downsample(&texels, extents[mip_level as usize - 1], extent, options.alpha == Alpha::Straight)
-                    .into();
+                texels = downsample(
+                    &texels,
+                    extents[mip_level as usize - 1],
+                    extent,
+                    options.alpha == Alpha::Straight,
+                )
+                .into();
             }
             upload(context, &texture, mip_level, extent, &texels);
         }
         let texels = rgba.as_chunks::<4>().0;
         let is_opaque = texels.iter().all(|texel| texel[3] == 255);
-        let is_cut_out = !is_opaque && layers == 1 && texels.iter().all(|texel| matches!(texel[3], 0 | 255));
+        let is_cut_out =
+            !is_opaque && layers == 1 && texels.iter().all(|texel| matches!(texel[3], 0 | 255));
         let mut blackened = None;
         if is_cut_out && (options.filter, options.alpha) == (Filter::Linear, Alpha::Straight) {
-            let black: Vec<[u8; 4]> = texels.iter().map(|&texel| if texel[3] == 0 { [0; 4] } else { texel }).collect();
+            let black: Vec<[u8; 4]> = texels
+                .iter()
+                .map(|&texel| if texel[3] == 0 { [0; 4] } else { texel })
+                .collect();
             let copy = if black == texels {
                 texture.clone()
             } else {
@@ -129,7 +147,8 @@ impl Texture {
             }
             blackened = Some(copy.create_view(&Default::default()));
         }
-        let coverage = (!is_opaque && layers == 1).then(|| Coverage::new(width, rgba, options.filter));
+        let coverage =
+            (!is_opaque && layers == 1).then(|| Coverage::new(width, rgba, options.filter));
         Ok(Self(Arc::new(Inner {
             texture,
             options,
@@ -148,7 +167,10 @@ impl Texture {
         options: impl Into<TextureOptions>,
     ) -> Result<Self, Error> {
         let format = texture.format();
-        let problem = if !texture.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING) {
+        let problem = if !texture
+            .usage()
+            .contains(wgpu::TextureUsages::TEXTURE_BINDING)
+        {
             "its usage lacks `TEXTURE_BINDING`".into()
         } else if texture.sample_count() > 1 {
             "it is multisampled; resolve it first".into()
@@ -224,7 +246,10 @@ impl PartialEq for Texture {
 
 impl std::fmt::Debug for Texture {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Texture").field("size", &self.size()).field("options", &self.0.options).finish_non_exhaustive()
+        f.debug_struct("Texture")
+            .field("size", &self.size())
+            .field("options", &self.0.options)
+            .finish_non_exhaustive()
     }
 }
 
@@ -244,15 +269,20 @@ impl Reading {
         options: TextureOptions,
         input: &Input,
     ) -> Result<Self, Error> {
-        let (filter, format, dimension) =
-            (input.filter.unwrap_or(options.filter), texture.format(), view_dimension(input.dimension));
+        let (filter, format, dimension) = (
+            input.filter.unwrap_or(options.filter),
+            texture.format(),
+            view_dimension(input.dimension),
+        );
         let is_filterable = format.sample_type(None, Some(context.device().features()))
             == Some(wgpu::TextureSampleType::Float { filterable: true });
         let is_cube = texture.depth_or_array_layers() == 6 && texture.width() == texture.height();
         if dimension.compatible_texture_dimension() != texture.dimension()
             || (input.dimension == Dimension::Cube && !is_cube)
         {
-            return Err(Error::UnsuitableTexture(format!("the effect reads a {dimension:?} texture there")));
+            return Err(Error::UnsuitableTexture(format!(
+                "the effect reads a {dimension:?} texture there"
+            )));
         }
         if !is_filterable && filter != Filter::Nearest && input.dimension != Dimension::D2 {
             return Err(Error::UnsuitableTexture(format!(
@@ -261,8 +291,14 @@ impl Reading {
         }
         let is_linear = options.color_space.is_linear(format);
         // The sampler would blend linear light, where a browser blends gamma values.
-        let in_shader = filter != Filter::Nearest && input.dimension == Dimension::D2 && (is_linear || !is_filterable);
-        let levels = if filter == Filter::Mipmap { texture.mip_level_count() } else { 1 };
+        let in_shader = filter != Filter::Nearest
+            && input.dimension == Dimension::D2
+            && (is_linear || !is_filterable);
+        let levels = if filter == Filter::Mipmap {
+            texture.mip_level_count()
+        } else {
+            1
+        };
         let view = wgpu::TextureViewDescriptor {
             dimension: Some(dimension),
             mip_level_count: Some(levels),
@@ -272,28 +308,52 @@ impl Reading {
         let flags = flags([
             (is_linear, input::LINEAR),
             (
-                options.alpha == Alpha::Premultiplied || (options.alpha == Alpha::Blended && !is_linear),
+                options.alpha == Alpha::Premultiplied
+                    || (options.alpha == Alpha::Blended && !is_linear),
                 input::PREMULTIPLIED,
             ),
-            (options.alpha == Alpha::Blended && is_linear, input::PREMULTIPLIED_LINEAR),
+            (
+                options.alpha == Alpha::Blended && is_linear,
+                input::PREMULTIPLIED_LINEAR,
+            ),
             (filter == Filter::Nearest, input::NEAREST),
-            (levels > 1, input::MIPMAP | (levels - 1) << input::LAST_LEVEL_SHIFT),
+            (
+                levels > 1,
+                input::MIPMAP | (levels - 1) << input::LAST_LEVEL_SHIFT,
+            ),
             (in_shader, input::SHADER_FILTER),
         ]);
-        let sampler =
-            context.sampler(filter, input.wrap.unwrap_or(options.wrap), filter != Filter::Nearest && !in_shader);
-        Ok(Self { view: context.checked(|_| texture.create_view(&view))?, sampler, flags, is_filterable })
+        let sampler = context.sampler(
+            filter,
+            input.wrap.unwrap_or(options.wrap),
+            filter != Filter::Nearest && !in_shader,
+        );
+        Ok(Self {
+            view: context.checked(|_| texture.create_view(&view))?,
+            sampler,
+            flags,
+            is_filterable,
+        })
     }
 }
 
-fn upload(context: &Context, texture: &wgpu::Texture, mip_level: u32, extent: wgpu::Extent3d, texels: &[[u8; 4]]) {
+fn upload(
+    context: &Context,
+    texture: &wgpu::Texture,
+    mip_level: u32,
+    extent: wgpu::Extent3d,
+    texels: &[[u8; 4]],
+) {
     let layout = wgpu::TexelCopyBufferLayout {
         offset: 0,
         bytes_per_row: Some(extent.width * 4),
         rows_per_image: Some(extent.height),
     };
     context.queue().write_texture(
-        wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() },
+        wgpu::TexelCopyTextureInfo {
+            mip_level,
+            ..texture.as_image_copy()
+        },
         texels.as_flattened(),
         layout,
         extent,
@@ -302,23 +362,41 @@ fn upload(context: &Context, texture: &wgpu::Texture, mip_level: u32, extent: wg
 
 /// The next mip level: the mean of each box of texels. With straight alpha each colour counts by
 /// its alpha, so that the hidden colour of clear texels does not seep in.
-fn downsample(texels: &[[u8; 4]], from: wgpu::Extent3d, to: wgpu::Extent3d, by_alpha: bool) -> Vec<[u8; 4]> {
-    let [from, to] =
-        [from, to].map(|extent| [extent.width, extent.height, extent.depth_or_array_layers].map(|side| side as usize));
-    let covered =
-        |axis: usize, index: usize| index * from[axis] / to[axis]..((index + 1) * from[axis]).div_ceil(to[axis]);
+fn downsample(
+    texels: &[[u8; 4]],
+    from: wgpu::Extent3d,
+    to: wgpu::Extent3d,
+    by_alpha: bool,
+) -> Vec<[u8; 4]> {
+    let [from, to] = [from, to].map(|extent| {
+        [extent.width, extent.height, extent.depth_or_array_layers].map(|side| side as usize)
+    });
+    let covered = |axis: usize, index: usize| {
+        index * from[axis] / to[axis]..((index + 1) * from[axis]).div_ceil(to[axis])
+    };
     let mean = |index: usize| {
         let (mut sums, mut weights, mut count) = ([0.0_f32; 4], 0.0, 0.0);
         for z in covered(2, index / to[0] / to[1]) {
             for y in covered(1, index / to[0] % to[1]) {
                 for texel in &texels[(z * from[1] + y) * from[0]..][covered(0, index % to[0])] {
-                    let weight = if by_alpha { f32::from(texel[3]) + 1e-3 } else { 1.0 };
+                    let weight = if by_alpha {
+                        f32::from(texel[3]) + 1e-3
+                    } else {
+                        1.0
+                    };
                     (0..3).for_each(|channel| sums[channel] += f32::from(texel[channel]) * weight);
-                    (sums[3], weights, count) = (sums[3] + f32::from(texel[3]), weights + weight, count + 1.0);
+                    (sums[3], weights, count) =
+                        (sums[3] + f32::from(texel[3]), weights + weight, count + 1.0);
                 }
             }
         }
-        [sums[0] / weights, sums[1] / weights, sums[2] / weights, sums[3] / count].map(|value| value.round() as u8)
+        [
+            sums[0] / weights,
+            sums[1] / weights,
+            sums[2] / weights,
+            sums[3] / count,
+        ]
+        .map(|value| value.round() as u8)
     };
     (0..to.iter().product()).map(mean).collect()
 }

@@ -4,7 +4,9 @@ use crate::compiled;
 
 fn is_guarded(body: &str) -> bool {
     let head = "int g; void bump(inout int i) { i--; }";
-    compiled(head, &format!("int n = iFrame; float t = iTime; {body}")).effect.passes[0]
+    compiled(head, &format!("int n = iFrame; float t = iTime; {body}"))
+        .effect
+        .passes[0]
         .shader
         .wgsl
         .contains("iterations")
@@ -55,8 +57,11 @@ fn loops_that_might_not_end_have_one() {
 
 fn shrinks(body: &str) -> bool {
     let head = "vec4 kept; void fill(out float a) { a = 1.; } void opaque() { kept.a = 1.; }";
-    let effect =
-        compiled(head, &format!("vec2 uv = U / iResolution.xy; vec4 c = texture(iChannel0, uv); {body}")).effect;
+    let effect = compiled(
+        head,
+        &format!("vec2 uv = U / iResolution.xy; vec4 c = texture(iChannel0, uv); {body}"),
+    )
+    .effect;
     effect.sprite.as_ref().unwrap().keeps_transparency
 }
 
@@ -102,16 +107,25 @@ fn sprites_keep_their_size_otherwise() {
 
 #[test]
 fn work_that_is_steady_or_linear_across_a_sprite_moves_to_the_vertex_stage() {
-    let wgsl = compiled("uniform float k;", "O = vec4(fract(U / iResolution.y * k), tan(k), exp(U.x));")
-        .effect
-        .sprite
-        .as_ref()
-        .unwrap()
-        .wgsl
-        .to_string();
-    let main = wgsl.split("\nfn ").find(|function| function.starts_with("mainImage")).unwrap();
+    let wgsl = compiled(
+        "uniform float k;",
+        "O = vec4(fract(U / iResolution.y * k), tan(k), exp(U.x));",
+    )
+    .effect
+    .sprite
+    .as_ref()
+    .unwrap()
+    .wgsl
+    .to_string();
+    let main = wgsl
+        .split("\nfn ")
+        .find(|function| function.starts_with("mainImage"))
+        .unwrap();
     assert!(
-        main.contains("exp(") && main.contains("fract(") && !main.contains("tan(") && !main.contains(" / "),
+        main.contains("exp(")
+            && main.contains("fract(")
+            && !main.contains("tan(")
+            && !main.contains(" / "),
         "{main}"
     );
 }

@@ -9,9 +9,15 @@ fn params(head: &str) -> Vec<Param> {
 }
 
 fn summary(param: &Param) -> String {
-    let flags = [(param.color, " color"), (param.log, " log"), (param.shared, " shared")]
-        .map(|(is_set, word)| if is_set { word } else { "" });
-    let step = param.step.map_or(String::new(), |step| format!(" step {step}"));
+    let flags = [
+        (param.color, " color"),
+        (param.log, " log"),
+        (param.shared, " shared"),
+    ]
+    .map(|(is_set, word)| if is_set { word } else { "" });
+    let step = param
+        .step
+        .map_or(String::new(), |step| format!(" step {step}"));
     format!(
         "{} {} = {}{}{step} <{}>",
         param.name,
@@ -25,21 +31,48 @@ fn summary(param: &Param) -> String {
 #[test]
 fn each_form_of_param() {
     for (line, expected) in [
-        ("uniform float uAmount; // @param 0.0..1.0 = 0.45 \"How much\"", "amount 0.0..1.0 = 0.45 <How much>"),
-        ("uniform vec2 u_edge_width; // @param -1..1 = 0.5", "edge_width -1.0..1.0 = 0.5, 0.5 <Edge width>"),
-        ("uniform vec3 c; // @param 0..1 = 1.0, 0.5, 0 color \"C\"", "c 0.0..1.0 = 1.0, 0.5, 0.0 color <C>"),
-        ("uniform vec4 c; // @param = #ff0033", "c  = 1.0, 0.0, 0.2, 1.0 color <C>"),
+        (
+            "uniform float uAmount; // @param 0.0..1.0 = 0.45 \"How much\"",
+            "amount 0.0..1.0 = 0.45 <How much>",
+        ),
+        (
+            "uniform vec2 u_edge_width; // @param -1..1 = 0.5",
+            "edge_width -1.0..1.0 = 0.5, 0.5 <Edge width>",
+        ),
+        (
+            "uniform vec3 c; // @param 0..1 = 1.0, 0.5, 0 color \"C\"",
+            "c 0.0..1.0 = 1.0, 0.5, 0.0 color <C>",
+        ),
+        (
+            "uniform vec4 c; // @param = #ff0033",
+            "c  = 1.0, 0.0, 0.2, 1.0 color <C>",
+        ),
         (
             "uniform float x; // @param \"X\" log 1e-2..100 step 0.5 shared",
             "x 0.01..100.0 = 0.01 log shared step 0.5 <X>",
         ),
         ("uniform bool on; // @param = true", "on  = true <On>"),
-        ("uniform int uScale; // @param linear | log|BigStep = log", "scale linear|log|big_step = log <Scale>"),
-        ("uniform mat2 m; // @param = 2", "m  = 2.0, 0.0, 0.0, 2.0 <M>"),
+        (
+            "uniform int uScale; // @param linear | log|BigStep = log",
+            "scale linear|log|big_step = log <Scale>",
+        ),
+        (
+            "uniform mat2 m; // @param = 2",
+            "m  = 2.0, 0.0, 0.0, 2.0 <M>",
+        ),
         ("uniform uint uv;", "uv  = 0 <Uv>"),
-        ("uniform float x = 3.; // @param 2...4.", "x 2.0..4.0 = 3.0 <X>"),
-        ("// @param 0.5...75 = .6 // a remark\nuniform float x;", "x 0.5..0.75 = 0.6 <X>"),
-        ("uniform vec2 x; /* @param 0..=9 = vec2(1, 2) \"a \"b\" // c\" */", "x 0.0..9.0 = 1.0, 2.0 <a \"b>"),
+        (
+            "uniform float x = 3.; // @param 2...4.",
+            "x 2.0..4.0 = 3.0 <X>",
+        ),
+        (
+            "// @param 0.5...75 = .6 // a remark\nuniform float x;",
+            "x 0.5..0.75 = 0.6 <X>",
+        ),
+        (
+            "uniform vec2 x; /* @param 0..=9 = vec2(1, 2) \"a \"b\" // c\" */",
+            "x 0.0..9.0 = 1.0, 2.0 <a \"b>",
+        ),
         (
             "uniform vec3 x;\u{a0}//\t@Param 0 .. 1f = 1.0f Colour \u{201c}\u{6eb6}\u{89e3} l'eau\u{201d}",
             "x 0.0..1.0 = 1.0, 1.0, 1.0 color <\u{6eb6}\u{89e3} l'eau>",
@@ -56,20 +89,39 @@ fn annotations_follow_conditions_groups_and_declarators() {
          uniform float c, // @param = 2\n d; // @param = 3\nuniform Block {\n float e; // @param = 4\n};\n\
          // @param p the position\nfloat documented(vec2 p) { return p.x; }",
     );
-    let described: Vec<_> =
-        found.iter().map(|param| format!("{}{}{}", param.group, param.name, param.default_numbers()[0])).collect();
+    let described: Vec<_> = found
+        .iter()
+        .map(|param| {
+            format!(
+                "{}{}{}",
+                param.group,
+                param.name,
+                param.default_numbers()[0]
+            )
+        })
+        .collect();
     assert_eq!(described, ["a1", "b1", "Edgec2", "Edged3", "Edgee4"]);
 }
 
 #[test]
 fn a_named_texture_has_a_label_and_its_own_sampling() {
-    let effect =
-        compiled("uniform sampler2D uLookUp; // @texture \"Table\" nearest repeat", "O = texture(uLookUp, U);").effect;
+    let effect = compiled(
+        "uniform sampler2D uLookUp; // @texture \"Table\" nearest repeat",
+        "O = texture(uLookUp, U);",
+    )
+    .effect;
     let (slot, input) = (&effect.textures[4], effect.passes[0].shader.inputs[0]);
-    assert_eq!((&*slot.name, &*slot.label, slot.optional), ("look_up", "Table", false));
+    assert_eq!(
+        (&*slot.name, &*slot.label, slot.optional),
+        ("look_up", "Table", false)
+    );
     assert_eq!(
         (input.source, input.filter, input.wrap),
-        (Source::Texture(4), Some(Filter::Nearest), Some(Wrap::Repeat))
+        (
+            Source::Texture(4),
+            Some(Filter::Nearest),
+            Some(Wrap::Repeat)
+        )
     );
 }
 
@@ -79,5 +131,8 @@ fn a_padding_may_use_macros_functions_and_the_frames_size() {
         "#define EXTRA 1\nuniform int n; // @param = 3\n// @padding n + EXTRA\n// @padding vec2(0, max(iResolution.y / 4, 2))",
         "",
     );
-    assert_eq!(compiled.padding(spritefx::Values::new(&compiled.effect).words(), [8, 21]), [4, 6]);
+    assert_eq!(
+        compiled.padding(spritefx::Values::new(&compiled.effect).words(), [8, 21]),
+        [4, 6]
+    );
 }

@@ -10,9 +10,16 @@ fn rendered(shaders: &[&str]) -> String {
         } else {
             format!("{shader}\n{MAIN} {{}}")
         };
-        try_text(&text).err().unwrap_or_else(|| panic!("this compiles: {shader}")).to_string()
+        try_text(&text)
+            .err()
+            .unwrap_or_else(|| panic!("this compiles: {shader}"))
+            .to_string()
     };
-    shaders.iter().map(one).collect::<Vec<_>>().join("\n\n----\n\n")
+    shaders
+        .iter()
+        .map(one)
+        .collect::<Vec<_>>()
+        .join("\n\n----\n\n")
 }
 
 #[test]
@@ -119,12 +126,23 @@ fn dialects() {
         r#"/*{ "PASSES": [{ "TARGET": "a", "WIDTH": "$DEPTH" }] }*/"#,
         "float transition(vec2 uv) { return 1.; }",
     ];
-    insta::assert_snapshot!(shaders.map(|text| try_text(text).unwrap_err().to_string()).join("\n\n----\n\n"));
+    insta::assert_snapshot!(
+        shaders
+            .map(|text| try_text(text).unwrap_err().to_string())
+            .join("\n\n----\n\n")
+    );
 }
 
 #[test]
 fn an_error_on_a_very_long_line_shows_only_its_neighbourhood() {
-    let error = try_text(&format!("{MAIN} {{ {} O = 1; }}", "U += 1.; ".repeat(10_000))).unwrap_err();
+    let error = try_text(&format!(
+        "{MAIN} {{ {} O = 1; }}",
+        "U += 1.; ".repeat(10_000)
+    ))
+    .unwrap_err();
     assert!(error.to_string().len() < 600);
-    assert_eq!(error.diagnostics[0].location.as_ref().unwrap().start, (1, 90_043));
+    assert_eq!(
+        error.diagnostics[0].location.as_ref().unwrap().start,
+        (1, 90_043)
+    );
 }

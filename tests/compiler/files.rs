@@ -10,7 +10,13 @@ fn compile_files(files: &[(&str, &[u8])]) -> Result<Compiled, CompileError> {
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, bytes).unwrap();
     }
-    compile(&[ShaderSource::file(files[0].0)], &Options { root: folder.path().into(), ..Options::default() })
+    compile(
+        &[ShaderSource::file(files[0].0)],
+        &Options {
+            root: folder.path().into(),
+            ..Options::default()
+        },
+    )
 }
 
 const CLEAN: &str = "// A note\n#define HALF \\\n    0.5\nuniform float uAmount; // @param 0..1 = 0.4 \"Stärke\"\n\
@@ -18,7 +24,10 @@ const CLEAN: &str = "// A note\n#define HALF \\\n    0.5\nuniform float uAmount;
 
 #[test]
 fn however_a_file_is_saved_it_gives_the_same_effect() {
-    let utf16: Vec<u8> = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = format!("\u{feff}{CLEAN}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let saved = [
         format!("\u{feff}{CLEAN}").into_bytes(),
         CLEAN.replace('\n', "\r\n").into_bytes(),
@@ -30,9 +39,14 @@ fn however_a_file_is_saved_it_gives_the_same_effect() {
         [b"// caf\xe9 \xff\n", CLEAN.as_bytes()].concat(),
         utf16,
     ];
-    let clean = compile_files(&[("a.glsl", CLEAN.as_bytes())]).unwrap().effect;
+    let clean = compile_files(&[("a.glsl", CLEAN.as_bytes())])
+        .unwrap()
+        .effect;
     for (index, bytes) in saved.iter().enumerate() {
-        assert!(compile_files(&[("a.glsl", bytes)]).unwrap().effect == clean, "variant {index}");
+        assert!(
+            compile_files(&[("a.glsl", bytes)]).unwrap().effect == clean,
+            "variant {index}"
+        );
     }
 }
 
@@ -52,19 +66,35 @@ fn includes_are_found_beside_their_file_and_bring_their_annotations() {
 #[test]
 fn errors_name_the_included_file_the_cycle_or_where_it_looked() {
     let message = |files: &[(&str, &[u8])]| compile_files(files).unwrap_err().to_string();
-    let in_include = message(&[("a.glsl", b"#include \"b.glsl\""), ("b.glsl", b"\r\n\r\nfloat x = 1;")]);
+    let in_include = message(&[
+        ("a.glsl", b"#include \"b.glsl\""),
+        ("b.glsl", b"\r\n\r\nfloat x = 1;"),
+    ]);
     assert!(in_include.contains("--> b.glsl:3:11"), "{in_include}");
-    let cycle = message(&[("a.glsl", b"#include \"b.glsl\""), ("b.glsl", b"#include \"a.glsl\"")]);
-    assert!(cycle.starts_with("error: include cycle: a.glsl -> b.glsl -> a.glsl"), "{cycle}");
+    let cycle = message(&[
+        ("a.glsl", b"#include \"b.glsl\""),
+        ("b.glsl", b"#include \"a.glsl\""),
+    ]);
+    assert!(
+        cycle.starts_with("error: include cycle: a.glsl -> b.glsl -> a.glsl"),
+        "{cycle}"
+    );
     let missing = message(&[("fx/a.glsl", b"#include \"gone.glsl\"")]);
-    assert!(missing.contains("looked for") && missing.contains("gone.glsl"), "{missing}");
-    assert!(message(&[("a.fs", b"/*{\"INPUTS\":[]}*/"), ("a.vs", b"")]).contains("its own vertex shader, `a.vs`"));
+    assert!(
+        missing.contains("looked for") && missing.contains("gone.glsl"),
+        "{missing}"
+    );
+    assert!(
+        message(&[("a.fs", b"/*{\"INPUTS\":[]}*/"), ("a.vs", b"")])
+            .contains("its own vertex shader, `a.vs`")
+    );
     assert!(message(&[("a.png", spritefx_effects::WIZARD_PNG)]).contains("not a text file"));
 }
 
 #[test]
 fn a_json_header_may_have_the_spaces_of_a_web_page() {
-    let clean = r#"/*{ "INPUTS": [{ "NAME": "k", "TYPE": "float", "LABEL": "A b" }] }*/ void main() {}"#;
+    let clean =
+        r#"/*{ "INPUTS": [{ "NAME": "k", "TYPE": "float", "LABEL": "A b" }] }*/ void main() {}"#;
     let effect = |text: &str| compile_files(&[("a.fs", text.as_bytes())]).unwrap().effect;
     assert!(effect(&clean.replace(' ', "\u{a0}")) == effect(clean));
 }

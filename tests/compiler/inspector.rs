@@ -30,22 +30,37 @@ fn typed_parameters_are_changed_and_reset() {
     let mut harness = Harness::new_ui_state(show, (AwkwardParams::DEFAULT, 0));
     harness.run();
     assert_eq!(harness.state().1, 0);
-    harness.get_by_role_and_label(Role::CheckBox, "Default").click();
+    harness
+        .get_by_role_and_label(Role::CheckBox, "Default")
+        .click();
     harness.run();
-    harness.get_by_role_and_label(Role::Slider, "Self").set_value_accesskit(4.0);
+    harness
+        .get_by_role_and_label(Role::Slider, "Self")
+        .set_value_accesskit(4.0);
     harness.run();
-    harness.get_by_role_and_label(Role::ComboBox, "Mode").click();
+    harness
+        .get_by_role_and_label(Role::ComboBox, "Mode")
+        .click();
     harness.run();
     harness.get_by_label("two_words").click();
     harness.run();
     assert_eq!(
         *harness.state(),
-        (AwkwardParams::DEFAULT.with_default(false).with_self(4).with_mode(AwkwardMode::TwoWords), 3)
+        (
+            AwkwardParams::DEFAULT
+                .with_default(false)
+                .with_self(4)
+                .with_mode(AwkwardMode::TwoWords),
+            3
+        )
     );
 
     harness.get_by_label("Reset Self").click();
     harness.run();
-    assert_eq!((harness.state().0.self_(), harness.state().0.default_()), (1, false));
+    assert_eq!(
+        (harness.state().0.self_(), harness.state().0.default_()),
+        (1, false)
+    );
     harness.get_by_label("Reset all").click();
     harness.run();
     assert_eq!(harness.state().0, AwkwardParams::DEFAULT);
@@ -53,13 +68,18 @@ fn typed_parameters_are_changed_and_reset() {
 
 #[test]
 fn a_slider_keeps_to_its_step_or_its_log_scale() {
-    for (annotation, along, expected) in
-        [("0..10 step 2", 0.43, 4.0..=4.0), ("1..10000 log", 0.5, 80.0..=125.0), ("1..10000", 0.5, 4800.0..=5200.0)]
-    {
+    for (annotation, along, expected) in [
+        ("0..10 step 2", 0.43, 4.0..=4.0),
+        ("1..10000 log", 0.5, 80.0..=125.0),
+        ("1..10000", 0.5, 4800.0..=5200.0),
+    ] {
         let mut harness = harness_of(&format!("uniform float x; // @param {annotation}"));
         let track = harness.get_by_role(Role::Slider).rect();
         click(&mut harness, track.lerp_inside([along, 0.5]));
-        assert!(expected.contains(&f32::from_bits(harness.state().words()[0])), "{annotation}");
+        assert!(
+            expected.contains(&f32::from_bits(harness.state().words()[0])),
+            "{annotation}"
+        );
     }
 }
 
@@ -76,12 +96,22 @@ fn showing_a_value_never_rounds_it() {
 #[test]
 fn a_colour_has_a_picker_and_a_group_folds_away() {
     let mut harness = harness_of("// @group \"Rim\"\nuniform vec3 tint; // @param = #ff0000");
-    harness.get_by_role_and_label(Role::ColorWell, "Tint").click();
+    harness
+        .get_by_role_and_label(Role::ColorWell, "Tint")
+        .click();
     harness.run();
-    let button = harness.get_by_role_and_label(Role::ColorWell, "Tint").rect();
-    click(&mut harness, button.left_bottom() + egui::vec2(100.0, 180.0));
+    let button = harness
+        .get_by_role_and_label(Role::ColorWell, "Tint")
+        .rect();
+    click(
+        &mut harness,
+        button.left_bottom() + egui::vec2(100.0, 180.0),
+    );
     let color = harness.state().params()[0].numbers(harness.state().words());
-    assert!(color[0] < 1.0 && color[1] > 0.0 && color[1] == color[2], "{color:?}");
+    assert!(
+        color[0] < 1.0 && color[1] > 0.0 && color[1] == color[2],
+        "{color:?}"
+    );
 
     harness.key_press(egui::Key::Escape);
     harness.run();

@@ -11,28 +11,63 @@ fn nested(open: &str, middle: &str, close: &str, depth: usize) -> String {
 }
 
 fn chain(count: usize, first: &str, link: impl Fn(usize, usize) -> String) -> String {
-    (1..=count).fold(first.to_owned(), |text, index| text + &link(index, index - 1))
+    (1..=count).fold(first.to_owned(), |text, index| {
+        text + &link(index, index - 1)
+    })
 }
 
 #[test]
 fn past_a_limit() {
     for (text, expected) in [
         (" ".repeat(5 << 20), "4 MiB of source"),
-        (in_main(format!("x = {};", nested("(", "x", ")", 100_000))), "limit of 256"),
-        (in_main(nested("{", "", "}", 100_000)), "limit of 256"),
-        (in_main(nested("if (x > 0.) ", "x++;", "", 61)), "limit of 60"),
-        (in_main(format!("x = {};", ["x"; 30_000].join("+"))), "20000 operators"),
-        (in_main(format!("x = {}x;", "- ".repeat(100_000))), "20000 operators"),
-        (in_main(format!("{}x;", "x = ".repeat(100_000))), "20000 operators"),
-        (in_main("float a[65537];".into()), "limit of 65536"),
-        (chain(40, "#define M0 x\n", |new, old| format!("#define M{new} M{old} M{old}\n")) + "M40", "3000000 tokens"),
-        (format!("#define F(x) x\n{}", nested("F(", "1", ")", 300)), "limit of 256"),
-        (format!("#if {}\n#endif", nested("(", "1", ")", 300)), "limit of 256"),
         (
-            chain(40, "struct S0 { float x; };", |new, old| format!("struct S{new} {{ S{old} a, b; }};")),
+            in_main(format!("x = {};", nested("(", "x", ")", 100_000))),
+            "limit of 256",
+        ),
+        (in_main(nested("{", "", "}", 100_000)), "limit of 256"),
+        (
+            in_main(nested("if (x > 0.) ", "x++;", "", 61)),
+            "limit of 60",
+        ),
+        (
+            in_main(format!("x = {};", ["x"; 30_000].join("+"))),
+            "20000 operators",
+        ),
+        (
+            in_main(format!("x = {}x;", "- ".repeat(100_000))),
+            "20000 operators",
+        ),
+        (
+            in_main(format!("{}x;", "x = ".repeat(100_000))),
+            "20000 operators",
+        ),
+        (in_main("float a[65537];".into()), "limit of 65536"),
+        (
+            chain(40, "#define M0 x\n", |new, old| {
+                format!("#define M{new} M{old} M{old}\n")
+            }) + "M40",
+            "3000000 tokens",
+        ),
+        (
+            format!("#define F(x) x\n{}", nested("F(", "1", ")", 300)),
+            "limit of 256",
+        ),
+        (
+            format!("#if {}\n#endif", nested("(", "1", ")", 300)),
+            "limit of 256",
+        ),
+        (
+            chain(40, "struct S0 { float x; };", |new, old| {
+                format!("struct S{new} {{ S{old} a, b; }};")
+            }),
             "1048576 numbers",
         ),
-        (chain(300, "struct S0 { float x; };", |new, old| format!("struct S{new} {{ S{old} a; }};")), "limit of 256"),
+        (
+            chain(300, "struct S0 { float x; };", |new, old| {
+                format!("struct S{new} {{ S{old} a; }};")
+            }),
+            "limit of 256",
+        ),
         (format!("uniform vec4 a[1025];\n{MAIN} {{}}"), "16 KiB"),
         (format!("float {};", "a".repeat(1025)), "1024 characters"),
         (
@@ -59,14 +94,23 @@ fn up_to_a_limit() {
         chain(3000, "float f0(float x) { return x; }", |new, old| {
             format!("float f{new}(float x) {{ return f{old}(x); }}")
         }) + &in_main("O.x = f3000(x);".into()),
-        chain(60, "float f0(float x) { return texture(iChannel0, vec2(x)).x; }", |new, old| {
-            format!("float f{new}(float x) {{ return f{old}(x) + f{old}(-x); }}")
-        }) + &in_main("O.x = f60(x);".into()),
+        chain(
+            60,
+            "float f0(float x) { return texture(iChannel0, vec2(x)).x; }",
+            |new, old| format!("float f{new}(float x) {{ return f{old}(x) + f{old}(-x); }}"),
+        ) + &in_main("O.x = f60(x);".into()),
     ] {
-        let effect = try_text(&text).unwrap_or_else(|error| panic!("{error}")).effect;
+        let effect = try_text(&text)
+            .unwrap_or_else(|error| panic!("{error}"))
+            .effect;
         assert!(effect.sprite.is_ok());
         // naga's own parser is recursive, and unoptimised needs more stack than a test has.
         let parse = move || drop(reparse(&effect.passes[0].shader.wgsl));
-        std::thread::Builder::new().stack_size(64 << 20).spawn(parse).unwrap().join().unwrap();
+        std::thread::Builder::new()
+            .stack_size(64 << 20)
+            .spawn(parse)
+            .unwrap()
+            .join()
+            .unwrap();
     }
 }

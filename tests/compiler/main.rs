@@ -16,7 +16,10 @@ use spritefx::compiler::{CompileError, Compiled, Options, ShaderSource, compile}
 const MAIN: &str = "void mainImage(out vec4 O, vec2 U)";
 
 fn try_text(text: &str) -> Result<Compiled, CompileError> {
-    compile(&[ShaderSource::text("test.glsl", text)], &Options::default())
+    compile(
+        &[ShaderSource::text("test.glsl", text)],
+        &Options::default(),
+    )
 }
 
 /// Compiles declarations and the body of `mainImage`.
@@ -26,13 +29,21 @@ fn compiled(head: &str, body: &str) -> Compiled {
 
 /// Parses WGSL as wgpu would, and applies its overrides for the fragment stage.
 fn reparse(wgsl: &str) -> (naga::Module, naga::valid::ModuleInfo) {
-    let module = naga::front::wgsl::parse_str(wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
+    let module = naga::front::wgsl::parse_str(wgsl)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
     let mut validator = naga::valid::Validator::new(
         naga::valid::ValidationFlags::all(),
         naga::valid::Capabilities::SHADER_FLOAT16_IN_FLOAT32,
     );
-    let info = validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
-    let (module, info) =
-        naga::back::pipeline_constants::process_overrides(&module, &info, None, &Default::default()).unwrap();
+    let info = validator
+        .validate(&module)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
+    let (module, info) = naga::back::pipeline_constants::process_overrides(
+        &module,
+        &info,
+        None,
+        &Default::default(),
+    )
+    .unwrap();
     (module.into_owned(), info.into_owned())
 }

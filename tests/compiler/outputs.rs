@@ -14,10 +14,23 @@ fn the_founding_effects_as_wgsl() {
 
 #[test]
 fn every_back_end_of_naga_takes_every_case_and_effect() {
-    let cases = std::fs::read_dir("tests/cases").unwrap().map(|entry| ShaderSource::file(entry.unwrap().path()));
-    for source in cases.chain(spritefx_effects::EFFECTS.iter().map(|file| ShaderSource::file(file.name))) {
-        let effect =
-            compile(std::slice::from_ref(&source), &Options { spirv: true, ..Options::default() }).unwrap().effect;
+    let cases = std::fs::read_dir("tests/cases")
+        .unwrap()
+        .map(|entry| ShaderSource::file(entry.unwrap().path()));
+    for source in cases.chain(
+        spritefx_effects::EFFECTS
+            .iter()
+            .map(|file| ShaderSource::file(file.name)),
+    ) {
+        let effect = compile(
+            std::slice::from_ref(&source),
+            &Options {
+                spirv: true,
+                ..Options::default()
+            },
+        )
+        .unwrap()
+        .effect;
         for shader in [&effect.passes[0].shader, effect.sprite.as_ref().unwrap()] {
             assert_eq!(shader.spirv[0], 0x0723_0203);
             let (module, info) = reparse(&shader.wgsl);
@@ -30,12 +43,26 @@ fn every_back_end_of_naga_takes_every_case_and_effect() {
                 (naga::ShaderStage::Fragment, layout::FRAGMENT_ENTRY),
             ] {
                 let options = glsl::Options {
-                    version: glsl::Version::Embedded { version: 300, is_webgl: true },
+                    version: glsl::Version::Embedded {
+                        version: 300,
+                        is_webgl: true,
+                    },
                     ..Default::default()
                 };
-                let pipeline = glsl::PipelineOptions { shader_stage, entry_point: entry.into(), multiview: None };
-                let written = glsl::Writer::new(String::new(), &module, &info, &options, &pipeline, Default::default())
-                    .and_then(|mut writer| writer.write());
+                let pipeline = glsl::PipelineOptions {
+                    shader_stage,
+                    entry_point: entry.into(),
+                    multiview: None,
+                };
+                let written = glsl::Writer::new(
+                    String::new(),
+                    &module,
+                    &info,
+                    &options,
+                    &pipeline,
+                    Default::default(),
+                )
+                .and_then(|mut writer| writer.write());
                 assert!(written.is_ok(), "{source:?}: {:?}", written.err());
             }
         }
@@ -56,17 +83,31 @@ fn the_wgsl_structs_have_the_offsets_of_the_rust_ones() {
         .map(|(_, ty)| &ty.inner)
     {
         Some(naga::TypeInner::Struct { members, span }) => (
-            members.iter().map(|member| (member.name.clone().unwrap(), member.offset as usize)).collect::<Vec<_>>(),
+            members
+                .iter()
+                .map(|member| (member.name.clone().unwrap(), member.offset as usize))
+                .collect::<Vec<_>>(),
             *span as usize,
         ),
         _ => panic!("there is no struct {name}"),
     };
     let (members, size) = layout_of("Params");
-    let offsets = members.iter().filter(|(name, _)| name.starts_with("u_")).map(|(_, offset)| *offset);
-    assert!(offsets.eq(Mixed::EFFECT.params.iter().map(|param| param.offset as usize * 4)));
+    let offsets = members
+        .iter()
+        .filter(|(name, _)| name.starts_with("u_"))
+        .map(|(_, offset)| *offset);
+    assert!(
+        offsets.eq(Mixed::EFFECT
+            .params
+            .iter()
+            .map(|param| param.offset as usize * 4))
+    );
     assert_eq!(size, size_of::<MixedParams>());
     let (members, size) = layout_of("Frame");
-    assert!(members.contains(&("vertices".into(), std::mem::offset_of!(layout::FrameUniform, vertices))));
+    assert!(members.contains(&(
+        "vertices".into(),
+        std::mem::offset_of!(layout::FrameUniform, vertices)
+    )));
     assert_eq!(size, size_of::<layout::FrameUniform>());
 }
 
@@ -79,11 +120,25 @@ fn the_most_parameters_that_a_sprite_may_carry_stay_inside_webgl2() {
         )
     };
     for count in [32, 33, layout::MAX_SPRITE_PARAM_WORDS] {
-        let (module, _) = reparse(&crate::try_text(&text(count)).unwrap().effect.sprite.as_ref().unwrap().wgsl);
-        let [attributes, varyings] = [0, 1].map(|stage| module.entry_points[stage].function.arguments.len());
-        assert!(attributes <= 17 && varyings <= 15, "{attributes} and {varyings} for {count}");
+        let (module, _) = reparse(
+            &crate::try_text(&text(count))
+                .unwrap()
+                .effect
+                .sprite
+                .as_ref()
+                .unwrap()
+                .wgsl,
+        );
+        let [attributes, varyings] =
+            [0, 1].map(|stage| module.entry_points[stage].function.arguments.len());
+        assert!(
+            attributes <= 17 && varyings <= 15,
+            "{attributes} and {varyings} for {count}"
+        );
     }
-    let effect = crate::try_text(&text(layout::MAX_SPRITE_PARAM_WORDS + 1)).unwrap().effect;
+    let effect = crate::try_text(&text(layout::MAX_SPRITE_PARAM_WORDS + 1))
+        .unwrap()
+        .effect;
     assert!(effect.sprite.as_ref().unwrap_err().contains("add `shared`"));
 }
 
@@ -96,10 +151,18 @@ fn the_readme_shows_the_shader_that_its_snippet_compiles() {
 fn the_gallery_has_every_effect_and_parameter() {
     let page = include_str!("../../docs/gallery.md");
     for file in spritefx_effects::EFFECTS {
-        let section = page.split("\n## ").find(|section| section.lines().next() == Some(file.name)).unwrap();
-        let effect = compile(&[ShaderSource::file(file.name)], &Options::default()).unwrap().effect;
+        let section = page
+            .split("\n## ")
+            .find(|section| section.lines().next() == Some(file.name))
+            .unwrap();
+        let effect = compile(&[ShaderSource::file(file.name)], &Options::default())
+            .unwrap()
+            .effect;
         assert!(
-            effect.params.iter().all(|param| section.contains(&format!("`{}`", param.name))),
+            effect
+                .params
+                .iter()
+                .all(|param| section.contains(&format!("`{}`", param.name))),
             "run the `gallery` example for {}",
             file.name
         );

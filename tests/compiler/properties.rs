@@ -6,7 +6,12 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
 fn config(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 /// Whatever the text, the compiler gives valid WGSL or an error at a place in it.
@@ -20,7 +25,8 @@ fn assert_sound(text: &str) {
             error
                 .diagnostics
                 .iter()
-                .all(|diagnostic| diagnostic.location.is_some() && !diagnostic.message.contains("naga")),
+                .all(|diagnostic| diagnostic.location.is_some()
+                    && !diagnostic.message.contains("naga")),
             "{error}"
         ),
     }
@@ -71,9 +77,19 @@ const PIECES: &[&str] = &[
 
 /// A `vec2` expression with awkward constants and side effects.
 fn expression() -> impl Strategy<Value = String> {
-    let leaves =
-        ["U", "v", "k", "vec2(0)", "vec2(1, -1)", "vec2(1e39, 3.402823466e38)", "M[1]", "a[n]", "v++", "iMouse.zx"]
-            .map(String::from);
+    let leaves = [
+        "U",
+        "v",
+        "k",
+        "vec2(0)",
+        "vec2(1, -1)",
+        "vec2(1e39, 3.402823466e38)",
+        "M[1]",
+        "a[n]",
+        "v++",
+        "iMouse.zx",
+    ]
+    .map(String::from);
     let forms = [
         "(@ + $)",
         "(@ / $)",
@@ -95,7 +111,8 @@ fn expression() -> impl Strategy<Value = String> {
         "vec2[](@, $)[n]",
     ];
     select(leaves.to_vec()).prop_recursive(4, 24, 2, move |inner| {
-        (select(forms.to_vec()), inner.clone(), inner).prop_map(|(form, a, b)| form.replace('@', &a).replace('$', &b))
+        (select(forms.to_vec()), inner.clone(), inner)
+            .prop_map(|(form, a, b)| form.replace('@', &a).replace('$', &b))
     })
 }
 

@@ -19,9 +19,15 @@ static ALLOCATOR: Counting = Counting;
 fn is_ours() -> bool {
     // Not std's backtrace: with RUST_BACKTRACE set, wgpu allocates while it holds the lock of that one.
     let trace = format!("{:?}", backtrace::Backtrace::new());
-    let mut callers = trace.lines().filter_map(|line| Some(line.split_once(": ")?.1.trim_start_matches('<')));
+    let mut callers = trace
+        .lines()
+        .filter_map(|line| Some(line.split_once(": ")?.1.trim_start_matches('<')));
     callers
-        .find(|name| ["spritefx", "wgpu", "naga"].iter().any(|owner| name.starts_with(owner)))
+        .find(|name| {
+            ["spritefx", "wgpu", "naga"]
+                .iter()
+                .any(|owner| name.starts_with(owner))
+        })
         .is_some_and(|name| name.starts_with("spritefx"))
 }
 
@@ -47,12 +53,23 @@ fn only_the_first_frames_allocate() {
     let counts = [true, false, false, true].map(|is_counted| {
         let mut encoder = row.canvas.encoder();
         OURS.set(is_counted.then_some(0));
-        row.batch.prepare(&mut encoder, &row.frame, dots.iter().copied()).unwrap();
-        row.batch.update(&mut encoder, &row.frame, (0..50).map(|x| (x * 9, dots[x].0, dots[x].1))).unwrap();
+        row.batch
+            .prepare(&mut encoder, &row.frame, dots.iter().copied())
+            .unwrap();
+        row.batch
+            .update(
+                &mut encoder,
+                &row.frame,
+                (0..50).map(|x| (x * 9, dots[x].0, dots[x].1)),
+            )
+            .unwrap();
         let count = OURS.take();
         row.canvas.submit(encoder).unwrap();
         count
     });
-    assert!(counts[0] > Some(0), "the count must see the first frame's allocations");
+    assert!(
+        counts[0] > Some(0),
+        "the count must see the first frame's allocations"
+    );
     assert_eq!(counts[3], Some(0));
 }

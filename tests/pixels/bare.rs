@@ -9,13 +9,22 @@ use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, BufferUsages, TextureFormat};
 
 fn buffer(contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
-    GPU.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+    GPU.device
+        .create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents,
+            usage,
+        })
 }
 
 fn view([width, height]: [u32; 2], format: TextureFormat, texels: &[u8]) -> wgpu::TextureView {
     let descriptor = wgpu::TextureDescriptor {
         label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        size: wgpu::Extent3d {
+            width,
+            height,
+            depth_or_array_layers: 1,
+        },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
@@ -31,25 +40,46 @@ fn view([width, height]: [u32; 2], format: TextureFormat, texels: &[u8]) -> wgpu
 #[test]
 fn the_documented_layout_draws_what_the_runtime_draws() {
     let (context, frame, art) = (context(), Frame::new([64, 64]), Picture::wizard());
-    let (device, params) = (&GPU.device, FlashParams::default().with_amount(0.4).with_color([0.0, 1.0, 0.0]));
-    let (canvas, atlas) = (Canvas::new(&context, frame.size).unwrap(), art.texture(&context, Filter::Linear));
-    let sprite = Sprite::new(atlas.region(4, 2, 24, 28).unwrap(), [30.0, 34.0]).with_flip(true, false);
-    let (mut batch, mut encoder) = (SpriteBatch::<Flash>::new(&context, &atlas), canvas.encoder());
-    batch.prepare(&mut encoder, &frame, [(sprite, params)]).unwrap();
+    let (device, params) = (
+        &GPU.device,
+        FlashParams::default()
+            .with_amount(0.4)
+            .with_color([0.0, 1.0, 0.0]),
+    );
+    let (canvas, atlas) = (
+        Canvas::new(&context, frame.size).unwrap(),
+        art.texture(&context, Filter::Linear),
+    );
+    let sprite =
+        Sprite::new(atlas.region(4, 2, 24, 28).unwrap(), [30.0, 34.0]).with_flip(true, false);
+    let (mut batch, mut encoder) = (
+        SpriteBatch::<Flash>::new(&context, &atlas),
+        canvas.encoder(),
+    );
+    batch
+        .prepare(&mut encoder, &frame, [(sprite, params)])
+        .unwrap();
     batch.render(&mut canvas.begin(&mut encoder, wgpu::Color::BLACK));
     let expected = Picture::read(&canvas, encoder);
 
     let words: &[u32] = bytemuck::cast_slice(std::slice::from_ref(&params));
     let instance: Vec<u32> = ([30.0, 34.0, 24.0, 28.0, 0.0].map(f32::to_bits).into_iter())
         .chain([u32::MAX, 2048 | 2048 << 16, 1, 0, 0])
-        .chain(Flash::EFFECT.sprite_words.iter().map(|&index| words[index as usize]))
+        .chain(
+            Flash::EFFECT
+                .sprite_words
+                .iter()
+                .map(|&index| words[index as usize]),
+        )
         .collect();
     let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
         label: None,
         source: wgpu::ShaderSource::Wgsl(Flash::SPRITE_WGSL.into()),
     });
-    let compilation_options =
-        wgpu::PipelineCompilationOptions { constants: &[("0", layout::output::ALPHA.into())], ..Default::default() };
+    let compilation_options = wgpu::PipelineCompilationOptions {
+        constants: &[("0", layout::output::ALPHA.into())],
+        ..Default::default()
+    };
     let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
         layout: None,
@@ -85,26 +115,46 @@ fn the_documented_layout_draws_what_the_runtime_draws() {
         ..Default::default()
     };
     let uniform = buffer(bytemuck::bytes_of(&uniform), BufferUsages::UNIFORM);
-    let regions =
-        view([1, 1], TextureFormat::Rgba32Uint, bytemuck::cast_slice(&[4 | 2 << 16, 24 | 28 << 16, 0, 0_u32]));
-    let (texture, sampler) =
-        (view(art.size, PLAIN, art.pixels.as_flattened()), device.create_sampler(&Default::default()));
+    let regions = view(
+        [1, 1],
+        TextureFormat::Rgba32Uint,
+        bytemuck::cast_slice(&[4 | 2 << 16, 24 | 28 << 16, 0, 0_u32]),
+    );
+    let (texture, sampler) = (
+        view(art.size, PLAIN, art.pixels.as_flattened()),
+        device.create_sampler(&Default::default()),
+    );
     let entries = [
         (layout::FRAME_BINDING, uniform.as_entire_binding()),
-        (layout::REGIONS_BINDING, BindingResource::TextureView(&regions)),
-        (layout::FIRST_TEXTURE_BINDING, BindingResource::TextureView(&texture)),
-        (layout::FIRST_TEXTURE_BINDING + 1, BindingResource::Sampler(&sampler)),
+        (
+            layout::REGIONS_BINDING,
+            BindingResource::TextureView(&regions),
+        ),
+        (
+            layout::FIRST_TEXTURE_BINDING,
+            BindingResource::TextureView(&texture),
+        ),
+        (
+            layout::FIRST_TEXTURE_BINDING + 1,
+            BindingResource::Sampler(&sampler),
+        ),
     ]
     .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
     let layout = pipeline.get_bind_group_layout(0);
-    let group =
-        device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries });
+    let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout: &layout,
+        entries: &entries,
+    });
 
     let mut encoder = canvas.encoder();
     let mut pass = canvas.begin(&mut encoder, wgpu::Color::BLACK);
     pass.set_pipeline(&pipeline);
     pass.set_bind_group(0, &group, &[]);
-    pass.set_vertex_buffer(0, buffer(bytemuck::cast_slice(&instance), BufferUsages::VERTEX).slice(..));
+    pass.set_vertex_buffer(
+        0,
+        buffer(bytemuck::cast_slice(&instance), BufferUsages::VERTEX).slice(..),
+    );
     pass.draw(0..4, 0..1);
     drop(pass);
     assert!(expected.at(30, 34)[1] > 100, "the sprite is drawn");

@@ -14,7 +14,11 @@ fn plain_shaders_of_each_version_get_their_uv_and_texture() {
     ] {
         let shot = Shot::of(text, [2, 2]).with(0, &Picture::corners(), Filter::Nearest);
         assert_eq!(shot.fullscreen(), Picture::corners(), "{text}");
-        assert_eq!(shot.sprite(&Picture::corners(), Filter::Nearest, |sprite| sprite), Picture::corners(), "{text}");
+        assert_eq!(
+            shot.sprite(&Picture::corners(), Filter::Nearest, |sprite| sprite),
+            Picture::corners(),
+            "{text}"
+        );
     }
 }
 
@@ -23,7 +27,15 @@ fn usual_names_and_annotations_tie_uniforms_to_inputs_and_initialisers_are_defau
     let text = "#version 330\nuniform float u_time; uniform vec2 u_mouse;\nuniform float clock; // @input time\nuniform float gain = 0.25;\n\
                 uniform sampler2D other; // @input channel1\nout vec4 c; void main() { c = vec4(u_time, clock - u_mouse.x, gain, textureSize(other, 0).x / 4.); }";
     let shot = Shot::of(text, [1, 1]).with(1, &Picture::corners(), Filter::Linear);
-    assert_eq!(shot.compiled.effect.params.iter().map(|param| &*param.name).collect::<Vec<_>>(), ["gain"]);
+    assert_eq!(
+        shot.compiled
+            .effect
+            .params
+            .iter()
+            .map(|param| &*param.name)
+            .collect::<Vec<_>>(),
+        ["gain"]
+    );
     assert_near(shot.fullscreen().at(0, 0), [179, 179, 64, 128]);
 }
 
@@ -40,7 +52,10 @@ fn a_transition_goes_from_channel_0_to_channel_1() {
             .fullscreen()
             .pixels
     };
-    assert_eq!([&draw("0")[..4], &draw("0.5")[..4], &draw("1")[..4]], [[RED; 4], [BLUE, BLUE, RED, RED], [BLUE; 4]]);
+    assert_eq!(
+        [&draw("0")[..4], &draw("0.5")[..4], &draw("1")[..4]],
+        [[RED; 4], [BLUE, BLUE, RED, RED], [BLUE; 4]]
+    );
 }
 
 #[test]
@@ -56,13 +71,28 @@ fn an_isf_header_gives_parameters_and_images() {
         }"#;
     let params = effect(&[text]).effect.params.to_vec();
     assert_eq!(
-        (&*params[0].label, params[0].range, params[1].range_text(), params[2].color),
-        ("The level", Some((0.0, 2.0)), "by_uv|by_pixel|this_one".into(), true)
+        (
+            &*params[0].label,
+            params[0].range,
+            params[1].range_text(),
+            params[2].color
+        ),
+        (
+            "The level",
+            Some((0.0, 2.0)),
+            "by_uv|by_pixel|this_one".into(),
+            true
+        )
     );
     for mode in ["by_uv", "by_pixel", "this_one"] {
-        let picture =
-            Shot::of(text, [4, 4]).set("mode", mode).with(0, &Picture::corners(), Filter::Nearest).fullscreen();
-        assert_eq!([picture.at(1, 1), picture.at(2, 1), picture.at(1, 2)], [RED, GREEN, BLUE]);
+        let picture = Shot::of(text, [4, 4])
+            .set("mode", mode)
+            .with(0, &Picture::corners(), Filter::Nearest)
+            .fullscreen();
+        assert_eq!(
+            [picture.at(1, 1), picture.at(2, 1), picture.at(1, 2)],
+            [RED, GREEN, BLUE]
+        );
     }
 }
 
@@ -75,5 +105,8 @@ fn isf_passes_have_their_own_size_and_may_persist() {
             else gl_FragColor = IMG_THIS_PIXEL(total) + IMG_THIS_PIXEL(small) + vec4(0, 0, FRAMEINDEX, 0.5) / 255.;
         }"#;
     assert_eq!(Shot::of(text, [10, 4]).run(4).at(0, 0), [16, 4, 6, 2]);
-    assert_eq!(Shot::of(text, [10, 4]).set("divisor", "5").run(2).at(0, 0), [4, 2, 1, 1]);
+    assert_eq!(
+        Shot::of(text, [10, 4]).set("divisor", "5").run(2).at(0, 0),
+        [4, 2, 1, 1]
+    );
 }

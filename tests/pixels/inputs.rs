@@ -5,7 +5,11 @@ use spritefx::headless::Canvas;
 use spritefx::{Blend, Filter, Frame, FullscreenPass, Sprite, Values};
 
 fn holds(condition: &str, change: impl FnOnce(&mut Frame)) -> bool {
-    let mut shot = Shot::of(&format!("O = vec4({condition});"), [8, 4]).with(1, &Picture::corners(), Filter::Linear);
+    let mut shot = Shot::of(&format!("O = vec4({condition});"), [8, 4]).with(
+        1,
+        &Picture::corners(),
+        Filter::Linear,
+    );
     shot.frame = Frame::at([8, 4], 1.5);
     change(&mut shot.frame);
     shot.fullscreen().at(0, 0) == WHITE
@@ -45,8 +49,13 @@ fn the_mouse_follows_shadertoy() {
 fn a_pass_fills_its_viewport_wherever_that_lies_and_ignores_alpha() {
     let (context, effect) = (context(), effect(&["O = vec4(U / 4., 0, 0);"]).effect);
     let (canvas, values) = (Canvas::new(&context, [8, 8]).unwrap(), Values::new(&effect));
-    let (mut fullscreen, mut encoder) = (FullscreenPass::from_effect(&context, effect), canvas.encoder());
-    fullscreen.prepare_values(&mut encoder, &Frame::new([4, 4]), &values).unwrap();
+    let (mut fullscreen, mut encoder) = (
+        FullscreenPass::from_effect(&context, effect),
+        canvas.encoder(),
+    );
+    fullscreen
+        .prepare_values(&mut encoder, &Frame::new([4, 4]), &values)
+        .unwrap();
     let mut pass = canvas.begin(&mut encoder, wgpu::Color::TRANSPARENT);
     pass.set_viewport(3.0, 1.0, 4.0, 4.0, 0.0, 1.0);
     fullscreen.render(&mut pass);
@@ -63,9 +72,18 @@ fn a_sprite_has_its_own_time_and_seed_however_long_the_game_has_run() {
     (shot.frame.time, shot.blend) = (100_000_000.9, Blend::Opaque);
     let atlas = Picture::corners().texture(&shot.context, Filter::Linear);
     let sprite = |x: f32, age: f64, seed: u32| {
-        Sprite::new(atlas.whole(), [x, 1.0]).with_start(100_000_000.9 - age).with_seed(seed)
+        Sprite::new(atlas.whole(), [x, 1.0])
+            .with_start(100_000_000.9 - age)
+            .with_seed(seed)
     };
-    let picture = shot.sprites(&atlas, &[sprite(1.0, 0.2, 1), sprite(3.0, 0.96, 2), sprite(5.0, 0.0, 1)]);
+    let picture = shot.sprites(
+        &atlas,
+        &[
+            sprite(1.0, 0.2, 1),
+            sprite(3.0, 0.96, 2),
+            sprite(5.0, 0.0, 1),
+        ],
+    );
     let [first, second, third] = [0, 2, 4].map(|x| picture.at(x, 0));
     assert_eq!([first[0], second[0], third[0], first[2]], [51, 245, 0, 255]);
     assert!(first[1] == third[1] && first[1].abs_diff(second[1]) > 20);

@@ -15,16 +15,25 @@ fn every_effect_changes_the_sprite_and_draws_from_a_hostile_atlas_as_it_does_alo
     for file in spritefx_effects::EFFECTS {
         let mut shot = Shot::of(file.name, [100, 100]);
         (shot.frame.time, shot.blend) = (0.1, Blend::Alpha);
-        assert!(on_wizard(&shot).differences(&untouched, 8) > 30, "{} does little at its defaults", file.name);
+        assert!(
+            on_wizard(&shot).differences(&untouched, 8) > 30,
+            "{} does little at its defaults",
+            file.name
+        );
         assert_unaware_of_neighbours(&shot, &Picture::wizard(), file.name);
     }
 }
 
 #[test]
 fn no_effect_is_cut_off_by_its_padding() {
-    for file in spritefx_effects::EFFECTS.iter().filter(|file| file.source.contains("@padding")) {
+    for file in spritefx_effects::EFFECTS
+        .iter()
+        .filter(|file| file.source.contains("@padding"))
+    {
         let solid = Picture::from_fn([32, 32], |_, _| WHITE);
-        let draw = |text: &str| Shot::of(text, [100, 100]).sprite(&solid, Filter::Nearest, |sprite| sprite);
+        let draw = |text: &str| {
+            Shot::of(text, [100, 100]).sprite(&solid, Filter::Nearest, |sprite| sprite)
+        };
         assert_eq!(
             draw(file.source).differences(&draw(&format!("{}// @padding 30\n", file.source)), 3),
             0,
@@ -37,61 +46,111 @@ fn no_effect_is_cut_off_by_its_padding() {
 #[test]
 fn dissolve_reaches_both_ends_and_never_fills_a_hole() {
     let at = |amount: &str, width: &str| {
-        on_wizard(&Shot::of("dissolve", [32, 32]).set("amount", amount).set("edge_width", width))
+        on_wizard(
+            &Shot::of("dissolve", [32, 32])
+                .set("amount", amount)
+                .set("edge_width", width),
+        )
     };
     for width in ["0", "0.12", "0.5"] {
         assert_eq!(at("0", width).differences(&Picture::wizard(), 0), 0);
         assert!(at("1", width).pixels.iter().all(|pixel| pixel[3] == 0));
     }
-    let alphas = ["0.2", "0.4", "0.6", "0.8"]
-        .map(|amount| at(amount, "0.12").pixels.iter().map(|pixel| u32::from(pixel[3])).sum::<u32>());
+    let alphas = ["0.2", "0.4", "0.6", "0.8"].map(|amount| {
+        at(amount, "0.12")
+            .pixels
+            .iter()
+            .map(|pixel| u32::from(pixel[3]))
+            .sum::<u32>()
+    });
     assert!(alphas.is_sorted_by(|more, less| more > less), "{alphas:?}");
     let half = at("0.5", "0.12");
-    assert!(half.pixels.iter().zip(Picture::wizard().pixels).all(|(burnt, whole)| burnt[3] <= whole[3]));
-    assert!(half.pixels.iter().any(|pixel| (1..255).contains(&pixel[3])), "the cut is not antialiased");
+    assert!(
+        half.pixels
+            .iter()
+            .zip(Picture::wizard().pixels)
+            .all(|(burnt, whole)| burnt[3] <= whole[3])
+    );
+    assert!(
+        half.pixels.iter().any(|pixel| (1..255).contains(&pixel[3])),
+        "the cut is not antialiased"
+    );
 }
 
 #[test]
 fn wind_follows_its_formulas() {
     let ramp = Picture::from_fn([40, 40], |_, y| [100, 5 * y as u8, 0, 200]);
-    let picture = Shot::of("wind", [40, 40]).with(0, &ramp, Filter::Nearest).fullscreen();
+    let picture = Shot::of("wind", [40, 40])
+        .with(0, &ramp, Filter::Nearest)
+        .fullscreen();
     for x in 0..40 {
         let (travelled, along) = (0.7_f32 * 3.0, (x as f32 + 0.5) / 40.0 * 7.0);
-        let shift = ((travelled + along).sin() + (travelled * 1.7 + along * 2.2).sin() * 0.6) * 0.035;
+        let shift =
+            ((travelled + along).sin() + (travelled * 1.7 + along * 2.2).sin() * 0.6) * 0.035;
         let (row, light) = (20.0 - (shift * 40.0).floor(), shift.abs() * 7.0 + 0.8);
-        assert_near(picture.at(x, 20), [(100.0 * light).round() as u8, (5.0 * row * light).round() as u8, 0, 200]);
+        assert_near(
+            picture.at(x, 20),
+            [
+                (100.0 * light).round() as u8,
+                (5.0 * row * light).round() as u8,
+                0,
+                200,
+            ],
+        );
     }
 }
 
 #[test]
 fn an_outline_surrounds_art_that_touches_its_frame() {
     let dot = Picture::from_fn([1, 1], |_, _| RED);
-    let picture = Shot::of("outline", [3, 3]).set("color", "#00ff00").sprite(&dot, Filter::Linear, |sprite| sprite);
+    let picture = Shot::of("outline", [3, 3]).set("color", "#00ff00").sprite(
+        &dot,
+        Filter::Linear,
+        |sprite| sprite,
+    );
     assert_eq!(
-        picture.pixels.iter().map(|pixel| if pixel[3] == 0 { CLEAR } else { *pixel }).collect::<Vec<_>>(),
+        picture
+            .pixels
+            .iter()
+            .map(|pixel| if pixel[3] == 0 { CLEAR } else { *pixel })
+            .collect::<Vec<_>>(),
         [CLEAR, GREEN, CLEAR, GREEN, RED, GREEN, CLEAR, GREEN, CLEAR]
     );
 }
 
 #[test]
 fn a_palette_swaps_each_colour_for_the_one_below_it() {
-    let (palette, swapped) =
-        (Picture::png(spritefx_effects::PALETTE_PNG), on_wizard(&Shot::of("palette", [32, 32]).set("row", "2")));
-    for (before, after) in Picture::wizard().pixels.into_iter().zip(swapped.pixels).filter(|(before, _)| before[3] > 0)
+    let (palette, swapped) = (
+        Picture::png(spritefx_effects::PALETTE_PNG),
+        on_wizard(&Shot::of("palette", [32, 32]).set("row", "2")),
+    );
+    for (before, after) in Picture::wizard()
+        .pixels
+        .into_iter()
+        .zip(swapped.pixels)
+        .filter(|(before, _)| before[3] > 0)
     {
-        let column = (0..palette.size[0]).find(|&x| palette.at(x, 0) == before).unwrap();
+        let column = (0..palette.size[0])
+            .find(|&x| palette.at(x, 0) == before)
+            .unwrap();
         assert_eq!(after, palette.at(column, 2));
     }
 }
 
 #[test]
 fn the_hash_is_this_integer_function_on_any_gpu() {
-    let picture =
-        Shot::of("#include <spritefx/noise.glsl>\nO = floor(hash4(ivec2(U) - 4) * 256.) / 255.;", [8, 1]).fullscreen();
+    let picture = Shot::of(
+        "#include <spritefx/noise.glsl>\nO = floor(hash4(ivec2(U) - 4) * 256.) / 255.;",
+        [8, 1],
+    )
+    .fullscreen();
     for x in 0..8 {
-        let mixed =
-            (x - 4_i32).cast_unsigned().wrapping_mul(0x8da6_b343) ^ (-4_i32).cast_unsigned().wrapping_mul(0xd816_3841);
+        let mixed = (x - 4_i32).cast_unsigned().wrapping_mul(0x8da6_b343)
+            ^ (-4_i32).cast_unsigned().wrapping_mul(0xd816_3841);
         let key = mixed.wrapping_add(1).wrapping_mul(0xcb1a_b31f);
-        assert_eq!(u32::from(picture.at(x as u32, 0)[0]), (key ^ key >> 15).wrapping_mul(0x9c8f_2d35) >> 24);
+        assert_eq!(
+            u32::from(picture.at(x as u32, 0)[0]),
+            (key ^ key >> 15).wrapping_mul(0x9c8f_2d35) >> 24
+        );
     }
 }

@@ -3,31 +3,46 @@
 use crate::batch::Row;
 use crate::rig::*;
 use spritefx::headless::{Canvas, Gpu};
-use spritefx::{Error, Filter, Frame, FullscreenPass, Sprite, SpriteBatch, Target, Texture, Values};
+use spritefx::{
+    Error, Filter, Frame, FullscreenPass, Sprite, SpriteBatch, Target, Texture, Values,
+};
 
 #[test]
 fn bad_textures_and_regions() {
     let context = WEBGL2.context(PLAIN);
     assert_eq!(
         Texture::from_rgba(&context, [4096, 1], &[0; 16384], Filter::Linear),
-        Err(Error::BadSize { size: [4096, 1], limit: 2048 })
+        Err(Error::BadSize {
+            size: [4096, 1],
+            limit: 2048
+        })
     );
     assert_eq!(
         Texture::from_rgba(&context, [0, 1], &[], Filter::Linear),
-        Err(Error::BadSize { size: [0, 1], limit: 2048 })
+        Err(Error::BadSize {
+            size: [0, 1],
+            limit: 2048
+        })
     );
     assert_eq!(
         Texture::from_rgba(&context, [2, 2], &[0; 12], Filter::Linear),
-        Err(Error::WrongByteCount { expected: 16, given: 12 })
+        Err(Error::WrongByteCount {
+            expected: 16,
+            given: 12
+        })
     );
-    let integers = Canvas::new(&context.with_target(wgpu::TextureFormat::Rgba8Uint), [1, 1]).unwrap();
+    let integers =
+        Canvas::new(&context.with_target(wgpu::TextureFormat::Rgba8Uint), [1, 1]).unwrap();
     assert!(matches!(
         Texture::from_wgpu(&context, integers.texture(), Filter::Linear),
         Err(Error::UnsuitableTexture(_))
     ));
     let atlas = Picture::corners().texture(&context, Filter::Linear);
     for rect @ [x, y, width, height] in [[1, 0, 2, 1], [0, 0, 0, 1], [u32::MAX, 0, 2, 1]] {
-        assert_eq!(atlas.region(x, y, width, height), Err(Error::BadRegion { rect, size: [2, 2] }));
+        assert_eq!(
+            atlas.region(x, y, width, height),
+            Err(Error::BadRegion { rect, size: [2, 2] })
+        );
     }
 }
 
@@ -48,16 +63,35 @@ fn a_missing_or_wrong_texture_is_named_and_can_then_be_set() {
     pass.render(&mut canvas.begin(&mut encoder, wgpu::Color::BLACK));
     assert_eq!(pass.set_texture_at(9, &image), Err(Error::NoSuchTexture(9)));
     pass.set_texture(PaletteTexture::Palette, &image);
-    assert_eq!(pass.prepare(&mut encoder, &frame, &PaletteParams::DEFAULT), Ok(()));
-    assert_eq!(pass.prepare(&mut encoder, &Frame::new([0, 0]), &PaletteParams::DEFAULT), Ok(()));
+    assert_eq!(
+        pass.prepare(&mut encoder, &frame, &PaletteParams::DEFAULT),
+        Ok(())
+    );
+    assert_eq!(
+        pass.prepare(&mut encoder, &Frame::new([0, 0]), &PaletteParams::DEFAULT),
+        Ok(())
+    );
 
     let cube = effect(&["uniform samplerCube iChannel0;\nO = texture(iChannel0, U.xyy);"]).effect;
-    assert!(matches!(SpriteBatch::from_effect(&context, &image, cube.clone()), Err(Error::NotForSprites(_))));
-    let (values, mut pass) = (Values::new(&cube), FullscreenPass::from_effect(&context, cube));
-    pass.set_texture_at(0, &image).unwrap();
-    assert!(matches!(pass.prepare_values(&mut encoder, &frame, &values), Err(Error::UnsuitableTexture(_))));
     assert!(matches!(
-        pass.prepare_values(&mut encoder, &frame, &Values::new(&effect(&["wind"]).effect)),
+        SpriteBatch::from_effect(&context, &image, cube.clone()),
+        Err(Error::NotForSprites(_))
+    ));
+    let (values, mut pass) = (
+        Values::new(&cube),
+        FullscreenPass::from_effect(&context, cube),
+    );
+    pass.set_texture_at(0, &image).unwrap();
+    assert!(matches!(
+        pass.prepare_values(&mut encoder, &frame, &values),
+        Err(Error::UnsuitableTexture(_))
+    ));
+    assert!(matches!(
+        pass.prepare_values(
+            &mut encoder,
+            &frame,
+            &Values::new(&effect(&["wind"]).effect)
+        ),
         Err(Error::LayoutChanged(_))
     ));
     canvas.submit(encoder).unwrap();
@@ -71,9 +105,14 @@ fn a_target_that_the_device_cannot_draw_to() {
         Target::from(PLAIN).with_depth(PLAIN),
     ] {
         let row = Row::new(&GPU, PLAIN, 1);
-        let (mut batch, mut encoder) =
-            (SpriteBatch::<crate::batch::Paint>::new(&GPU.context(target), &row.atlas), row.canvas.encoder());
-        assert!(matches!(batch.prepare(&mut encoder, &row.frame, [row.dot(0, RED)]), Err(Error::Device(_))));
+        let (mut batch, mut encoder) = (
+            SpriteBatch::<crate::batch::Paint>::new(&GPU.context(target), &row.atlas),
+            row.canvas.encoder(),
+        );
+        assert!(matches!(
+            batch.prepare(&mut encoder, &row.frame, [row.dot(0, RED)]),
+            Err(Error::Device(_))
+        ));
         batch.render(&mut row.canvas.begin(&mut encoder, wgpu::Color::BLACK));
         row.canvas.submit(encoder).unwrap();
     }
@@ -83,35 +122,65 @@ fn a_target_that_the_device_cannot_draw_to() {
 fn refused_sprites_leave_the_batch_as_it_was() {
     let gpu = Gpu::open(|_| {
         (
-            wgpu::Limits { max_buffer_size: 1 << 20, ..wgpu::Limits::downlevel_webgl2_defaults() },
+            wgpu::Limits {
+                max_buffer_size: 1 << 20,
+                ..wgpu::Limits::downlevel_webgl2_defaults()
+            },
             wgpu::Features::empty(),
         )
     })
     .unwrap();
     let mut row = Row::new(&gpu, PLAIN, 1);
     let (mut encoder, dot) = (row.canvas.encoder(), row.dot(0, RED));
-    row.batch.render(&mut row.canvas.begin(&mut encoder, wgpu::Color::BLACK));
+    row.batch
+        .render(&mut row.canvas.begin(&mut encoder, wgpu::Color::BLACK));
     let limit = (1 << 20) / 56;
-    assert_eq!(row.batch.prepare(&mut encoder, &row.frame, std::iter::repeat_n(dot, limit)), Ok(()));
+    assert_eq!(
+        row.batch
+            .prepare(&mut encoder, &row.frame, std::iter::repeat_n(dot, limit)),
+        Ok(())
+    );
     row.prepare(&mut encoder, &[GREEN]);
     assert_eq!(
-        row.batch.prepare(&mut encoder, &row.frame, std::iter::repeat_n(dot, limit + 1)),
+        row.batch.prepare(
+            &mut encoder,
+            &row.frame,
+            std::iter::repeat_n(dot, limit + 1)
+        ),
         Err(Error::TooManySprites { limit })
     );
     assert_eq!(
-        row.batch.prepare(&mut encoder, &row.frame, std::iter::repeat(dot)),
+        row.batch
+            .prepare(&mut encoder, &row.frame, std::iter::repeat(dot)),
         Err(Error::TooManySprites { limit })
     );
     assert_eq!(
-        row.batch.prepare(&mut encoder, &row.frame, std::iter::repeat(dot).filter(|_| true)),
+        row.batch.prepare(
+            &mut encoder,
+            &row.frame,
+            std::iter::repeat(dot).filter(|_| true)
+        ),
         Err(Error::TooManySprites { limit })
     );
     assert_eq!(
-        row.batch.update(&mut encoder, &row.frame, [(0, dot.0, dot.1), (1, dot.0, dot.1)]),
+        row.batch.update(
+            &mut encoder,
+            &row.frame,
+            [(0, dot.0, dot.1), (1, dot.0, dot.1)]
+        ),
         Err(Error::NoSuchSprite { index: 1, len: 1 })
     );
-    let foreign = Sprite::new(Picture::corners().texture(&gpu.context(PLAIN), Filter::Linear).whole(), [0.0; 2]);
-    assert_eq!(row.batch.prepare(&mut encoder, &row.frame, [dot, (foreign, dot.1)]), Err(Error::ForeignRegion));
+    let foreign = Sprite::new(
+        Picture::corners()
+            .texture(&gpu.context(PLAIN), Filter::Linear)
+            .whole(),
+        [0.0; 2],
+    );
+    assert_eq!(
+        row.batch
+            .prepare(&mut encoder, &row.frame, [dot, (foreign, dot.1)]),
+        Err(Error::ForeignRegion)
+    );
     assert_eq!(row.read(encoder).pixels, [GREEN]);
 }
 

@@ -12,7 +12,12 @@ fn input(channel: u32, kind: &str, id: u32, sampler: [&str; 3]) -> Value {
 }
 
 fn buffer(channel: u32, letter: char) -> Value {
-    input(channel, "buffer", 257 + (letter as u32 - 'A' as u32), ["linear", "clamp", "true"])
+    input(
+        channel,
+        "buffer",
+        257 + (letter as u32 - 'A' as u32),
+        ["linear", "clamp", "true"],
+    )
 }
 
 /// A pass of the API's export: `A` to `D`, or `I` for the image.
@@ -20,7 +25,11 @@ fn pass(letter: char, body: &str, inputs: &[Value]) -> Value {
     let (kind, name, id) = if letter == 'I' {
         ("image", "Image".into(), 37)
     } else {
-        ("buffer", format!("Buffer {letter}"), 257 + (letter as u32 - 'A' as u32))
+        (
+            "buffer",
+            format!("Buffer {letter}"),
+            257 + (letter as u32 - 'A' as u32),
+        )
     };
     json!({ "type": kind, "name": name, "code": shader(body), "inputs": inputs, "outputs": [{ "id": id, "channel": 0 }] })
 }
@@ -37,7 +46,11 @@ fn counters() -> String {
             "O = vec4(texture(iChannel0, U).xy, texture(iChannel1, U).x, 255) / 255.;",
             &[buffer(0, 'A'), buffer(1, 'B')],
         ),
-        pass('B', "O = vec4(texture(iChannel2, U).x * TEN);", &[buffer(2, 'A')]),
+        pass(
+            'B',
+            "O = vec4(texture(iChannel2, U).x * TEN);",
+            &[buffer(2, 'A')],
+        ),
         json!({ "type": "common", "name": "Common", "code": "#define TEN 10.", "inputs": [], "outputs": [] }),
         pass(
             'A',
@@ -73,7 +86,11 @@ fn a_buffer_keeps_y_pointing_up_and_holds_32_bit_floats() {
     let shot = Shot::of(
         &export(&[
             rising,
-            pass('I', "O = vec4(texture(iChannel0, U / iResolution.xy).a == -16777215.);", &[buffer(0, 'A')]),
+            pass(
+                'I',
+                "O = vec4(texture(iChannel0, U / iResolution.xy).a == -16777215.);",
+                &[buffer(0, 'A')],
+            ),
         ]),
         [1, 4],
     );
@@ -90,14 +107,28 @@ fn filter_and_wrap_hold_even_where_floats_cannot_be_filtered() {
             ("linear", "clamp", "texture(iChannel0, vec2(1.125, 0))", 153),
             ("linear", "repeat", "texture(iChannel0, vec2(1, 0))", 77),
             ("mipmap", "clamp", "textureLod(iChannel0, vec2(0), 2.)", 77),
-            ("mipmap", "clamp", "texelFetch(iChannel0, ivec2(1, 0), 1)", 128),
+            (
+                "mipmap",
+                "clamp",
+                "texelFetch(iChannel0, ivec2(1, 0), 1)",
+                128,
+            ),
         ] {
             let passes = [
                 pass('A', "O = vec4(floor(U.x) * .2);", &[]),
-                pass('I', &format!("O = {read};"), &[input(0, "buffer", 257, [filter, wrap, "true"])]),
+                pass(
+                    'I',
+                    &format!("O = {read};"),
+                    &[input(0, "buffer", 257, [filter, wrap, "true"])],
+                ),
             ];
             assert_near(
-                Shot { context: gpu.context(PLAIN), ..Shot::of(&export(&passes), [4, 4]) }.fullscreen().at(0, 0),
+                Shot {
+                    context: gpu.context(PLAIN),
+                    ..Shot::of(&export(&passes), [4, 4])
+                }
+                .fullscreen()
+                .at(0, 0),
                 [expected; 4],
             );
         }
@@ -106,14 +137,21 @@ fn filter_and_wrap_hold_even_where_floats_cannot_be_filtered() {
 
 #[test]
 fn media_are_textures_that_the_user_binds_and_honour_the_flip() {
-    for (kind, flip, top_left) in [("texture", "true", RED), ("keyboard", "true", RED), ("video", "false", BLUE)] {
+    for (kind, flip, top_left) in [
+        ("texture", "true", RED),
+        ("keyboard", "true", RED),
+        ("video", "false", BLUE),
+    ] {
         let text = export(&[pass(
             'I',
             "O = texture(iChannel2, U / iResolution.xy);",
             &[input(2, kind, 9, ["nearest", "clamp", flip])],
         )]);
         assert_eq!(
-            Shot::of(&text, [4, 4]).with(2, &Picture::corners(), Filter::Linear).fullscreen().at(1, 1),
+            Shot::of(&text, [4, 4])
+                .with(2, &Picture::corners(), Filter::Linear)
+                .fullscreen()
+                .at(1, 1),
             top_left
         );
     }
@@ -161,19 +199,32 @@ fn files_that_name_each_other_restart_on_request_and_on_resize() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
     write("common.glsl", "uniform float uStep; // @param = 2");
-    write("count.glsl", &shader("// @channel1 A nearest\nO = texture(iChannel1, U) + uStep;"));
+    write(
+        "count.glsl",
+        &shader("// @channel1 A nearest\nO = texture(iChannel1, U) + uStep;"),
+    );
     write(
         "image.glsl",
         &shader(
             "// @common \"common.glsl\"\n// @buffer A \"count.glsl\"\n// @channel0 A\nO = vec4(texture(iChannel0, U).x, iFrame, uStep, 0) / 255.;",
         ),
     );
-    let effect = effect_with(&["image.glsl"], &Options { root: folder.path().into(), ..Options::default() }).effect;
+    let effect = effect_with(
+        &["image.glsl"],
+        &Options {
+            root: folder.path().into(),
+            ..Options::default()
+        },
+    )
+    .effect;
     assert_eq!(effect.params.len(), 1);
 
     let (context, mut frame) = (context(), Frame::at([2, 2], 100.0));
-    let (canvas, values, mut pass) =
-        (Canvas::new(&context, [2, 2]).unwrap(), Values::new(&effect), FullscreenPass::from_effect(&context, effect));
+    let (canvas, values, mut pass) = (
+        Canvas::new(&context, [2, 2]).unwrap(),
+        Values::new(&effect),
+        FullscreenPass::from_effect(&context, effect),
+    );
     let mut step = |size: u32, restarts: bool| {
         let mut encoder = canvas.encoder();
         frame.advance(0.1);
@@ -186,7 +237,13 @@ fn files_that_name_each_other_restart_on_request_and_on_resize() {
         Picture::read(&canvas, encoder).at(0, 0)[..3].to_vec()
     };
     assert_eq!(
-        [step(2, false), step(2, false), step(2, true), step(2, false), step(3, false)],
+        [
+            step(2, false),
+            step(2, false),
+            step(2, true),
+            step(2, false),
+            step(3, false)
+        ],
         [[2, 0, 2], [4, 1, 2], [2, 0, 2], [4, 1, 2], [2, 0, 2]]
     );
 }

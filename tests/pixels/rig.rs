@@ -2,7 +2,10 @@
 
 use spritefx::compiler::{Compiled, Options, ShaderSource, compile};
 use spritefx::headless::{Canvas, Gpu};
-use spritefx::{Blend, Context, Frame, FullscreenPass, Region, Sprite, SpriteBatch, Texture, TextureOptions, Values};
+use spritefx::{
+    Blend, Context, Frame, FullscreenPass, Region, Sprite, SpriteBatch, Texture, TextureOptions,
+    Values,
+};
 use std::sync::LazyLock;
 
 pub const PLAIN: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -30,10 +33,13 @@ pub fn shader(text: &str) -> String {
 pub fn effect_with(stages: &[&str], options: &Options) -> Compiled {
     let source = |&text: &&str| match text {
         _ if !text.contains([' ', '{']) => ShaderSource::file(text),
-        _ if text.contains("void main") || text.contains("transition(") => ShaderSource::text("test", text),
+        _ if text.contains("void main") || text.contains("transition(") => {
+            ShaderSource::text("test", text)
+        }
         _ => ShaderSource::text("test", shader(text)),
     };
-    compile(&stages.iter().map(source).collect::<Vec<_>>(), options).unwrap_or_else(|error| panic!("{error}"))
+    compile(&stages.iter().map(source).collect::<Vec<_>>(), options)
+        .unwrap_or_else(|error| panic!("{error}"))
 }
 
 pub fn effect(stages: &[&str]) -> Compiled {
@@ -48,12 +54,20 @@ pub struct Picture {
 
 impl Picture {
     pub fn from_fn(size: [u32; 2], pixel: impl Fn(u32, u32) -> [u8; 4]) -> Self {
-        Self { size, pixels: (0..size[0] * size[1]).map(|index| pixel(index % size[0], index / size[0])).collect() }
+        Self {
+            size,
+            pixels: (0..size[0] * size[1])
+                .map(|index| pixel(index % size[0], index / size[0]))
+                .collect(),
+        }
     }
 
     pub fn png(bytes: &[u8]) -> Self {
         let image = image::load_from_memory(bytes).unwrap().into_rgba8();
-        Self { size: image.dimensions().into(), pixels: image.as_chunks().0.to_vec() }
+        Self {
+            size: image.dimensions().into(),
+            pixels: image.as_chunks().0.to_vec(),
+        }
     }
 
     pub fn wizard() -> Self {
@@ -62,7 +76,10 @@ impl Picture {
 
     /// Red and green on top; blue and white below.
     pub fn corners() -> Self {
-        Self { size: [2, 2], pixels: vec![RED, GREEN, BLUE, WHITE] }
+        Self {
+            size: [2, 2],
+            pixels: vec![RED, GREEN, BLUE, WHITE],
+        }
     }
 
     pub fn read(canvas: &Canvas, encoder: wgpu::CommandEncoder) -> Self {
@@ -98,7 +115,10 @@ pub fn is_near(a: [u8; 4], b: [u8; 4], tolerance: u8) -> bool {
 
 #[track_caller]
 pub fn assert_near(actual: [u8; 4], expected: [u8; 4]) {
-    assert!(is_near(actual, expected, 2), "{actual:?} is not {expected:?}");
+    assert!(
+        is_near(actual, expected, 2),
+        "{actual:?} is not {expected:?}"
+    );
 }
 
 /// One draw, with its settings open to change.
@@ -114,11 +134,30 @@ pub struct Shot {
 
 impl Shot {
     pub fn new(compiled: Compiled, size: [u32; 2]) -> Self {
-        let (values, frame, context) = (Values::new(&compiled.effect), Frame::at(size, 0.7), context());
-        let palette = || Picture::png(spritefx_effects::PALETTE_PNG).texture(&context, spritefx::Filter::Nearest);
-        let named = compiled.effect.textures.iter().zip(0..).filter(|(slot, _)| slot.name.ends_with("palette"));
+        let (values, frame, context) = (
+            Values::new(&compiled.effect),
+            Frame::at(size, 0.7),
+            context(),
+        );
+        let palette = || {
+            Picture::png(spritefx_effects::PALETTE_PNG).texture(&context, spritefx::Filter::Nearest)
+        };
+        let named = compiled
+            .effect
+            .textures
+            .iter()
+            .zip(0..)
+            .filter(|(slot, _)| slot.name.ends_with("palette"));
         let textures = named.map(|(_, index)| (index, palette())).collect();
-        Self { context, compiled, values, frame, blend: Blend::Replace, clear: wgpu::Color::TRANSPARENT, textures }
+        Self {
+            context,
+            compiled,
+            values,
+            frame,
+            blend: Blend::Replace,
+            clear: wgpu::Color::TRANSPARENT,
+            textures,
+        }
     }
 
     pub fn of(text: &str, size: [u32; 2]) -> Self {
@@ -130,20 +169,34 @@ impl Shot {
         self
     }
 
-    pub fn with(mut self, slot: u32, picture: &Picture, options: impl Into<TextureOptions>) -> Self {
-        self.textures.push((slot, picture.texture(&self.context, options)));
+    pub fn with(
+        mut self,
+        slot: u32,
+        picture: &Picture,
+        options: impl Into<TextureOptions>,
+    ) -> Self {
+        self.textures
+            .push((slot, picture.texture(&self.context, options)));
         self
     }
 
     /// The picture after `frames` frames.
     pub fn run(&self, frames: u32) -> Picture {
-        let (canvas, mut frame) = (Canvas::new(&self.context, self.frame.size).unwrap(), self.frame);
-        let (mut pass, mut encoder) =
-            (FullscreenPass::from_effect(&self.context, self.compiled.effect.clone()), canvas.encoder());
+        let (canvas, mut frame) = (
+            Canvas::new(&self.context, self.frame.size).unwrap(),
+            self.frame,
+        );
+        let (mut pass, mut encoder) = (
+            FullscreenPass::from_effect(&self.context, self.compiled.effect.clone()),
+            canvas.encoder(),
+        );
         pass.set_blend(self.blend);
-        self.textures.iter().for_each(|(slot, texture)| pass.set_texture_at(*slot, texture).unwrap());
+        self.textures
+            .iter()
+            .for_each(|(slot, texture)| pass.set_texture_at(*slot, texture).unwrap());
         for _ in 0..frames {
-            pass.prepare_values(&mut encoder, &frame, &self.values).unwrap();
+            pass.prepare_values(&mut encoder, &frame, &self.values)
+                .unwrap();
             frame.advance(1.0 / 60.0);
         }
         pass.render(&mut canvas.begin(&mut encoder, self.clear));
@@ -156,15 +209,22 @@ impl Shot {
 
     pub fn sprites(&self, atlas: &Texture, sprites: &[Sprite]) -> Picture {
         let canvas = Canvas::new(&self.context, self.frame.size).unwrap();
-        let (mut batch, mut encoder) =
-            (SpriteBatch::from_effect(&self.context, atlas, self.compiled.effect.clone()).unwrap(), canvas.encoder());
+        let (mut batch, mut encoder) = (
+            SpriteBatch::from_effect(&self.context, atlas, self.compiled.effect.clone()).unwrap(),
+            canvas.encoder(),
+        );
         batch.set_blend(self.blend);
-        self.textures.iter().for_each(|(slot, texture)| batch.set_texture_at(*slot, texture).unwrap());
+        self.textures
+            .iter()
+            .for_each(|(slot, texture)| batch.set_texture_at(*slot, texture).unwrap());
         batch
             .prepare_values(
                 &mut encoder,
                 &self.frame,
-                &sprites.iter().map(|&sprite| (sprite, &self.values)).collect::<Vec<_>>(),
+                &sprites
+                    .iter()
+                    .map(|&sprite| (sprite, &self.values))
+                    .collect::<Vec<_>>(),
             )
             .unwrap();
         batch.render(&mut canvas.begin(&mut encoder, self.clear));

@@ -20,7 +20,13 @@ fn draw<E: ShaderEffect>(params: &E::Params) -> [Picture; 2] {
     pass.render(&mut canvas.begin(&mut encoder, wgpu::Color::BLACK));
     let fullscreen = Picture::read(&canvas, encoder);
     let (mut batch, mut encoder) = (SpriteBatch::<E>::new(&context, &atlas), canvas.encoder());
-    batch.prepare(&mut encoder, &frame, [(Sprite::new(atlas.whole(), [8.0, 0.5]), params)]).unwrap();
+    batch
+        .prepare(
+            &mut encoder,
+            &frame,
+            [(Sprite::new(atlas.whole(), [8.0, 0.5]), params)],
+        )
+        .unwrap();
     batch.render(&mut canvas.begin(&mut encoder, wgpu::Color::BLACK));
     [fullscreen, Picture::read(&canvas, encoder)]
 }
@@ -41,13 +47,22 @@ fn each_type_of_parameter_arrives_in_both_ways_of_drawing() {
         .with_mask([true, false, true])
         .with_shape(EveryShape::Ring)
         .with_quad([27.0, 28.0, 29.0, 30.0])
-        .with_mat4(std::array::from_fn(|column| std::array::from_fn(|row| (column * 4 + row) as f32)))
-        .with_wide([[[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]], [[7.0, 8.0, 9.0], [10.0, 11.0, 12.0]]])
+        .with_mat4(std::array::from_fn(|column| {
+            std::array::from_fn(|row| (column * 4 + row) as f32)
+        }))
+        .with_wide([
+            [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]],
+            [[7.0, 8.0, 9.0], [10.0, 11.0, 12.0]],
+        ])
         .with_points(std::array::from_fn(|index| [index as f32, -(index as f32)]))
         .with_light_color([31.0, 32.0, 33.0])
         .with_light_power(34.0);
-    draw::<Every>(&params).into_iter().for_each(|picture| assert_eq!(picture.pixels, [GREEN; 16]));
-    draw::<Every>(&EveryParams::DEFAULT).into_iter().for_each(|picture| assert_eq!(picture.pixels, [RED; 16]));
+    draw::<Every>(&params)
+        .into_iter()
+        .for_each(|picture| assert_eq!(picture.pixels, [GREEN; 16]));
+    draw::<Every>(&EveryParams::DEFAULT)
+        .into_iter()
+        .for_each(|picture| assert_eq!(picture.pixels, [RED; 16]));
 }
 
 #[test]
@@ -58,8 +73,12 @@ fn an_own_struct_is_clamped_and_the_rest_is_baked_in() {
         gain: f32,
     }
     assert!(Dim::EFFECT.sprite_words.is_empty());
-    draw::<Dim>(&Dim { gain: 0.5 }).into_iter().for_each(|picture| assert_near(picture.at(0, 0), [128, 0, 0, 255]));
-    draw::<Dim>(&Dim { gain: f32::NAN }).into_iter().for_each(|picture| assert_eq!(picture.at(0, 0), RED));
+    draw::<Dim>(&Dim { gain: 0.5 })
+        .into_iter()
+        .for_each(|picture| assert_near(picture.at(0, 0), [128, 0, 0, 255]));
+    draw::<Dim>(&Dim { gain: f32::NAN })
+        .into_iter()
+        .for_each(|picture| assert_eq!(picture.at(0, 0), RED));
 }
 
 #[test]
@@ -67,7 +86,10 @@ fn each_stage_of_a_derived_stack_gets_its_own_values() {
     #[derive(ShaderEffect)]
     #[shader(stack = ["tests/shaders/paint.glsl", "flash", "flash"])]
     struct Hit;
-    let mut params = HitParams::default().with_flash(|flash| flash.with_amount(1.0).with_color([0.0, 1.0, 0.0]));
+    let mut params =
+        HitParams::default().with_flash(|flash| flash.with_amount(1.0).with_color([0.0, 1.0, 0.0]));
     params.flash_2.set_amount(0.2);
-    draw::<Hit>(&params).into_iter().for_each(|picture| assert_near(picture.at(0, 0), [51, 255, 51, 255]));
+    draw::<Hit>(&params)
+        .into_iter()
+        .for_each(|picture| assert_near(picture.at(0, 0), [51, 255, 51, 255]));
 }

@@ -20,26 +20,39 @@ pub struct Demo {
 impl Demo {
     /// `backend` is `gl` or `webgpu`.
     pub async fn open(canvas: HtmlCanvasElement, backend: String) -> Result<Demo, String> {
-        open(canvas, wgpu::Backends::from_comma_list(&backend)).await.map_err(|error| error.to_string())
+        open(canvas, wgpu::Backends::from_comma_list(&backend))
+            .await
+            .map_err(|error| error.to_string())
     }
 
     /// Draws the frame at `time`, in seconds.
     pub fn draw(&mut self, time: f64) -> Result<(), String> {
-        let wgpu::CurrentSurfaceTexture::Success(output) = self.surface.get_current_texture() else {
+        let wgpu::CurrentSurfaceTexture::Success(output) = self.surface.get_current_texture()
+        else {
             return Err("the canvas has no texture to draw on".into());
         };
-        let mut encoder = self.context.device().create_command_encoder(&Default::default());
-        self.army.prepare(&mut encoder, &Frame::at(army::SIZE, time)).map_err(|error| error.to_string())?;
+        let mut encoder = self
+            .context
+            .device()
+            .create_command_encoder(&Default::default());
+        self.army
+            .prepare(&mut encoder, &Frame::at(army::SIZE, time))
+            .map_err(|error| error.to_string())?;
         let color = wgpu::RenderPassColorAttachment {
             view: &output.texture.create_view(&Default::default()),
             depth_slice: None,
             resolve_target: None,
-            ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store },
+            ops: wgpu::Operations {
+                load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
+                store: wgpu::StoreOp::Store,
+            },
         };
-        self.army.batch.render(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(color)],
-            ..Default::default()
-        }));
+        self.army
+            .batch
+            .render(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: &[Some(color)],
+                ..Default::default()
+            }));
         self.context.queue().submit([encoder.finish()]);
         self.context.queue().present(output);
         Ok(())
@@ -52,17 +65,29 @@ async fn open(canvas: HtmlCanvasElement, backends: wgpu::Backends) -> Result<Dem
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     });
     let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas))?;
-    let options = wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
+    let options = wgpu::RequestAdapterOptions {
+        compatible_surface: Some(&surface),
+        ..Default::default()
+    };
     let adapter = instance.request_adapter(&options).await?;
     let required_limits = wgpu::Limits::downlevel_webgl2_defaults();
-    let (device, queue) =
-        adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() }).await?;
+    let (device, queue) = adapter
+        .request_device(&wgpu::DeviceDescriptor {
+            required_limits,
+            ..Default::default()
+        })
+        .await?;
     let [width, height] = army::SIZE;
-    let mut config =
-        surface.get_default_config(&adapter, width, height).ok_or("the adapter cannot draw on a canvas")?;
+    let mut config = surface
+        .get_default_config(&adapter, width, height)
+        .ok_or("the adapter cannot draw on a canvas")?;
     // A plain format blends gamma-encoded values, as the native picture does.
     config.format = config.format.remove_srgb_suffix();
     surface.configure(&device, &config);
     let context = Context::new(&device, &queue, config.format);
-    Ok(Demo { army: army::Army::new(&context)?, surface, context })
+    Ok(Demo {
+        army: army::Army::new(&context)?,
+        surface,
+        context,
+    })
 }

@@ -13,7 +13,12 @@ pub struct Clock {
 
 impl Default for Clock {
     fn default() -> Self {
-        Self { frame: Frame::new([1, 1]), is_playing: true, length: 10.0, has_rewound: false }
+        Self {
+            frame: Frame::new([1, 1]),
+            is_playing: true,
+            length: 10.0,
+            has_rewound: false,
+        }
     }
 }
 
@@ -29,6 +34,9 @@ impl Clock {
 
     pub fn seek(&mut self, time: f64) {
         self.has_rewound |= time < self.frame.time;
-        self.frame = Frame { mouse: self.frame.mouse, ..Frame::at(self.frame.size, time) };
+        self.frame = Frame {
+            mouse: self.frame.mouse,
+            ..Frame::at(self.frame.size, time)
+        };
     }
 }

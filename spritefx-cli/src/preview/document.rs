@@ -26,10 +26,26 @@ impl Document {
     /// A shader with errors opens, so that it can be fixed live. A missing file or a bad option does not.
     pub fn open(inputs: Inputs) -> Result<Self> {
         let watcher = Watcher::new(files::sources(&inputs.files), Options::default())?;
-        let mut document = Self { inputs, loaded: None, error: None, watcher };
-        match document.watcher.poll().context("the shader was not compiled")? {
+        let mut document = Self {
+            inputs,
+            loaded: None,
+            error: None,
+            watcher,
+        };
+        match document
+            .watcher
+            .poll()
+            .context("the shader was not compiled")?
+        {
             Ok(compiled) => document.take(compiled)?,
-            Err(error) if error.diagnostics.iter().all(|diagnostic| diagnostic.location.is_none()) => bail!(error),
+            Err(error)
+                if error
+                    .diagnostics
+                    .iter()
+                    .all(|diagnostic| diagnostic.location.is_none()) =>
+            {
+                bail!(error)
+            }
             Err(error) => document.error = Some(error.to_string()),
         }
         Ok(document)
@@ -46,7 +62,9 @@ impl Document {
 
     /// Takes up a save. Returns whether there is a new effect.
     pub fn poll(&mut self) -> bool {
-        let Some(result) = self.watcher.poll() else { return false };
+        let Some(result) = self.watcher.poll() else {
+            return false;
+        };
         self.error = result
             .map_err(Into::into)
             .and_then(|compiled| self.take(compiled))
@@ -61,12 +79,18 @@ impl Document {
             Some(old) => values.keep_changes(&old.values),
             None => values = files::initial_values(&compiled, &self.inputs)?,
         }
-        self.loaded = Some(Loaded { images: Images::load(&compiled, &self.inputs)?, compiled, values });
+        self.loaded = Some(Loaded {
+            images: Images::load(&compiled, &self.inputs)?,
+            compiled,
+            values,
+        });
         Ok(())
     }
 
     fn loaded(&mut self) -> Result<&mut Loaded> {
-        self.loaded.as_mut().context("the shader has not compiled yet")
+        self.loaded
+            .as_mut()
+            .context("the shader has not compiled yet")
     }
 
     pub fn set_image(&mut self, path: &Path) -> Result<String> {
@@ -88,11 +112,23 @@ impl Document {
     /// Replaces only a preset of this effect, since a slip in the path could name any file.
     pub fn save_preset(&mut self, path: &Path) -> Result<String> {
         let loaded = self.loaded()?;
-        files::protect(path, loaded.compiled.files.iter().chain(&loaded.images.paths))?;
+        files::protect(
+            path,
+            loaded.compiled.files.iter().chain(&loaded.images.paths),
+        )?;
         if path.exists() && files::load_preset(path, &mut loaded.values.clone()).is_err() {
-            bail!("`{}` is not a preset of this effect, and is left as it is; choose another name", path.display());
+            bail!(
+                "`{}` is not a preset of this effect, and is left as it is; choose another name",
+                path.display()
+            );
         }
-        files::replace(path, |file| Ok(writeln!(file, "{}", serde_json::to_string_pretty(&loaded.values)?)?))?;
+        files::replace(path, |file| {
+            Ok(writeln!(
+                file,
+                "{}",
+                serde_json::to_string_pretty(&loaded.values)?
+            )?)
+        })?;
         Ok(format!("Saved {}.", path.display()))
     }
 

@@ -16,7 +16,9 @@ impl Preview {
         egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             CollapsingHeader::new("View")
                 .default_open(true)
-                .show(ui, |ui| egui::Grid::new("view").show(ui, |ui| self.view(ui)));
+                .show(ui, |ui| {
+                    egui::Grid::new("view").show(ui, |ui| self.view(ui))
+                });
             ui.separator();
             match &mut self.document.loaded {
                 Some(loaded) => drop(spritefx::inspect_values(ui, &mut loaded.values)),
@@ -30,9 +32,16 @@ impl Preview {
         ui.label("Draw");
         ui.horizontal(|ui| {
             let obstacle = loaded.and_then(|loaded| loaded.compiled.effect.sprite.as_ref().err());
-            let sprite = ui.add_enabled(obstacle.is_none(), Button::selectable(view.is_sprite, "On a sprite"));
+            let sprite = ui.add_enabled(
+                obstacle.is_none(),
+                Button::selectable(view.is_sprite, "On a sprite"),
+            );
             let sprite = sprite.on_disabled_hover_text(obstacle.map_or("", |why| why));
-            if sprite.clicked() || ui.selectable_label(!view.is_sprite, "Full screen").clicked() {
+            if sprite.clicked()
+                || ui
+                    .selectable_label(!view.is_sprite, "Full screen")
+                    .clicked()
+            {
                 (view.is_sprite, self.stage.zoom) = (sprite.clicked(), None);
             }
         });
@@ -40,8 +49,11 @@ impl Preview {
 
         ui.label("Image");
         ui.horizontal(|ui| {
-            for (filter, name) in [(Filter::Nearest, "Nearest"), (Filter::Linear, "Linear"), (Filter::Mipmap, "Mipmap")]
-            {
+            for (filter, name) in [
+                (Filter::Nearest, "Nearest"),
+                (Filter::Linear, "Linear"),
+                (Filter::Mipmap, "Mipmap"),
+            ] {
                 ui.selectable_value(&mut view.filter, filter, name);
             }
             let mut repeats = view.wrap == Wrap::Repeat;
@@ -51,13 +63,23 @@ impl Preview {
         });
         ui.end_row();
 
-        if let Some(image) = loaded.and_then(|loaded| loaded.images.by_slot[0].as_ref()).filter(|_| view.is_sprite) {
-            let ([mut x, mut y, mut width, mut height], (right, bottom)) =
-                (view.region.unwrap_or([0, 0, image.width(), image.height()]), image.dimensions());
+        if let Some(image) = loaded
+            .and_then(|loaded| loaded.images.by_slot[0].as_ref())
+            .filter(|_| view.is_sprite)
+        {
+            let ([mut x, mut y, mut width, mut height], (right, bottom)) = (
+                view.region.unwrap_or([0, 0, image.width(), image.height()]),
+                image.dimensions(),
+            );
             ui.label("Region");
             ui.horizontal(|ui| {
                 let mut field = |name: &str, value: &mut u32, least: u32, most: u32| {
-                    ui.add(DragValue::new(value).range(least..=most).speed(0.25).prefix(name))
+                    ui.add(
+                        DragValue::new(value)
+                            .range(least..=most)
+                            .speed(0.25)
+                            .prefix(name),
+                    )
                 };
                 field("x ", &mut x, 0, right - 1);
                 field("y ", &mut y, 0, bottom - 1);
@@ -78,7 +100,10 @@ impl Preview {
             if ui.add(slider).labelled_by(label).changed() {
                 self.stage.zoom = Some(zoom);
             }
-            if ui.add_enabled(self.stage.zoom.is_some(), Button::new("Fit")).clicked() {
+            if ui
+                .add_enabled(self.stage.zoom.is_some(), Button::new("Fit"))
+                .clicked()
+            {
                 self.stage.zoom = None;
             }
         });
@@ -87,8 +112,13 @@ impl Preview {
 
     fn actions(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
-            if let (true, Some(loaded)) = (ui.button("Copy as Rust").clicked(), &self.document.loaded) {
-                ui.ctx().copy_text(spritefx_codegen::rust_expression(&loaded.compiled.effect.name, &loaded.values));
+            if let (true, Some(loaded)) =
+                (ui.button("Copy as Rust").clicked(), &self.document.loaded)
+            {
+                ui.ctx().copy_text(spritefx_codegen::rust_expression(
+                    &loaded.compiled.effect.name,
+                    &loaded.values,
+                ));
                 self.report(Ok("Copied the values as Rust.".into()));
             }
             if ui
@@ -102,14 +132,18 @@ impl Preview {
         });
         ui.horizontal(|ui| {
             let path = PathBuf::from(&self.preset_path);
-            let outcome = match (ui.button("Save preset").clicked(), ui.button("Load preset").clicked()) {
+            let outcome = match (
+                ui.button("Save preset").clicked(),
+                ui.button("Load preset").clicked(),
+            ) {
                 (true, _) => Some(self.document.save_preset(&path)),
                 (_, true) => Some(self.document.load_preset(&path)),
                 _ => None,
             };
             outcome.into_iter().for_each(|outcome| self.report(outcome));
             let label = ui.label("File").id;
-            ui.add(egui::TextEdit::singleline(&mut self.preset_path).desired_width(f32::INFINITY)).labelled_by(label);
+            ui.add(egui::TextEdit::singleline(&mut self.preset_path).desired_width(f32::INFINITY))
+                .labelled_by(label);
         });
         match &self.status {
             Ok(message) => ui.label(message),
@@ -122,7 +156,10 @@ impl Preview {
         ui.horizontal(|ui| {
             let clock = &mut self.clock;
             if ui
-                .add(Button::new(if clock.is_playing { "Pause" } else { "Play" }).min_size([52.0, 0.0].into()))
+                .add(
+                    Button::new(if clock.is_playing { "Pause" } else { "Play" })
+                        .min_size([52.0, 0.0].into()),
+                )
                 .on_hover_text("Space")
                 .clicked()
             {
@@ -148,8 +185,15 @@ impl Preview {
     }
 
     fn sweep_choice(&mut self, ui: &mut Ui) {
-        let params = self.document.loaded.as_ref().map_or(&[][..], |loaded| loaded.values.params());
-        let label = ui.label("Sweep").on_hover_text("Swing one parameter across its range as time runs").id;
+        let params = self
+            .document
+            .loaded
+            .as_ref()
+            .map_or(&[][..], |loaded| loaded.values.params());
+        let label = ui
+            .label("Sweep")
+            .on_hover_text("Swing one parameter across its range as time runs")
+            .id;
         let list = ComboBox::from_id_salt("sweep")
             .width(120.0)
             .truncate()
@@ -157,8 +201,9 @@ impl Preview {
             .show_ui(ui, |ui| {
                 ui.selectable_value(&mut self.swept, None, "nothing");
                 for param in params.iter().filter(|param| param.range.is_some()) {
-                    self.clock.is_playing |=
-                        ui.selectable_value(&mut self.swept, Some(param.path()), param.path()).clicked();
+                    self.clock.is_playing |= ui
+                        .selectable_value(&mut self.swept, Some(param.path()), param.path())
+                        .clicked();
                 }
             });
         list.response.labelled_by(label);

@@ -42,10 +42,20 @@ pub struct Stage {
 }
 
 fn filter_for(document: &Document) -> Filter {
-    let image = document.loaded.as_ref().and_then(|loaded| loaded.images.by_slot[0].as_ref());
+    let image = document
+        .loaded
+        .as_ref()
+        .and_then(|loaded| loaded.images.by_slot[0].as_ref());
     let is_small = document.inputs.region.is_some()
         || image.is_none_or(|image| image.width().max(image.height()) <= MOST_PIXEL_ART);
-    document.inputs.filter.map_or(if is_small { Filter::Nearest } else { Filter::Linear }, Into::into)
+    document.inputs.filter.map_or(
+        if is_small {
+            Filter::Nearest
+        } else {
+            Filter::Linear
+        },
+        Into::into,
+    )
 }
 
 impl Stage {
@@ -87,22 +97,34 @@ impl Stage {
     }
 
     pub fn adopt_image(&mut self, document: &Document) {
-        (self.view.region, self.view.filter, self.zoom, self.scene) = (None, filter_for(document), None, None);
+        (self.view.region, self.view.filter, self.zoom, self.scene) =
+            (None, filter_for(document), None, None);
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, document: &Document, clock: &mut Clock) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), egui::Sense::drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Picture"));
         self.paint_checkerboard(ui, rect);
-        let scroll = ui.input(|input| (input.smooth_scroll_delta.y / 300.0).exp() * input.zoom_delta());
+        let scroll =
+            ui.input(|input| (input.smooth_scroll_delta.y / 300.0).exp() * input.zoom_delta());
         if response.hovered() && scroll != 1.0 {
             self.zoom = Some((self.shown_zoom * scroll).clamp(*ZOOMS.start(), *ZOOMS.end()));
         }
-        let drawn = document.loaded.as_ref().map(|loaded| self.draw(ui, &response, loaded, clock));
+        let drawn = document
+            .loaded
+            .as_ref()
+            .map(|loaded| self.draw(ui, &response, loaded, clock));
         if let Some((_, texture)) = &self.canvas {
-            ui.painter().image(*texture, rect, Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)), Color32::WHITE);
+            ui.painter().image(
+                *texture,
+                rect,
+                Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)),
+                Color32::WHITE,
+            );
         }
-        if let Some(error) = document.error.clone().or(drawn.and_then(Result::err).map(|error| crate::describe(&error)))
+        if let Some(error) = document.error.clone().or(drawn
+            .and_then(Result::err)
+            .map(|error| crate::describe(&error)))
         {
             show_error(ui, rect, &error);
         }
@@ -124,22 +146,43 @@ impl Stage {
         );
     }
 
-    fn draw(&mut self, ui: &egui::Ui, response: &egui::Response, loaded: &Loaded, clock: &mut Clock) -> Result<()> {
-        let View { is_sprite, region, filter, wrap } = self.view;
+    fn draw(
+        &mut self,
+        ui: &egui::Ui,
+        response: &egui::Response,
+        loaded: &Loaded,
+        clock: &mut Clock,
+    ) -> Result<()> {
+        let View {
+            is_sprite,
+            region,
+            filter,
+            wrap,
+        } = self.view;
         self.scene.take_if(|(view, _)| *view != self.view);
         let (_, scene) = self.scene.get_or_insert_with(|| {
-            let surface = if is_sprite { Surface::Sprite(region, Blend::Alpha) } else { Surface::Fullscreen };
+            let surface = if is_sprite {
+                Surface::Sprite(region, Blend::Alpha)
+            } else {
+                Surface::Fullscreen
+            };
             let scene = Scene::new(
                 &self.context,
                 &loaded.compiled.effect,
                 &loaded.images,
-                TextureOptions { filter, wrap, ..Default::default() },
+                TextureOptions {
+                    filter,
+                    wrap,
+                    ..Default::default()
+                },
                 surface,
             );
             self.drawn = None;
             (self.view, scene.map_err(|error| format!("{error:#}")))
         });
-        let scene = scene.as_mut().map_err(|message| anyhow::anyhow!("{message}"))?;
+        let scene = scene
+            .as_mut()
+            .map_err(|message| anyhow::anyhow!("{message}"))?;
 
         let pixels = response.rect.size() * ui.pixels_per_point();
         let fitting = scene.frame_size().map_or(1.0, |[width, height]| {
@@ -147,10 +190,18 @@ impl Stage {
             if zoom > 1.0 { zoom.floor() } else { zoom }
         });
         self.shown_zoom = self.zoom.unwrap_or(fitting);
-        let size = (if is_sprite { pixels } else { pixels / self.shown_zoom }).round().max(Vec2::splat(1.0));
+        let size = (if is_sprite {
+            pixels
+        } else {
+            pixels / self.shown_zoom
+        })
+        .round()
+        .max(Vec2::splat(1.0));
         clock.frame.size = [size.x as u32, size.y as u32];
         follow_pointer(response, size, &mut clock.frame.mouse);
-        if let (Scene::Fullscreen(pass), true) = (&mut *scene, std::mem::take(&mut clock.has_rewound)) {
+        if let (Scene::Fullscreen(pass), true) =
+            (&mut *scene, std::mem::take(&mut clock.has_rewound))
+        {
             pass.restart(0.0);
         }
 
@@ -159,9 +210,13 @@ impl Stage {
             return Ok(());
         }
         let (device, mut renderer) = (self.context.device(), self.renderer.write());
-        let is_outdated =
-            |(canvas, _): &mut (Canvas, _)| [canvas.texture().width(), canvas.texture().height()] != clock.frame.size;
-        self.canvas.take_if(is_outdated).into_iter().for_each(|(_, texture)| renderer.free_texture(&texture));
+        let is_outdated = |(canvas, _): &mut (Canvas, _)| {
+            [canvas.texture().width(), canvas.texture().height()] != clock.frame.size
+        };
+        self.canvas
+            .take_if(is_outdated)
+            .into_iter()
+            .for_each(|(_, texture)| renderer.free_texture(&texture));
         let (canvas, _) = match &mut self.canvas {
             Some(canvas) => canvas,
             empty => {
@@ -184,17 +239,27 @@ impl Stage {
 }
 
 fn follow_pointer(response: &egui::Response, size: Vec2, mouse: &mut spritefx::Mouse) {
-    let Some(pointer) = response.interact_pointer_pos() else { return mouse.release() };
+    let Some(pointer) = response.interact_pointer_pos() else {
+        return mouse.release();
+    };
     let position = (pointer - response.rect.min) / response.rect.size() * size;
-    if response.drag_started() { mouse.press(position) } else { mouse.move_to(position) }
+    if response.drag_started() {
+        mouse.press(position)
+    } else {
+        mouse.move_to(position)
+    }
 }
 
 fn show_error(ui: &mut egui::Ui, rect: Rect, error: &str) {
-    let frame =
-        egui::Frame::new().fill(Color32::from_rgba_unmultiplied(46, 10, 14, 235)).inner_margin(10).corner_radius(4);
+    let frame = egui::Frame::new()
+        .fill(Color32::from_rgba_unmultiplied(46, 10, 14, 235))
+        .inner_margin(10)
+        .corner_radius(4);
     let mut overlay = ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(10.0)));
     frame.show(&mut overlay, |ui| {
-        let text = egui::RichText::new(error).monospace().color(Color32::from_rgb(255, 215, 210));
+        let text = egui::RichText::new(error)
+            .monospace()
+            .color(Color32::from_rgb(255, 215, 210));
         egui::ScrollArea::both()
             .max_height(rect.height() / 2.0)
             .auto_shrink([false, true])

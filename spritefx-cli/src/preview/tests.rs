@@ -35,11 +35,17 @@ impl Window {
     fn open(shader: &[u8]) -> Self {
         let (folder, gpu) = (tempfile::tempdir().unwrap(), Gpu::new().unwrap());
         std::fs::write(folder.path().join("tone.glsl"), shader).unwrap();
-        let document =
-            Document::open(Inputs { files: vec![folder.path().join("tone.glsl")], ..Inputs::default() }).unwrap();
+        let document = Document::open(Inputs {
+            files: vec![folder.path().join("tone.glsl")],
+            ..Inputs::default()
+        })
+        .unwrap();
         let format = wgpu::TextureFormat::Rgba8Unorm;
-        let renderer =
-            egui::mutex::RwLock::new(eframe::egui_wgpu::Renderer::new(&gpu.device, format, Default::default()));
+        let renderer = egui::mutex::RwLock::new(eframe::egui_wgpu::Renderer::new(
+            &gpu.device,
+            format,
+            Default::default(),
+        ));
         let preview = Preview::new(document, gpu.context(format), renderer.into());
         let harness = Harness::builder()
             .with_size([900.0, 600.0])
@@ -57,32 +63,48 @@ impl Window {
     }
 
     fn slide(&mut self, label: &str, value: f64) {
-        self.harness.get_by_role_and_label(Role::Slider, label).set_value_accesskit(value);
+        self.harness
+            .get_by_role_and_label(Role::Slider, label)
+            .set_value_accesskit(value);
         self.harness.run_steps(3);
     }
 
     fn pixels(&self) -> Vec<[u8; 4]> {
         let (canvas, _) = self.harness.state().stage.canvas.as_ref().unwrap();
-        canvas.read(canvas.encoder()).unwrap().as_chunks().0.to_vec()
+        canvas
+            .read(canvas.encoder())
+            .unwrap()
+            .as_chunks()
+            .0
+            .to_vec()
     }
 
     fn wait_until(&mut self, is_done: impl Fn(&Self) -> bool) {
         let start = Instant::now();
         while !is_done(self) {
-            assert!(start.elapsed() < Duration::from_secs(30), "the save was not seen");
+            assert!(
+                start.elapsed() < Duration::from_secs(30),
+                "the save was not seen"
+            );
             self.harness.step();
         }
         self.harness.step();
     }
 
     fn edit(&self, from: &str, to: &str) {
-        std::fs::write(self.path("tone.glsl"), replaced(&std::fs::read(self.path("tone.glsl")).unwrap(), from, to))
-            .unwrap();
+        std::fs::write(
+            self.path("tone.glsl"),
+            replaced(&std::fs::read(self.path("tone.glsl")).unwrap(), from, to),
+        )
+        .unwrap();
     }
 }
 
 fn replaced(bytes: &[u8], from: &str, to: &str) -> Vec<u8> {
-    let at = bytes.windows(from.len()).position(|window| window == from.as_bytes()).unwrap();
+    let at = bytes
+        .windows(from.len())
+        .position(|window| window == from.as_bytes())
+        .unwrap();
     [&bytes[..at], to.as_bytes(), &bytes[at + from.len()..]].concat()
 }
 
@@ -92,7 +114,12 @@ fn a_save_keeps_the_values_and_an_error_shows_over_the_last_good_picture() {
     window.slide("Green", 1.0);
     assert_eq!(window.pixels()[0], [51, 255, 0, 255]);
     window.edit("vec4(uRed,", "vec4(uRde,");
-    window.wait_until(|window| window.harness.query_by_label_contains("did you mean `uRed`").is_some());
+    window.wait_until(|window| {
+        window
+            .harness
+            .query_by_label_contains("did you mean `uRed`")
+            .is_some()
+    });
     assert_eq!(window.pixels()[0], [51, 255, 0, 255]);
     window.edit("vec4(uRde,", "vec4(2. * uRed,");
     window.wait_until(|window| window.harness.state().document.error.is_none());
@@ -106,7 +133,10 @@ fn time_plays_pauses_scrubs_and_sweeps_a_parameter() {
     let paused = window.harness.state().clock.frame.time;
     window.harness.run_steps(3);
     assert!(paused > 0.0 && window.harness.state().clock.frame.time == paused);
-    window.harness.get_by_role_and_label(Role::ComboBox, "Sweep").click();
+    window
+        .harness
+        .get_by_role_and_label(Role::ComboBox, "Sweep")
+        .click();
     window.harness.run_steps(3);
     window.click("green");
     for (time, green) in [(2.0, 255), (3.2, 102), (0.0, 0)] {
@@ -118,7 +148,11 @@ fn time_plays_pauses_scrubs_and_sweeps_a_parameter() {
 #[test]
 fn the_mouse_reaches_the_shader() {
     let mut window = Window::open(SHADER);
-    let top_left = window.harness.get_by_label("Picture").rect().lerp_inside([0.2, 0.2]);
+    let top_left = window
+        .harness
+        .get_by_label("Picture")
+        .rect()
+        .lerp_inside([0.2, 0.2]);
     window.harness.hover_at(top_left);
     window.harness.drag_at(top_left);
     window.harness.run_steps(3);
@@ -130,14 +164,27 @@ fn the_mouse_reaches_the_shader() {
 
 #[test]
 fn a_dropped_image_becomes_the_sprite_and_zooms() {
-    let mut window =
-        Window::open(b"void mainImage(out vec4 O, vec2 U) { O = texture(iChannel0, U / iResolution.xy); }");
-    image::RgbaImage::from_pixel(3, 2, image::Rgba([0, 0, 255, 255])).save(window.path("blue.png")).unwrap();
+    let mut window = Window::open(
+        b"void mainImage(out vec4 O, vec2 U) { O = texture(iChannel0, U / iResolution.xy); }",
+    );
+    image::RgbaImage::from_pixel(3, 2, image::Rgba([0, 0, 255, 255]))
+        .save(window.path("blue.png"))
+        .unwrap();
     let dropped = Dropped(window.path("blue.png"));
-    window.harness.input_mut().dropped_files.push(std::sync::Arc::new(dropped));
+    window
+        .harness
+        .input_mut()
+        .dropped_files
+        .push(std::sync::Arc::new(dropped));
     window.harness.run_steps(2);
     window.slide("Zoom", 10.0);
-    let blue = |window: &Window| window.pixels().iter().filter(|&&pixel| pixel == [0, 0, 255, 255]).count();
+    let blue = |window: &Window| {
+        window
+            .pixels()
+            .iter()
+            .filter(|&&pixel| pixel == [0, 0, 255, 255])
+            .count()
+    };
     assert_eq!(blue(&window), 600);
     window.click("Full screen");
     assert_eq!(blue(&window), window.pixels().len());
@@ -150,7 +197,14 @@ fn values_copy_as_rust_and_save_as_a_preset() {
     window.harness.get_by_label("Copy as Rust").click();
     window.harness.step();
     let copied = egui::OutputCommand::CopyText("ToneParams::default()\n    .with_red(0.6)".into());
-    assert!(window.harness.output().platform_output.commands.contains(&copied));
+    assert!(
+        window
+            .harness
+            .output()
+            .platform_output
+            .commands
+            .contains(&copied)
+    );
 
     window.click("Save preset");
     window.click("Reset all");
@@ -171,8 +225,17 @@ fn defaults_are_written_back_and_no_other_byte_changes() {
     let mut window = Window::open(SHADER);
     window.slide("Red", 0.75);
     window.slide("Green", 0.5);
-    let values = &mut window.harness.state_mut().document.loaded.as_mut().unwrap().values;
-    [("spare", "3"), ("tint", "#ff8000")].into_iter().for_each(|(name, text)| values.set(name, text).unwrap());
+    let values = &mut window
+        .harness
+        .state_mut()
+        .document
+        .loaded
+        .as_mut()
+        .unwrap()
+        .values;
+    [("spare", "3"), ("tint", "#ff8000")]
+        .into_iter()
+        .for_each(|(name, text)| values.set(name, text).unwrap());
     window.click("Write defaults");
     let changes = [
         ("= 0.2", "= 0.75"),
@@ -180,10 +243,25 @@ fn defaults_are_written_back_and_no_other_byte_changes() {
         ("uSpare;", "uSpare; // @param = 3.0"),
         ("#102030", "#ff8000"),
     ];
-    let expected = changes.into_iter().fold(SHADER.to_vec(), |bytes, (from, to)| replaced(&bytes, from, to));
+    let expected = changes
+        .into_iter()
+        .fold(SHADER.to_vec(), |bytes, (from, to)| {
+            replaced(&bytes, from, to)
+        });
     assert_eq!(std::fs::read(window.path("tone.glsl")).unwrap(), expected);
     window.wait_until(|window| {
-        window.harness.state().document.loaded.as_ref().unwrap().compiled.effect.params[2].default_numbers() == [3.0]
+        window
+            .harness
+            .state()
+            .document
+            .loaded
+            .as_ref()
+            .unwrap()
+            .compiled
+            .effect
+            .params[2]
+            .default_numbers()
+            == [3.0]
     });
 }
 
@@ -193,6 +271,15 @@ fn defaults_are_not_written_over_an_edit() {
     window.slide("Red", 0.75);
     window.edit("= 0.2", "= 0.33");
     let edited = std::fs::read(window.path("tone.glsl")).unwrap();
-    assert!(window.harness.state_mut().document.write_defaults().unwrap_err().to_string().contains("has been edited"));
+    assert!(
+        window
+            .harness
+            .state_mut()
+            .document
+            .write_defaults()
+            .unwrap_err()
+            .to_string()
+            .contains("has been edited")
+    );
     assert_eq!(std::fs::read(window.path("tone.glsl")).unwrap(), edited);
 }

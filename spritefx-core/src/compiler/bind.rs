@@ -29,7 +29,11 @@ pub enum Value {
 
 impl Value {
     pub fn input(self) -> Option<BuiltInput> {
-        if let Self::Input(input) = self { Some(input) } else { None }
+        if let Self::Input(input) = self {
+            Some(input)
+        } else {
+            None
+        }
     }
 }
 
@@ -74,10 +78,19 @@ impl<'a, 's> Binder<'a, 's> {
             pass,
             gathered,
             first_buffer,
-            roles: pass.dialect.roles.iter().map(|(name, role)| (name.as_str(), role)).collect(),
+            roles: pass
+                .dialect
+                .roles
+                .iter()
+                .map(|(name, role)| (name.as_str(), role))
+                .collect(),
             spare_channels: pass.dialect.spare_channels.iter(),
             groups: annotation::groups(&pass.text.comments),
-            bound: Bound { bindings: Vec::new(), samplers: Vec::new(), channels: [0, 1, 2, 3].map(Source::Texture) },
+            bound: Bound {
+                bindings: Vec::new(),
+                samplers: Vec::new(),
+                channels: [0, 1, 2, 3].map(Source::Texture),
+            },
         }
     }
 
@@ -88,7 +101,9 @@ impl<'a, 's> Binder<'a, 's> {
         for variable in provided.iter().chain(declared) {
             let result = match variable.kind {
                 _ if self.session.faults.is_full() => break,
-                InterfaceKind::Uniform => self.uniform(variable, attached.get(&variable.id).copied()),
+                InterfaceKind::Uniform => {
+                    self.uniform(variable, attached.get(&variable.id).copied())
+                }
                 InterfaceKind::Input => self.varying(variable.id),
                 InterfaceKind::Output => Ok(()),
             };
@@ -101,12 +116,20 @@ impl<'a, 's> Binder<'a, 's> {
 
     fn fault(&self, id: VariableId, message: impl Into<String>) -> Fault {
         let span = self.session.program[id].span;
-        let is_generated = self.session.sources.file_at(span.start).is_none_or(|file| file.generated);
+        let is_generated = self
+            .session
+            .sources
+            .file_at(span.start)
+            .is_none_or(|file| file.generated);
         Fault::new(if is_generated { self.pass.span } else { span }, message)
     }
 
     fn input(&mut self, variable: VariableId, input: BuiltInput) -> Result<(), Fault> {
-        self.bound.bindings.push(Binding { variable, path: String::new(), value: Value::Input(input) });
+        self.bound.bindings.push(Binding {
+            variable,
+            path: String::new(),
+            value: Value::Input(input),
+        });
         Ok(())
     }
 
@@ -126,24 +149,64 @@ impl<'a, 's> Binder<'a, 's> {
         }
     }
 
-    fn uniform(&mut self, variable: &Interface, attached: Option<Attached<'_, 's>>) -> Result<(), Fault> {
+    fn uniform(
+        &mut self,
+        variable: &Interface,
+        attached: Option<Attached<'_, 's>>,
+    ) -> Result<(), Fault> {
         let (id, program) = (variable.id, &self.session.program);
         let (name, ty) = (program[id].name.clone(), program[id].ty);
-        let is_sampler = matches!(program.types.array(ty).map_or(ty, |(element, _)| element), Type::Sampler(_));
+        let is_sampler = matches!(
+            program.types.array(ty).map_or(ty, |(element, _)| element),
+            Type::Sampler(_)
+        );
         match (attached, self.roles.get(&*name).copied()) {
-            (Some(attached @ Attached { keyword: "input", .. }), _) => return self.annotated_input(id, attached),
-            (Some(Attached { keyword: "texture", comment, .. }), _) if !is_sampler => {
+            (
+                Some(
+                    attached @ Attached {
+                        keyword: "input", ..
+                    },
+                ),
+                _,
+            ) => return self.annotated_input(id, attached),
+            (
+                Some(Attached {
+                    keyword: "texture",
+                    comment,
+                    ..
+                }),
+                _,
+            ) if !is_sampler => {
                 return Err(Fault::new(
                     comment.span,
-                    format!("`@texture` needs a sampler, but `{name}` is a `{}`", program.types.name(ty)),
+                    format!(
+                        "`@texture` needs a sampler, but `{name}` is a `{}`",
+                        program.types.name(ty)
+                    ),
                 ));
             }
-            (Some(Attached { keyword: "param", comment, .. }), _) if program.types.param_type(ty).is_none() => {
-                let help = if is_sampler { "write `@texture`" } else { "each field is a parameter without one" };
-                return Err(Fault::new(comment.span, format!("a `{}` cannot have a `@param`", program.types.name(ty)))
-                    .help(Some(help.into())));
+            (
+                Some(Attached {
+                    keyword: "param",
+                    comment,
+                    ..
+                }),
+                _,
+            ) if program.types.param_type(ty).is_none() => {
+                let help = if is_sampler {
+                    "write `@texture`"
+                } else {
+                    "each field is a parameter without one"
+                };
+                return Err(Fault::new(
+                    comment.span,
+                    format!("a `{}` cannot have a `@param`", program.types.name(ty)),
+                )
+                .help(Some(help.into())));
             }
-            (None, Some(&Role::Input(input))) if input.fits(ty, &program.types) => return self.input(id, input),
+            (None, Some(&Role::Input(input))) if input.fits(ty, &program.types) => {
+                return self.input(id, input);
+            }
             (None, Some(Role::Texture(wire))) if matches!(ty, Type::Sampler(_)) => {
                 return self.sampler(id, String::new(), ty, wire);
             }
@@ -166,17 +229,28 @@ impl<'a, 's> Binder<'a, 's> {
                 id,
                 String::new(),
                 ty,
-                &Wire { filter: sampling.filter, wrap: sampling.wrap, ..Wire::new(WireSource::Channel(channel)) },
+                &Wire {
+                    filter: sampling.filter,
+                    wrap: sampling.wrap,
+                    ..Wire::new(WireSource::Channel(channel))
+                },
             ),
             (None, None) => {
                 let names = NAMED.map(|(name, _)| name);
                 let fault =
-                    Fault::new(attached.comment.span, format!("there is no input `{word}`")).suggest(word, names);
-                Err(fault.note(format!("the inputs are {}, and channel0 to channel3", names.join(", "))))
+                    Fault::new(attached.comment.span, format!("there is no input `{word}`"))
+                        .suggest(word, names);
+                Err(fault.note(format!(
+                    "the inputs are {}, and channel0 to channel3",
+                    names.join(", ")
+                )))
             }
             _ => Err(Fault::new(
                 attached.comment.span,
-                format!("a `{}` cannot hold the input `{wanted}`", program.types.name(ty)),
+                format!(
+                    "a `{}` cannot hold the input `{wanted}`",
+                    program.types.name(ty)
+                ),
             )),
         }
     }
@@ -194,32 +268,55 @@ impl<'a, 's> Binder<'a, 's> {
         let uniform = format!("{}{path}", self.session.program[variable.id].name);
         if let Some(plain) = types.param_type(ty) {
             *first += plain.components();
-            let initial = variable.initial.as_ref().map(|words| words[*first - plain.components()..*first].to_vec());
+            let initial = variable
+                .initial
+                .as_ref()
+                .map(|words| words[*first - plain.components()..*first].to_vec());
             return self.param(variable, attached, (uniform, path), plain, initial);
         }
         if let Type::Sampler(_) = ty {
             let texture = attached.filter(|attached| attached.keyword == "texture");
-            let sampling =
-                texture.map(|texture| annotation::read_sampling(texture.comment, texture.rest, false)).transpose()?;
+            let sampling = texture
+                .map(|texture| annotation::read_sampling(texture.comment, texture.rest, false))
+                .transpose()?;
             let source = match &sampling {
-                Some(sampling) => {
-                    WireSource::Named { uniform, label: sampling.label.map(str::to_owned), file: String::new() }
-                }
+                Some(sampling) => WireSource::Named {
+                    uniform,
+                    label: sampling.label.map(str::to_owned),
+                    file: String::new(),
+                },
                 None => self
                     .spare_channels
                     .next()
-                    .map_or(WireSource::Unannotated(uniform), |&channel| WireSource::Channel(channel)),
+                    .map_or(WireSource::Unannotated(uniform), |&channel| {
+                        WireSource::Channel(channel)
+                    }),
             };
             let annotation::Sampling { filter, wrap, .. } = sampling.unwrap_or_default();
-            return self.sampler(variable.id, path, ty, &Wire { filter, wrap, ..Wire::new(source) });
+            return self.sampler(
+                variable.id,
+                path,
+                ty,
+                &Wire {
+                    filter,
+                    wrap,
+                    ..Wire::new(source)
+                },
+            );
         }
         let steps: Vec<(String, Type)> = match types.array(ty) {
-            Some((element, length)) => (0..length).map(|index| (format!("[{index}]"), element)).collect(),
-            None => types.members(ty).iter().map(|member| (format!(".{}", member.name), member.ty)).collect(),
+            Some((element, length)) => (0..length)
+                .map(|index| (format!("[{index}]"), element))
+                .collect(),
+            None => types
+                .members(ty)
+                .iter()
+                .map(|member| (format!(".{}", member.name), member.ty))
+                .collect(),
         };
-        steps
-            .into_iter()
-            .try_for_each(|(step, part)| self.fields(variable, attached, format!("{path}{step}"), part, first))
+        steps.into_iter().try_for_each(|(step, part)| {
+            self.fields(variable, attached, format!("{path}{step}"), part, first)
+        })
     }
 
     fn param(
@@ -231,22 +328,37 @@ impl<'a, 's> Binder<'a, 's> {
         initial: Option<Vec<u32>>,
     ) -> Result<(), Fault> {
         let mut param = blank_param(&uniform, ty);
-        if initial.iter().flatten().any(|&word| !ty.scalar.decode(word).is_finite()) {
-            return Err(self.fault(variable.id, format!("the default of `{uniform}` is not a finite number")));
+        if initial
+            .iter()
+            .flatten()
+            .any(|&word| !ty.scalar.decode(word).is_finite())
+        {
+            return Err(self.fault(
+                variable.id,
+                format!("the default of `{uniform}` is not a finite number"),
+            ));
         }
         param.default = initial.map_or(param.default, Into::into);
-        let covering = self.groups.partition_point(|(position, _)| *position <= variable.position);
-        param.group = self.groups[..covering].last().map_or("", |(_, label)| label).to_owned().into();
+        let covering = self
+            .groups
+            .partition_point(|(position, _)| *position <= variable.position);
+        param.group = self.groups[..covering]
+            .last()
+            .map_or("", |(_, label)| label)
+            .to_owned()
+            .into();
         let sources = &self.session.sources;
         let origin = match attached {
             Some(attached) => {
-                let read =
-                    if attached.keyword == "=" { annotation::read_transition_default } else { annotation::read_param };
+                let read = if attached.keyword == "=" {
+                    annotation::read_transition_default
+                } else {
+                    annotation::read_param
+                };
                 Origin::new(sources, read(attached, &mut param)?).filter(|_| attached.alone)
             }
-            None => {
-                Origin::for_new_annotation(sources, self.session.program[variable.id].span).filter(|_| path.is_empty())
-            }
+            None => Origin::for_new_annotation(sources, self.session.program[variable.id].span)
+                .filter(|_| path.is_empty()),
         };
         self.add_param(variable.id, path, param, origin)
     }
@@ -258,16 +370,35 @@ impl<'a, 's> Binder<'a, 's> {
         param: crate::Param,
         origin: Option<Origin>,
     ) -> Result<(), Fault> {
-        let id = self.gathered.add_param(param, origin).map_err(|message| self.fault(variable, message))?;
-        self.bound.bindings.push(Binding { variable, path, value: Value::Param(id) });
+        let id = self
+            .gathered
+            .add_param(param, origin)
+            .map_err(|message| self.fault(variable, message))?;
+        self.bound.bindings.push(Binding {
+            variable,
+            path,
+            value: Value::Param(id),
+        });
         Ok(())
     }
 
-    fn sampler(&mut self, id: VariableId, path: String, ty: Type, wire: &Wire) -> Result<(), Fault> {
+    fn sampler(
+        &mut self,
+        id: VariableId,
+        path: String,
+        ty: Type,
+        wire: &Wire,
+    ) -> Result<(), Fault> {
         if self.bound.samplers.len() > limits::TEXTURES * limits::PASSES {
-            return Err(self.fault(id, format!("a shader reads at most {} textures", limits::TEXTURES)));
+            return Err(self.fault(
+                id,
+                format!("a shader reads at most {} textures", limits::TEXTURES),
+            ));
         }
-        let source = self.gathered.source(wire, self.first_buffer).map_err(|message| self.fault(id, message))?;
+        let source = self
+            .gathered
+            .source(wire, self.first_buffer)
+            .map_err(|message| self.fault(id, message))?;
         let program = &mut self.session.program;
         let (name, span) = (program[id].name.clone(), program[id].span);
         if let Some(channel) = (0..4).find(|index| *name == format!("iChannel{index}")) {

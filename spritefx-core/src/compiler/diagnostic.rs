@@ -22,7 +22,12 @@ pub struct Fault {
 
 impl Fault {
     pub fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { span, message: message.into(), related: None, notes: Vec::new() }
+        Self {
+            span,
+            message: message.into(),
+            related: None,
+            notes: Vec::new(),
+        }
     }
 
     pub fn related(mut self, span: Span, label: &'static str) -> Self {
@@ -36,7 +41,8 @@ impl Fault {
     }
 
     pub fn help(self, help: Option<String>) -> Self {
-        help.into_iter().fold(self, |fault, help| fault.note(format!("help: {help}")))
+        help.into_iter()
+            .fold(self, |fault, help| fault.note(format!("help: {help}")))
     }
 
     /// Adds "did you mean" if one of `candidates` is close to `name`.
@@ -47,9 +53,14 @@ impl Fault {
 
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let (lower, allowed) = (name.to_lowercase(), name.len() / 3);
-    let near = candidates.into_iter().filter(|other| name.len() <= 64 && other.len().abs_diff(name.len()) <= allowed);
+    let near = candidates
+        .into_iter()
+        .filter(|other| name.len() <= 64 && other.len().abs_diff(name.len()) <= allowed);
     let scored = near.map(|other| (strsim::osa_distance(&lower, &other.to_lowercase()), other));
-    scored.filter(|&(distance, other)| distance <= allowed && other != name).min().map(|(_, other)| other)
+    scored
+        .filter(|&(distance, other)| distance <= allowed && other != name)
+        .min()
+        .map(|(_, other)| other)
 }
 
 #[derive(Default)]
@@ -104,7 +115,12 @@ impl CompileError {
     pub(super) fn general(message: String) -> Self {
         let rendered = format!("error: {message}");
         Self {
-            diagnostics: vec![Diagnostic { message, location: None, notes: Vec::new(), rendered }],
+            diagnostics: vec![Diagnostic {
+                message,
+                location: None,
+                notes: Vec::new(),
+                rendered,
+            }],
             files: Vec::new(),
         }
     }
@@ -112,7 +128,11 @@ impl CompileError {
 
 impl std::fmt::Display for CompileError {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let rendered: Vec<&str> = self.diagnostics.iter().map(|diagnostic| diagnostic.rendered.as_str()).collect();
+        let rendered: Vec<&str> = self
+            .diagnostics
+            .iter()
+            .map(|diagnostic| diagnostic.rendered.as_str())
+            .collect();
         f.write_str(&rendered.join("\n\n"))
     }
 }
@@ -168,7 +188,9 @@ impl<'a> files::Files<'a> for Excerpts<'_, '_> {
     }
 
     fn line_index(&'a self, id: usize, offset: usize) -> Result<usize, files::Error> {
-        Ok(self.0[id].file.line((self.0[id].file.start + offset) as u32))
+        Ok(self.0[id]
+            .file
+            .line((self.0[id].file.start + offset) as u32))
     }
 
     fn column_number(&'a self, id: usize, _: usize, offset: usize) -> Result<usize, files::Error> {
@@ -177,9 +199,18 @@ impl<'a> files::Files<'a> for Excerpts<'_, '_> {
 
     fn line_range(&'a self, id: usize, line: usize) -> Result<Range<usize>, files::Error> {
         let Excerpt { file, focus } = self.0[id];
-        let start_of = |line: usize| file.line_starts().get(line).copied().unwrap_or(file.text.len());
+        let start_of = |line: usize| {
+            file.line_starts()
+                .get(line)
+                .copied()
+                .unwrap_or(file.text.len())
+        };
         let (start, end) = (start_of(line), start_of(line + 1));
-        let focus = if (start..=end).contains(&focus) { focus } else { start };
+        let focus = if (start..=end).contains(&focus) {
+            focus
+        } else {
+            start
+        };
         let cut = |offset: usize| file.text.floor_char_boundary(offset.clamp(start, end));
         Ok(if end - start <= 2 * EXCERPT {
             start..end
@@ -191,7 +222,10 @@ impl<'a> files::Files<'a> for Excerpts<'_, '_> {
 
 fn position(file: &File<'_>, offset: usize) -> (usize, usize) {
     let line = file.line((file.start + offset) as u32);
-    (line + 1, file.text[file.line_starts()[line]..offset].chars().count() + 1)
+    (
+        line + 1,
+        file.text[file.line_starts()[line]..offset].chars().count() + 1,
+    )
 }
 
 /// The part of a span to underline: its first line, within the excerpt.
@@ -204,31 +238,66 @@ fn underline<'a, 's>(sources: &'a Sources<'s>, span: Span) -> Option<(&'a File<'
 
 fn render(fault: &Fault, sources: &Sources<'_>) -> Diagnostic {
     let origin = Span::new(fault.span.origin as usize, fault.span.origin as usize);
-    let spans = [Some((fault.span, "")), Some((origin, "the macro expands from here")), fault.related];
+    let spans = [
+        Some((fault.span, "")),
+        Some((origin, "the macro expands from here")),
+        fault.related,
+    ];
     let (mut excerpts, mut labels): (Vec<Excerpt<'_, '_>>, Vec<_>) = (Vec::new(), Vec::new());
     for (span, text) in spans.into_iter().flatten() {
-        let Some((file, range)) = underline(sources, span) else { continue };
-        let is_short = file.text.lines().nth(file.line(span.start)).is_none_or(|line| line.len() < 2 * EXCERPT);
-        let shared = excerpts.iter().position(|excerpt| is_short && std::ptr::eq(excerpt.file, file));
+        let Some((file, range)) = underline(sources, span) else {
+            continue;
+        };
+        let is_short = file
+            .text
+            .lines()
+            .nth(file.line(span.start))
+            .is_none_or(|line| line.len() < 2 * EXCERPT);
+        let shared = excerpts
+            .iter()
+            .position(|excerpt| is_short && std::ptr::eq(excerpt.file, file));
         let id = shared.unwrap_or_else(|| {
-            excerpts.push(Excerpt { file, focus: range.start });
+            excerpts.push(Excerpt {
+                file,
+                focus: range.start,
+            });
             excerpts.len() - 1
         });
-        let style = if text.is_empty() { diagnostic::LabelStyle::Primary } else { diagnostic::LabelStyle::Secondary };
+        let style = if text.is_empty() {
+            diagnostic::LabelStyle::Primary
+        } else {
+            diagnostic::LabelStyle::Secondary
+        };
         labels.push(diagnostic::Label::new(style, id, range).with_message(text));
     }
     let shorten = |text: &String| text[..text.floor_char_boundary(2000)].to_owned();
-    let (message, notes) = (shorten(&fault.message), fault.notes.iter().map(shorten).collect::<Vec<_>>());
-    let report = diagnostic::Diagnostic::error().with_message(&message).with_labels(labels).with_notes(notes.clone());
-    let config = term::Config { chars: term::Chars::ascii(), ..Default::default() };
-    let rendered =
-        term::emit_into_string(&config, &Excerpts(excerpts), &report).unwrap_or_else(|_| format!("error: {message}"));
+    let (message, notes) = (
+        shorten(&fault.message),
+        fault.notes.iter().map(shorten).collect::<Vec<_>>(),
+    );
+    let report = diagnostic::Diagnostic::error()
+        .with_message(&message)
+        .with_labels(labels)
+        .with_notes(notes.clone());
+    let config = term::Config {
+        chars: term::Chars::ascii(),
+        ..Default::default()
+    };
+    let rendered = term::emit_into_string(&config, &Excerpts(excerpts), &report)
+        .unwrap_or_else(|_| format!("error: {message}"));
     let location = underline(sources, fault.span).map(|(file, range)| Location {
         file: file.name.clone(),
         start: position(file, range.start),
         end: position(file, range.end),
     });
     // A shader's text must not drive the terminal that shows it.
-    let rendered = rendered.trim_end().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
-    Diagnostic { message, location, notes, rendered }
+    let rendered = rendered
+        .trim_end()
+        .replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
+    Diagnostic {
+        message,
+        location,
+        notes,
+        rendered,
+    }
 }

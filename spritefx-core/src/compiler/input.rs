@@ -81,7 +81,9 @@ impl BuiltInput {
             (Self::ChannelResolution | Self::ChannelTime, _) => {
                 types.array(ty) == Some((Type::Vector(Scalar::Float, size), 4))
             }
-            (_, Type::Vector(scalar, wanted)) => scalar != Scalar::Bool && wanted <= size && (wanted > 1 || size == 1),
+            (_, Type::Vector(scalar, wanted)) => {
+                scalar != Scalar::Bool && wanted <= size && (wanted > 1 || size == 1)
+            }
             _ => false,
         }
     }

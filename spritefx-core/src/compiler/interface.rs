@@ -88,7 +88,11 @@ impl Gathered {
     }
 
     /// Adds a parameter, or finds it if another pass of the stage has declared it.
-    pub fn add_param(&mut self, mut param: Param, origin: Option<Origin>) -> Result<ParamId, String> {
+    pub fn add_param(
+        &mut self,
+        mut param: Param,
+        origin: Option<Origin>,
+    ) -> Result<ParamId, String> {
         param.stage = self.stage.clone().into();
         if let Some(&id) = self.of_stage.get(&*param.name) {
             let first = self.param(id);
@@ -100,9 +104,10 @@ impl Gathered {
             };
             let blank = as_first(&blank_param(&param.uniform, param.ty));
             return match (id, as_first(&param)) {
-                _ if first.uniform != param.uniform => {
-                    Err(format!("`{}` and `{}` both have the Rust name `{}`", first.uniform, param.uniform, param.name))
-                }
+                _ if first.uniform != param.uniform => Err(format!(
+                    "`{}` and `{}` both have the Rust name `{}`",
+                    first.uniform, param.uniform, param.name
+                )),
                 (_, again) if first.ty == again.ty && (*first == again || again == blank) => Ok(id),
                 (ParamId::Live(index), again) if *first == blank => {
                     (self.params[index], self.origins[index]) = (again, origin);
@@ -112,15 +117,26 @@ impl Gathered {
                     self.baked[index] = again;
                     Ok(id)
                 }
-                _ => Err(format!("another pass declares `{}` with another type or annotation", param.uniform)),
+                _ => Err(format!(
+                    "another pass declares `{}` with another type or annotation",
+                    param.uniform
+                )),
             };
         }
         let name = param.name.to_string();
-        let id = if self.fields.as_ref().is_some_and(|fields| !fields.contains(&param.field_name())) {
+        let id = if self
+            .fields
+            .as_ref()
+            .is_some_and(|fields| !fields.contains(&param.field_name()))
+        {
             self.baked.push(param);
             ParamId::Baked(self.baked.len() - 1)
         } else {
-            let alignment = if param.ty.is_padded() { 4 } else { param.ty.rows.next_power_of_two() };
+            let alignment = if param.ty.is_padded() {
+                4
+            } else {
+                param.ty.rows.next_power_of_two()
+            };
             param.offset = self.words.next_multiple_of(alignment);
             self.words = param.offset + param.ty.words();
             self.params.push(param);
@@ -143,17 +159,32 @@ impl Gathered {
             WireSource::Channel(index) => return Ok(Source::Texture(*index)),
             WireSource::Buffer(index) => return Ok(Source::Buffer(first_buffer + index)),
             WireSource::Nothing => return Ok(Source::Nothing),
-            WireSource::Named { uniform, label, file } => (uniform, label.clone(), file.clone(), false),
+            WireSource::Named {
+                uniform,
+                label,
+                file,
+            } => (uniform, label.clone(), file.clone(), false),
             WireSource::Unannotated(uniform) => (uniform, None, String::new(), true),
         };
         let own_name = names::rust_name(uniform);
-        let name = if self.stage.is_empty() { own_name.clone() } else { format!("{}.{own_name}", self.stage) };
+        let name = if self.stage.is_empty() {
+            own_name.clone()
+        } else {
+            format!("{}.{own_name}", self.stage)
+        };
         let flat = |name: &str| name.replace(['_', '.'], "");
-        match self.textures.iter().position(|slot| flat(&slot.name) == flat(&name)) {
-            Some(index) if self.textures[index].uniform == *uniform && index >= 4 => Ok(Source::Texture(index as u32)),
-            Some(index) => {
-                Err(format!("`{}` and `{uniform}` both have the Rust name `{name}`", self.textures[index].uniform))
+        match self
+            .textures
+            .iter()
+            .position(|slot| flat(&slot.name) == flat(&name))
+        {
+            Some(index) if self.textures[index].uniform == *uniform && index >= 4 => {
+                Ok(Source::Texture(index as u32))
             }
+            Some(index) => Err(format!(
+                "`{}` and `{uniform}` both have the Rust name `{name}`",
+                self.textures[index].uniform
+            )),
             None if self.textures.len() > limits::TEXTURES * limits::PASSES => {
                 Err("the effect has too many textures".into())
             }

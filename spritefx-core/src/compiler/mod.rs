@@ -59,7 +59,10 @@ impl ShaderSource {
 
     /// Text from elsewhere.
     pub fn text(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self::Text { name: name.into(), text: text.into() }
+        Self::Text {
+            name: name.into(),
+            text: text.into(),
+        }
     }
 }
 
@@ -80,7 +83,13 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { root: PathBuf::new(), spirv: false, sprite: true, optimize: true, fields: None }
+        Self {
+            root: PathBuf::new(),
+            spirv: false,
+            sprite: true,
+            optimize: true,
+            fields: None,
+        }
     }
 }
 
@@ -112,7 +121,10 @@ impl Compiled {
 
 impl std::fmt::Debug for Compiled {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Compiled").field("name", &self.effect.name).field("files", &self.files).finish_non_exhaustive()
+        f.debug_struct("Compiled")
+            .field("name", &self.effect.name)
+            .field("files", &self.files)
+            .finish_non_exhaustive()
     }
 }
 
@@ -120,12 +132,17 @@ impl std::fmt::Debug for Compiled {
 ///
 /// The work is done on a thread of its own, whose stack is large enough for any shader within the limits.
 pub fn compile(stages: &[ShaderSource], options: &Options) -> Result<Compiled, CompileError> {
-    let failed = |cause: String| CompileError::general(format!("the compiler could not run: {cause}"));
+    let failed =
+        |cause: String| CompileError::general(format!("the compiler could not run: {cause}"));
     std::thread::scope(|scope| {
-        let builder = std::thread::Builder::new().name("spritefx compiler".into()).stack_size(limits::STACK_BYTES);
+        let builder = std::thread::Builder::new()
+            .name("spritefx compiler".into())
+            .stack_size(limits::STACK_BYTES);
         let thread = builder
             .spawn_scoped(scope, || pipeline::run(stages, options))
             .map_err(|error| failed(error.to_string()))?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        thread
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }

@@ -31,7 +31,11 @@ fn value(
     param: &dyn Fn(ParamId) -> Words,
     size: [u32; 2],
 ) -> Option<[f32; 2]> {
-    let known = |id| match bindings.iter().find(|binding| binding.variable == id && binding.path.is_empty())?.value {
+    let known = |id| match bindings
+        .iter()
+        .find(|binding| binding.variable == id && binding.path.is_empty())?
+        .value
+    {
         Value::Param(id) => Some(param(id)),
         Value::Input(BuiltInput::Resolution) => {
             let ty = program[id].ty;
@@ -47,10 +51,15 @@ fn value(
 
 pub fn check(session: &mut Session<'_>, unit: &Unit, gathered: &Gathered) -> Outcome<()> {
     let default = |id| gathered.param(id).default.as_ref().into();
-    match unit.paddings.iter().find(|expr| value(&session.program, expr, &unit.bindings, &default, [1, 1]).is_none()) {
-        Some(expr) => Err(session
-            .faults
-            .error(expr.span, "a padding can use only parameters, constants, `iResolution` and built-in functions")),
+    match unit
+        .paddings
+        .iter()
+        .find(|expr| value(&session.program, expr, &unit.bindings, &default, [1, 1]).is_none())
+    {
+        Some(expr) => Err(session.faults.error(
+            expr.span,
+            "a padding can use only parameters, constants, `iResolution` and built-in functions",
+        )),
         None => Ok(()),
     }
 }
@@ -58,14 +67,20 @@ pub fn check(session: &mut Session<'_>, unit: &Unit, gathered: &Gathered) -> Out
 impl Padding {
     pub fn texels(&self, params: &[Param], words: &[u32], size: [u32; 2]) -> [u32; 2] {
         let param = |id| match id {
-            ParamId::Live(index) => {
-                (0..params[index].ty.components()).map(|component| words[params[index].word(component)]).collect()
-            }
+            ParamId::Live(index) => (0..params[index].ty.components())
+                .map(|component| words[params[index].word(component)])
+                .collect(),
             ParamId::Baked(index) => self.baked[index].default.as_ref().into(),
         };
         let of_stage = |(paddings, bindings): &(Vec<Expr>, Vec<Binding>), axis: usize| {
-            let values = paddings.iter().filter_map(|expr| value(&self.program, expr, bindings, &param, size));
-            values.map(|value| value[axis]).fold(0.0, f32::max).min(MOST).ceil() as u32
+            let values = paddings
+                .iter()
+                .filter_map(|expr| value(&self.program, expr, bindings, &param, size));
+            values
+                .map(|value| value[axis])
+                .fold(0.0, f32::max)
+                .min(MOST)
+                .ceil() as u32
         };
         [0, 1].map(|axis| self.stages.iter().map(|stage| of_stage(stage, axis)).sum())
     }

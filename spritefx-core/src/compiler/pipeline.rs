@@ -22,28 +22,53 @@ pub fn run(stages: &[ShaderSource], options: &Options) -> Result<Compiled, Compi
         .map_err(|Reported| session.faults.into_error(&session.sources))
 }
 
-fn build(session: &mut Session<'_>, stages: &[ShaderSource], options: &Options) -> Outcome<Compiled> {
+fn build(
+    session: &mut Session<'_>,
+    stages: &[ShaderSource],
+    options: &Options,
+) -> Outcome<Compiled> {
     if !(1..=limits::PASSES).contains(&stages.len()) {
         return Err(session.faults.error(
             Span::default(),
-            format!("a stack has from 1 to {} effects, not {}", limits::PASSES, stages.len()),
+            format!(
+                "a stack has from 1 to {} effects, not {}",
+                limits::PASSES,
+                stages.len()
+            ),
         ));
     }
     let (mut gathered, mut buffers) = (Gathered::new(options.fields.clone()), Vec::new());
     let (mut stage_names, mut files) = (Vec::<String>::new(), Vec::new());
     for source in stages {
-        let name = names::unique(&stem(source), |name| stage_names.iter().any(|other| other == name));
+        let name = names::unique(&stem(source), |name| {
+            stage_names.iter().any(|other| other == name)
+        });
         gathered.begin_stage(if stages.len() > 1 { &name } else { "" });
-        files.push(check_file(session, source, &name, &mut gathered, &mut buffers));
+        files.push(check_file(
+            session,
+            source,
+            &name,
+            &mut gathered,
+            &mut buffers,
+        ));
         stage_names.push(name);
     }
     let files: Vec<Vec<Unit>> = files.into_iter().collect::<Outcome<_>>()?;
     let layers: Vec<Layer<'_>> = files
         .iter()
-        .map(|units| units.iter().map(|unit| optimize(session, unit, &gathered, options)).collect())
+        .map(|units| {
+            units
+                .iter()
+                .map(|unit| optimize(session, unit, &gathered, options))
+                .collect()
+        })
         .collect();
 
-    let mut builder = Builder { session, gathered: &gathered, options };
+    let mut builder = Builder {
+        session,
+        gathered: &gathered,
+        options,
+    };
     let passes = builder.passes(&layers, &mut buffers)?;
     let sprite = if options.sprite {
         builder.sprite(&layers)
@@ -60,14 +85,24 @@ fn build(session: &mut Session<'_>, stages: &[ShaderSource], options: &Options) 
         passes: passes.into(),
         sprite: sprite.map_err(Into::into),
     };
-    let padded = files.into_iter().flatten().filter(|unit| !unit.paddings.is_empty());
+    let padded = files
+        .into_iter()
+        .flatten()
+        .filter(|unit| !unit.paddings.is_empty());
     let stages: Vec<_> = padded.map(|unit| (unit.paddings, unit.bindings)).collect();
-    let padding = Padding { program: session.program.only_formulas(), baked: gathered.baked.clone(), stages };
+    let padding = Padding {
+        program: session.program.only_formulas(),
+        baked: gathered.baked.clone(),
+        stages,
+    };
     // SAFETY: the lowering guards each loop that `bound_loops` has not proved, and clamps each
     // index; the linker tests each texel fetch.
     #[allow(unsafe_code)]
     let effect = unsafe { Effect::guarded(description) };
-    let (files, notes) = (session.sources.consulted.clone(), std::mem::take(&mut session.notes));
+    let (files, notes) = (
+        session.sources.consulted.clone(),
+        std::mem::take(&mut session.notes),
+    );
     Ok(Compiled {
         effect,
         stages: stage_names,
@@ -88,18 +123,32 @@ fn stem(source: &ShaderSource) -> String {
 }
 
 fn open(session: &mut Session<'_>, source: &ShaderSource) -> Result<FileId, Fault> {
-    let (sources, fault) = (&mut session.sources, |message: String| Fault::new(Span::default(), message));
+    let (sources, fault) = (&mut session.sources, |message: String| {
+        Fault::new(Span::default(), message)
+    });
     let path = match source {
         ShaderSource::Text { name, text } => {
-            return sources.admit(name, text.len()).map(|()| sources.add_text(name, text)).map_err(fault);
+            return sources
+                .admit(name, text.len())
+                .map(|()| sources.add_text(name, text))
+                .map_err(fault);
         }
         ShaderSource::File(path) => path,
     };
-    let (full, wanted) = (sources.resolve(path), path.to_string_lossy().replace('-', "_"));
-    match spritefx_effects::EFFECTS.iter().find(|effect| effect.name == wanted && !full.is_file()) {
+    let (full, wanted) = (
+        sources.resolve(path),
+        path.to_string_lossy().replace('-', "_"),
+    );
+    match spritefx_effects::EFFECTS
+        .iter()
+        .find(|effect| effect.name == wanted && !full.is_file())
+    {
         Some(effect) => Ok(sources.add_library(&format!("{}.glsl", effect.name), effect.source)),
         None => sources.load(&full).map_err(|message| {
-            fault(message).suggest(&wanted, spritefx_effects::EFFECTS.iter().map(|effect| effect.name))
+            fault(message).suggest(
+                &wanted,
+                spritefx_effects::EFFECTS.iter().map(|effect| effect.name),
+            )
         }),
     }
 }
@@ -113,11 +162,19 @@ fn check_file(
 ) -> Outcome<Vec<Unit>> {
     let file = open(session, source).map_err(|fault| session.faults.report(fault))?;
     let plan = session.stage(|session| dialect::plan(session, file))?;
-    let units: Vec<_> =
-        plan.passes.iter().map(|pass| unit::check(session, name, pass, gathered, buffers.len() as u32)).collect();
+    let units: Vec<_> = plan
+        .passes
+        .iter()
+        .map(|pass| unit::check(session, name, pass, gathered, buffers.len() as u32))
+        .collect();
     let units = units.into_iter().collect::<Outcome<_>>()?;
     for mut buffer in plan.buffers {
-        for op in buffer.width.to_mut().iter_mut().chain(buffer.height.to_mut()) {
+        for op in buffer
+            .width
+            .to_mut()
+            .iter_mut()
+            .chain(buffer.height.to_mut())
+        {
             if let SizeOp::Param(index) = *op {
                 *op = match gathered.of_stage[index as usize] {
                     ParamId::Live(index) => SizeOp::Param(index as u32),
@@ -130,16 +187,27 @@ fn check_file(
     Ok(units)
 }
 
-fn optimize<'a>(session: &mut Session<'_>, unit: &'a Unit, gathered: &Gathered, options: &Options) -> Stage<'a> {
+fn optimize<'a>(
+    session: &mut Session<'_>,
+    unit: &'a Unit,
+    gathered: &Gathered,
+    options: &Options,
+) -> Stage<'a> {
     if options.optimize {
-        let baked = unit.bindings.iter().filter_map(|binding| match binding.value {
-            Value::Param(id @ ParamId::Baked(_)) if binding.path.is_empty() => {
-                Some((binding.variable, gathered.param(id).default.as_ref().into()))
-            }
-            _ => None,
-        });
+        let baked = unit
+            .bindings
+            .iter()
+            .filter_map(|binding| match binding.value {
+                Value::Param(id @ ParamId::Baked(_)) if binding.path.is_empty() => {
+                    Some((binding.variable, gathered.param(id).default.as_ref().into()))
+                }
+                _ => None,
+            });
         transform::fold(&mut session.program, unit.entry, baked.collect());
     }
     transform::bound_loops(&mut session.program, &[unit.entry]);
-    Stage { unit, behaviour: analyze(&session.program, unit) }
+    Stage {
+        unit,
+        behaviour: analyze(&session.program, unit),
+    }
 }

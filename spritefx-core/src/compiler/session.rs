@@ -49,9 +49,18 @@ pub struct Language {
 }
 
 impl Language {
-    pub const ES_300: Self = Self { version: 300, es: true };
-    pub const ES_100: Self = Self { version: 100, es: true };
-    pub const DESKTOP: Self = Self { version: 330, es: false };
+    pub const ES_300: Self = Self {
+        version: 300,
+        es: true,
+    };
+    pub const ES_100: Self = Self {
+        version: 100,
+        es: true,
+    };
+    pub const DESKTOP: Self = Self {
+        version: 330,
+        es: false,
+    };
 
     /// GLSL ES 3.00 is checked to the letter. The others share one lenient language, which adds
     /// implicit conversions and overloads of built-ins, and frees the reserved words.

@@ -16,13 +16,21 @@ pub struct Span {
 
 impl Span {
     pub fn new(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32, origin: 0 }
+        Self {
+            start: start as u32,
+            end: end as u32,
+            origin: 0,
+        }
     }
 
     pub fn to(self, other: Self) -> Self {
         let same_use = (self.start, self.end) == (other.start, other.end);
         let origin = if same_use { self.origin } else { 0 };
-        Self { start: self.start.min(other.start), end: self.end.max(other.end), origin }
+        Self {
+            start: self.start.min(other.start),
+            end: self.end.max(other.end),
+            origin,
+        }
     }
 }
 
@@ -44,12 +52,15 @@ pub struct File<'s> {
 
 impl File<'_> {
     pub fn line_starts(&self) -> &[usize] {
-        self.line_starts.get_or_init(|| codespan_reporting::files::line_starts(self.text).collect())
+        self.line_starts
+            .get_or_init(|| codespan_reporting::files::line_starts(self.text).collect())
     }
 
     /// The line, from 0, of an offset into [`Sources`].
     pub fn line(&self, offset: u32) -> usize {
-        self.line_starts().partition_point(|&start| start + self.start <= offset as usize) - 1
+        self.line_starts()
+            .partition_point(|&start| start + self.start <= offset as usize)
+            - 1
     }
 
     /// The span of a part of this file's own text.
@@ -84,7 +95,14 @@ impl<'s> std::ops::Index<FileId> for Sources<'s> {
 
 impl<'s> Sources<'s> {
     pub fn new(arena: &'s Arena<String>, root: PathBuf) -> Self {
-        Self { arena, files: Vec::new(), by_path: Default::default(), bytes_read: 0, root, consulted: Vec::new() }
+        Self {
+            arena,
+            files: Vec::new(),
+            by_path: Default::default(),
+            bytes_read: 0,
+            root,
+            consulted: Vec::new(),
+        }
     }
 
     pub fn keep(&self, text: String) -> &'s str {
@@ -94,8 +112,19 @@ impl<'s> Sources<'s> {
     fn push(&mut self, name: String, path: Option<PathBuf>, text: &str, generated: bool) -> FileId {
         let text = self.keep(text.replace("\r\n", "\n").replace('\r', "\n"));
         // Offset 0 stays unused, and so does one between files, for a span at the end of a file.
-        let start = self.files.last().map_or(0, |last| last.start + last.text.len()) + 1;
-        self.files.push(File { name, path, text, start, generated, line_starts: Default::default() });
+        let start = self
+            .files
+            .last()
+            .map_or(0, |last| last.start + last.text.len())
+            + 1;
+        self.files.push(File {
+            name,
+            path,
+            text,
+            start,
+            generated,
+            line_starts: Default::default(),
+        });
         FileId(self.files.len() - 1)
     }
 
@@ -105,7 +134,12 @@ impl<'s> Sources<'s> {
 
     /// Adds text that is in no file of its own.
     pub fn add_text(&mut self, name: &str, text: &str) -> FileId {
-        self.push(name.into(), None, text.strip_prefix('\u{feff}').unwrap_or(text), false)
+        self.push(
+            name.into(),
+            None,
+            text.strip_prefix('\u{feff}').unwrap_or(text),
+            false,
+        )
     }
 
     /// Counts input against the limit.
@@ -137,13 +171,19 @@ impl<'s> Sources<'s> {
 
     /// Reads a file, once however it is named.
     pub fn load(&mut self, path: &Path) -> Result<FileId, String> {
-        let name = path.strip_prefix(&self.root).unwrap_or(path).display().to_string();
+        let name = path
+            .strip_prefix(&self.root)
+            .unwrap_or(path)
+            .display()
+            .to_string();
         let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
         if !self.consulted.contains(&absolute) {
             self.consulted.push(absolute.clone());
         }
         let unreadable = |error: std::io::Error| match error.kind() {
-            std::io::ErrorKind::NotFound => format!("cannot find `{name}`: looked for {}", absolute.display()),
+            std::io::ErrorKind::NotFound => {
+                format!("cannot find `{name}`: looked for {}", absolute.display())
+            }
             _ => format!("cannot read `{name}`: {error}"),
         };
         let key = path.canonicalize().unwrap_or_else(|_| absolute.clone());
@@ -152,9 +192,16 @@ impl<'s> Sources<'s> {
         }
         let mut bytes = Vec::new();
         let file = std::fs::File::open(path).map_err(unreadable)?;
-        file.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+        file.take(limits::SOURCE_BYTES as u64 + 1)
+            .read_to_end(&mut bytes)
+            .map_err(unreadable)?;
         self.admit(&name, bytes.len())?;
-        let id = self.push(name, Some(path.into()), &encoding_rs::UTF_8.decode(&bytes).0, false);
+        let id = self.push(
+            name,
+            Some(path.into()),
+            &encoding_rs::UTF_8.decode(&bytes).0,
+            false,
+        );
         self.by_path.insert(key, id);
         Ok(id)
     }
@@ -163,7 +210,11 @@ impl<'s> Sources<'s> {
     pub fn load_beside(&mut self, from: FileId, name: &str) -> Result<FileId, String> {
         let name = name.replace('\\', "/");
         let in_root = self.root.join(&name);
-        let beside = self[from].path.as_deref().and_then(Path::parent).map(|folder| folder.join(&name));
+        let beside = self[from]
+            .path
+            .as_deref()
+            .and_then(Path::parent)
+            .map(|folder| folder.join(&name));
         match beside {
             Some(beside) if beside.exists() || !in_root.exists() => self.load(&beside),
             _ => self.load(&in_root),
@@ -171,7 +222,10 @@ impl<'s> Sources<'s> {
     }
 
     pub fn id_at(&self, offset: u32) -> Option<FileId> {
-        self.files.partition_point(|file| file.start <= offset as usize).checked_sub(1).map(FileId)
+        self.files
+            .partition_point(|file| file.start <= offset as usize)
+            .checked_sub(1)
+            .map(FileId)
     }
 
     pub fn file_at(&self, offset: u32) -> Option<&File<'s>> {
@@ -180,8 +234,12 @@ impl<'s> Sources<'s> {
 
     /// The text of a span, cut at the end of the file that it starts in.
     pub fn text(&self, span: Span) -> &'s str {
-        let Some(file) = self.file_at(span.start) else { return "" };
+        let Some(file) = self.file_at(span.start) else {
+            return "";
+        };
         let end = (span.end as usize - file.start).min(file.text.len());
-        file.text.get(span.start as usize - file.start..end).unwrap_or("")
+        file.text
+            .get(span.start as usize - file.start..end)
+            .unwrap_or("")
     }
 }

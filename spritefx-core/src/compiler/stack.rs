@@ -20,14 +20,32 @@ pub struct Builder<'a, 's> {
 impl Builder<'_, '_> {
     fn shader(&mut self, stages: &[Stage<'_>], surface: Surface) -> Outcome<Shader> {
         let (options, first) = (self.options, stages[0].unit);
-        let linked = link(self.session, stages, self.gathered, surface, options.optimize)?;
-        let spirv = || if options.spirv { write_spirv(&linked, first.span) } else { Ok(Vec::new()) };
+        let linked = link(
+            self.session,
+            stages,
+            self.gathered,
+            surface,
+            options.optimize,
+        )?;
+        let spirv = || {
+            if options.spirv {
+                write_spirv(&linked, first.span)
+            } else {
+                Ok(Vec::new())
+            }
+        };
         let written = write_wgsl(&linked, first.span).and_then(|wgsl| Ok((wgsl, spirv()?)));
         let (wgsl, spirv) = written.map_err(|fault| self.session.faults.report(fault))?;
         let mut channels = first.channels;
         match surface {
             Surface::Fullscreen(picture) => {
-                channels = channels.map(|source| if source == Source::Texture(0) { picture } else { source })
+                channels = channels.map(|source| {
+                    if source == Source::Texture(0) {
+                        picture
+                    } else {
+                        source
+                    }
+                })
             }
             // The vertex stage finds the atlas's size there.
             Surface::Sprite => channels[0] = Source::Texture(0),
@@ -48,11 +66,17 @@ impl Builder<'_, '_> {
 
     /// A stage joins the shader before it only if it reads one sample, at its own pixel: that alone
     /// gives exactly the picture of a real pass, at no extra cost.
-    pub fn passes(&mut self, layers: &[Layer<'_>], buffers: &mut Vec<Buffer>) -> Outcome<Vec<Pass>> {
+    pub fn passes(
+        &mut self,
+        layers: &[Layer<'_>],
+        buffers: &mut Vec<Buffer>,
+    ) -> Outcome<Vec<Pass>> {
         let (mut passes, mut picture, mut rest) = (Vec::new(), Source::Texture(0), layers);
         while let Some((head, tail)) = rest.split_first() {
             let fuses = |layer: &&Layer<'_>| match layer[..] {
-                [only] => head.len() == 1 && only.behaviour.reads_in_place && only.behaviour.samples <= 1,
+                [only] => {
+                    head.len() == 1 && only.behaviour.reads_in_place && only.behaviour.samples <= 1
+                }
                 _ => false,
             };
             let fused = tail.iter().take_while(fuses).count();
@@ -64,7 +88,10 @@ impl Builder<'_, '_> {
                     target: stage.unit.target,
                 });
             }
-            let shader = self.shader(&[last, &tail[..fused].concat()].concat(), Surface::Fullscreen(picture))?;
+            let shader = self.shader(
+                &[last, &tail[..fused].concat()].concat(),
+                Surface::Fullscreen(picture),
+            )?;
             let target = (!rest.is_empty()).then_some(buffers.len() as u32);
             if let Some(index) = target {
                 buffers.push(Buffer {
@@ -83,12 +110,18 @@ impl Builder<'_, '_> {
     /// The shader for sprites, or why there is none. That is an error only once sprites are drawn.
     pub fn sprite(&mut self, layers: &[Layer<'_>]) -> Result<Shader, String> {
         if let Some(layer) = layers.iter().find(|layer| layer.len() > 1) {
-            return Err(format!("`{}` has several passes, so it can only be drawn full screen", layer[0].unit.name));
+            return Err(format!(
+                "`{}` has several passes, so it can only be drawn full screen",
+                layer[0].unit.name
+            ));
         }
         let words = sprite_words(&self.gathered.params).len();
         if words > layout::MAX_SPRITE_PARAM_WORDS {
             let own = self.gathered.params.iter().filter(|param| !param.shared);
-            let largest = own.max_by_key(|param| param.ty.components()).map(crate::Param::path).unwrap_or_default();
+            let largest = own
+                .max_by_key(|param| param.ty.components())
+                .map(crate::Param::path)
+                .unwrap_or_default();
             return Err(format!(
                 "each sprite would carry {words} numbers, and WebGL2 has room for {}; add `shared` to the `@param` of those that \
                  are the same for a whole batch, such as `{largest}`",
@@ -106,15 +139,32 @@ impl Builder<'_, '_> {
 
 /// On a sprite, each read by a stage runs all the stages before it.
 fn refuse_costly(stages: &[Stage<'_>]) -> Result<(), String> {
-    let many: Vec<_> = stages.iter().filter(|stage| stage.behaviour.samples > 1).collect();
-    let total = many.iter().fold(1_u64, |total, stage| total.saturating_mul(stage.behaviour.samples));
+    let many: Vec<_> = stages
+        .iter()
+        .filter(|stage| stage.behaviour.samples > 1)
+        .collect();
+    let total = many.iter().fold(1_u64, |total, stage| {
+        total.saturating_mul(stage.behaviour.samples)
+    });
     if many.len() < 2 || total <= limits::FUSED_SAMPLES {
         return Ok(());
     }
-    let count = |samples: u64| if samples == u64::MAX { "an unbounded number of".into() } else { samples.to_string() };
+    let count = |samples: u64| {
+        if samples == u64::MAX {
+            "an unbounded number of".into()
+        } else {
+            samples.to_string()
+        }
+    };
     let factors: Vec<String> = many
         .iter()
-        .map(|stage| format!("`{}` takes {} samples", stage.unit.name, count(stage.behaviour.samples)))
+        .map(|stage| {
+            format!(
+                "`{}` takes {} samples",
+                stage.unit.name,
+                count(stage.behaviour.samples)
+            )
+        })
         .collect();
     Err(format!(
         "on a sprite this stack would take {} samples for each pixel ({}), and the limit is {}; draw the sprites to a texture with the \

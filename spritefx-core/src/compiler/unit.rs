@@ -32,12 +32,16 @@ pub struct Unit {
 impl Unit {
     /// The variables that hold an input.
     pub fn inputs(&self) -> impl Iterator<Item = (VariableId, BuiltInput)> {
-        self.bindings.iter().filter_map(|binding| Some((binding.variable, binding.value.input()?)))
+        self.bindings
+            .iter()
+            .filter_map(|binding| Some((binding.variable, binding.value.input()?)))
     }
 
     /// The samplers that read channel 0.
     pub fn reads_channel0(&self, sampler: VariableId) -> bool {
-        self.samplers.iter().any(|sampled| sampled.variable == sampler && sampled.source == Source::Texture(0))
+        self.samplers
+            .iter()
+            .any(|sampled| sampled.variable == sampler && sampled.source == Source::Texture(0))
     }
 }
 
@@ -48,7 +52,8 @@ pub fn check<'s>(
     gathered: &mut Gathered,
     first_buffer: u32,
 ) -> Outcome<Unit> {
-    let items = session.stage(|session| Ok(parse(&pass.text.tokens, pass.language, &mut session.faults)))?;
+    let items = session
+        .stage(|session| Ok(parse(&pass.text.tokens, pass.language, &mut session.faults)))?;
     session.stage(|session| {
         let mut checker = Checker::new(session);
         checker.generated_items(&pass.dialect.prelude)?;
@@ -56,29 +61,55 @@ pub fn check<'s>(
         checker.user_items(&items, pass.language);
         let declared = std::mem::take(&mut checker.interface);
         let is_checked = checker.session.faults.count() == 0;
-        let bound = Binder::new(checker.session, pass, gathered, first_buffer).bind(&provided, &declared);
+        let bound =
+            Binder::new(checker.session, pass, gathered, first_buffer).bind(&provided, &declared);
         if !is_checked {
             return Err(Reported);
         }
 
         let body = (pass.dialect.entry)(&mut checker, &declared, pass.span)?;
         let mut paddings = Vec::new();
-        for comment in pass.text.comments.iter().filter(|comment| !comment.expression.is_empty()) {
+        for comment in pass
+            .text
+            .comments
+            .iter()
+            .filter(|comment| !comment.expression.is_empty())
+        {
             let written = parse_expression(&comment.expression, &mut checker.session.faults)?;
             if written.height > padding::MOST_OPERATORS {
-                return Err(checker
-                    .session
-                    .faults
-                    .error(written.span, format!("a padding chains at most {} operators", padding::MOST_OPERATORS)));
+                return Err(checker.session.faults.error(
+                    written.span,
+                    format!(
+                        "a padding chains at most {} operators",
+                        padding::MOST_OPERATORS
+                    ),
+                ));
             }
             let value = checker.expression(&written)?;
-            let (size, span) = (if value.ty.is_scalar() { Type::FLOAT } else { Type::VEC2 }, value.span);
-            paddings.push(Expr::new(Op::Construct, vec![checker.coerce(value, size)?], Type::VEC2, span));
+            let (size, span) = (
+                if value.ty.is_scalar() {
+                    Type::FLOAT
+                } else {
+                    Type::VEC2
+                },
+                value.span,
+            );
+            paddings.push(Expr::new(
+                Op::Construct,
+                vec![checker.coerce(value, size)?],
+                Type::VEC2,
+                span,
+            ));
         }
         checker.generated_items(&format!("vec4 spritefx_main() {{ {body} }}"))?;
-        let entry = *checker.functions_named("spritefx_main").first().ok_or(Reported)?;
+        let entry = *checker
+            .functions_named("spritefx_main")
+            .first()
+            .ok_or(Reported)?;
         let initializers = std::mem::take(&mut checker.initializers);
-        checker.session.program[entry].body.splice(..0, initializers);
+        checker.session.program[entry]
+            .body
+            .splice(..0, initializers);
         checker.finish(entry)?;
 
         transform::resolve_samplers(session, entry, &bound.samplers)?;

@@ -15,7 +15,9 @@ const MOST_DIFFERING: f64 = 0.02;
 
 fn main() -> Result<()> {
     let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
-    let [wasm, native, site] = &arguments[..] else { bail!("usage: spritefx-web-check WASM NATIVE.png FOLDER") };
+    let [wasm, native, site] = &arguments[..] else {
+        bail!("usage: spritefx-web-check WASM NATIVE.png FOLDER")
+    };
     wasm_bindgen_cli_support::Bindgen::new()
         .input_path(wasm)
         .web(true)?
@@ -32,28 +34,64 @@ fn main() -> Result<()> {
         let path = site.join(format!("{backend}.png"));
         fs::write(&path, png)?;
         let seen = image::open(&path)?.into_rgb8();
-        ensure!(seen.dimensions() == native.dimensions(), "{name}: the canvas is {:?}", seen.dimensions());
+        ensure!(
+            seen.dimensions() == native.dimensions(),
+            "{name}: the canvas is {:?}",
+            seen.dimensions()
+        );
         let differing = (seen.pixels().zip(native.pixels()))
-            .filter(|(seen, native)| seen.0.iter().zip(native.0).any(|(a, b)| a.abs_diff(b) > TOLERANCE))
+            .filter(|(seen, native)| {
+                seen.0
+                    .iter()
+                    .zip(native.0)
+                    .any(|(a, b)| a.abs_diff(b) > TOLERANCE)
+            })
             .count();
         let share = differing as f64 / native.pixels().len() as f64;
-        println!("{name}: {:.2}% of pixels differ from the native picture ({})", 100.0 * share, path.display());
-        ensure!(share <= MOST_DIFFERING, "{name}: more than {}% of pixels differ", 100.0 * MOST_DIFFERING);
+        println!(
+            "{name}: {:.2}% of pixels differ from the native picture ({})",
+            100.0 * share,
+            path.display()
+        );
+        ensure!(
+            share <= MOST_DIFFERING,
+            "{name}: more than {}% of pixels differ",
+            100.0 * MOST_DIFFERING
+        );
     }
     Ok(())
 }
 
 /// The canvas as a PNG, or `None` when the browser lacks the back end.
 fn screenshot(site: &Path, backend: &str) -> Result<Option<Vec<u8>>> {
-    let (server, profile) = (Server::http("127.0.0.1:0").map_err(anyhow::Error::from_boxed)?, tempfile::tempdir()?);
+    let (server, profile) = (
+        Server::http("127.0.0.1:0").map_err(anyhow::Error::from_boxed)?,
+        tempfile::tempdir()?,
+    );
     let log = site.join(format!("{backend}.log"));
     // The sandbox cannot start as root or in a container. The only page is ours.
     let mut browser = Command::new("chromium")
-        .args(["--headless", "--no-sandbox", "--disable-background-networking", "--enable-logging=stderr"])
-        .args(["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--enable-unsafe-webgpu"])
-        .args(["--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-webgpu-adapter=swiftshader"])
+        .args([
+            "--headless",
+            "--no-sandbox",
+            "--disable-background-networking",
+            "--enable-logging=stderr",
+        ])
+        .args([
+            "--use-angle=swiftshader",
+            "--enable-unsafe-swiftshader",
+            "--enable-unsafe-webgpu",
+        ])
+        .args([
+            "--enable-features=Vulkan",
+            "--use-vulkan=swiftshader",
+            "--use-webgpu-adapter=swiftshader",
+        ])
         .arg(format!("--user-data-dir={}", profile.path().display()))
-        .arg(format!("http://{}/index.html?check&backend={backend}", server.server_addr()))
+        .arg(format!(
+            "http://{}/index.html?check&backend={backend}",
+            server.server_addr()
+        ))
         .stderr(File::create(&log)?)
         .spawn()
         .context("cannot start `chromium`")?;
@@ -80,7 +118,9 @@ fn serve(server: &Server, site: &Path) -> Result<Option<Vec<u8>>> {
                 continue;
             }
         };
-        let header = Header::from_bytes("Content-Type", kind).ok().context("a header is ASCII")?;
+        let header = Header::from_bytes("Content-Type", kind)
+            .ok()
+            .context("a header is ASCII")?;
         request.respond(Response::from_file(File::open(site.join(name))?).with_header(header))?;
     }
     bail!("the page sent no picture in two minutes")

@@ -32,25 +32,38 @@ impl Fact {
     pub fn binary(op: BinaryOp, scalar: Scalar, left: Self, right: Self) -> Self {
         let is_float = scalar == Scalar::Float;
         match (op, left, right) {
-            (_, Number(left), Number(right)) if op.is_comparison() => Number(op.compare(left, right).into()),
-            (BinaryOp::Multiply, Number(0.0), _) | (BinaryOp::Multiply, _, Number(0.0)) => Number(0.0),
+            (_, Number(left), Number(right)) if op.is_comparison() => {
+                Number(op.compare(left, right).into())
+            }
+            (BinaryOp::Multiply, Number(0.0), _) | (BinaryOp::Multiply, _, Number(0.0)) => {
+                Number(0.0)
+            }
             (BinaryOp::Multiply, Number(1.0), kept) | (BinaryOp::Add, Number(0.0), kept) => kept,
             (BinaryOp::Multiply | BinaryOp::Divide, kept, Number(1.0))
             | (BinaryOp::Add | BinaryOp::Subtract, kept, Number(0.0)) => kept,
             _ if !is_float => Unknown,
             (BinaryOp::Divide, Position(a), Size(b)) if a == b => Uv(a),
             (BinaryOp::Divide, Number(1.0), Size(axis)) => Reciprocal(axis),
-            (BinaryOp::Multiply, Position(a), Reciprocal(b)) | (BinaryOp::Multiply, Reciprocal(a), Position(b))
+            (BinaryOp::Multiply, Position(a), Reciprocal(b))
+            | (BinaryOp::Multiply, Reciprocal(a), Position(b))
                 if a == b =>
             {
                 Uv(a)
             }
-            (BinaryOp::Multiply, Uv(a), Size(b)) | (BinaryOp::Multiply, Size(a), Uv(b)) if a == b => Position(a),
+            (BinaryOp::Multiply, Uv(a), Size(b)) | (BinaryOp::Multiply, Size(a), Uv(b))
+                if a == b =>
+            {
+                Position(a)
+            }
             _ => Unknown,
         }
     }
 
-    pub fn math(function: MathFunction, value: fn(f64, f64, f64) -> f64, arguments: &[Self]) -> Self {
+    pub fn math(
+        function: MathFunction,
+        value: fn(f64, f64, f64) -> f64,
+        arguments: &[Self],
+    ) -> Self {
         let number = |index: usize| match arguments.get(index) {
             Some(&Number(number)) => Some(number),
             Some(_) => None,
@@ -59,12 +72,24 @@ impl Fact {
         match (function, arguments, [0, 1, 2].map(number)) {
             // Only results that a GPU gets exactly are trusted.
             (
-                MathFunction::Abs | MathFunction::Min | MathFunction::Max | MathFunction::Clamp | MathFunction::Step,
+                MathFunction::Abs
+                | MathFunction::Min
+                | MathFunction::Max
+                | MathFunction::Clamp
+                | MathFunction::Step,
                 _,
                 [Some(a), Some(b), Some(c)],
             ) => Number(value(a, b, c)),
-            (MathFunction::SmoothStep, _, [Some(low), Some(high), Some(x)]) if x <= low && low < high => Number(0.0),
-            (MathFunction::Mix, &[kept, _, Number(0.0)] | &[kept @ Number(0.0), Number(0.0), _], _) => kept,
+            (MathFunction::SmoothStep, _, [Some(low), Some(high), Some(x)])
+                if x <= low && low < high =>
+            {
+                Number(0.0)
+            }
+            (
+                MathFunction::Mix,
+                &[kept, _, Number(0.0)] | &[kept @ Number(0.0), Number(0.0), _],
+                _,
+            ) => kept,
             (MathFunction::Floor, &[Position(axis)], _) => Texel(axis),
             _ => Unknown,
         }

@@ -4,8 +4,8 @@ use super::facts::Fact;
 use crate::compiler::builtins::Native;
 use crate::compiler::input::BuiltInput;
 use crate::compiler::tree::{
-    BinaryOp, Direction, Expr, FunctionId, Op, Program, Statement, Storage, TextureOp, Type, VariableId, each_expr,
-    each_statement,
+    BinaryOp, Direction, Expr, FunctionId, Op, Program, Statement, Storage, TextureOp, Type,
+    VariableId, each_expr, each_statement,
 };
 use crate::compiler::unit::Unit;
 
@@ -39,12 +39,18 @@ struct Interpreter<'a> {
 }
 
 pub fn run(program: &Program, unit: &Unit, is_transparent: bool) -> Option<Summary> {
-    let known =
-        unit.inputs().filter(|&(id, _)| program[id].ty.scalar().is_none_or(|scalar| scalar == crate::Scalar::Float));
+    let known = unit.inputs().filter(|&(id, _)| {
+        program[id]
+            .ty
+            .scalar()
+            .is_none_or(|scalar| scalar == crate::Scalar::Float)
+    });
     let state = known.filter_map(|(id, input)| match input {
         BuiltInput::FragCoord => Some((id, vec![Fact::Position(0), Fact::Position(1)])),
         BuiltInput::Uv => Some((id, vec![Fact::Uv(0), Fact::Uv(1)])),
-        BuiltInput::Resolution | BuiltInput::ChannelResolution => Some((id, vec![Fact::Size(0), Fact::Size(1)])),
+        BuiltInput::Resolution | BuiltInput::ChannelResolution => {
+            Some((id, vec![Fact::Size(0), Fact::Size(1)]))
+        }
         _ => None,
     });
     let mut interpreter = Interpreter {
@@ -70,14 +76,19 @@ fn at(facts: &[Fact], index: usize) -> Fact {
 }
 
 fn join(left: &[Fact], right: &[Fact]) -> Facts {
-    left.iter().zip(right).map(|(left, right)| left.join(*right)).collect()
+    left.iter()
+        .zip(right)
+        .map(|(left, right)| left.join(*right))
+        .collect()
 }
 
 fn join_states(left: State, right: State) -> State {
     match (left, right) {
-        (Some(left), Some(right)) => {
-            Some(left.into_iter().filter_map(|(id, facts)| Some((id, join(&facts, right.get(&id)?)))).collect())
-        }
+        (Some(left), Some(right)) => Some(
+            left.into_iter()
+                .filter_map(|(id, facts)| Some((id, join(&facts, right.get(&id)?))))
+                .collect(),
+        ),
         (left, right) => left.or(right),
     }
 }
@@ -94,16 +105,25 @@ impl Interpreter<'_> {
     }
 
     fn size(&self, ty: Type) -> usize {
-        Some(self.program.types.components(ty)).filter(|&size| size <= MOST_COMPONENTS).unwrap_or(0)
+        Some(self.program.types.components(ty))
+            .filter(|&size| size <= MOST_COMPONENTS)
+            .unwrap_or(0)
     }
 
     fn set(&mut self, id: VariableId, facts: Option<Facts>) {
-        let facts = facts.unwrap_or_else(|| vec![Fact::Number(0.0); self.size(self.program[id].ty)]);
-        self.state.iter_mut().for_each(|known| drop(known.insert(id, facts.clone())));
+        let facts =
+            facts.unwrap_or_else(|| vec![Fact::Number(0.0); self.size(self.program[id].ty)]);
+        self.state
+            .iter_mut()
+            .for_each(|known| drop(known.insert(id, facts.clone())));
     }
 
     fn get(&self, id: VariableId) -> Facts {
-        self.state.as_ref().and_then(|known| known.get(&id)).cloned().unwrap_or_default()
+        self.state
+            .as_ref()
+            .and_then(|known| known.get(&id))
+            .cloned()
+            .unwrap_or_default()
     }
 
     /// Runs a function whose parameters are set.
@@ -133,13 +153,18 @@ impl Interpreter<'_> {
                 _ if self.state.is_none() => break,
                 Statement::Expr(expr) => drop(self.expr(expr)?),
                 Statement::Declare(id, value) => {
-                    let facts = if let Some(value) = value { Some(self.expr(value)?) } else { None };
+                    let facts = if let Some(value) = value {
+                        Some(self.expr(value)?)
+                    } else {
+                        None
+                    };
                     self.set(*id, facts);
                 }
                 Statement::If(arms, otherwise) => {
                     let mut after = None;
                     for (condition, arm) in arms {
-                        after = join_states(after, self.branch(condition, |this| this.block(arm))?.0);
+                        after =
+                            join_states(after, self.branch(condition, |this| this.block(arm))?.0);
                     }
                     self.block(otherwise)?;
                     self.state = join_states(after, self.state.take());
@@ -155,11 +180,17 @@ impl Interpreter<'_> {
                 Statement::Switch(selector, cases) => {
                     self.expr(selector)?;
                     self.forget_writes(statement)?;
-                    cases.iter().try_for_each(|case| self.aside(|this| this.block(&case.body)))?;
+                    cases
+                        .iter()
+                        .try_for_each(|case| self.aside(|this| this.block(&case.body)))?;
                 }
                 Statement::Break | Statement::Continue | Statement::Discard => self.state = None,
                 Statement::Return(value) => {
-                    let facts = if let Some(value) = value { self.expr(value)? } else { Facts::new() };
+                    let facts = if let Some(value) = value {
+                        self.expr(value)?
+                    } else {
+                        Facts::new()
+                    };
                     self.leave(facts);
                 }
             }
@@ -169,7 +200,11 @@ impl Interpreter<'_> {
 
     /// Runs `taken` where a condition holds, and gives the state after it. The current state
     /// becomes the one where the condition fails.
-    fn branch<T>(&mut self, condition: &Expr, taken: impl FnOnce(&mut Self) -> Option<T>) -> Option<(State, T)> {
+    fn branch<T>(
+        &mut self,
+        condition: &Expr,
+        taken: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<(State, T)> {
         let truth = at(&self.expr(condition)?, 0);
         let otherwise = self.snapshot()?.filter(|_| truth != Fact::Number(1.0));
         self.state.take_if(|_| truth == Fact::Number(0.0));
@@ -207,8 +242,17 @@ impl Interpreter<'_> {
     fn picked(&self, expr: &Expr) -> Option<Vec<usize>> {
         let size = self.size(expr.ty);
         let first = match expr.op {
-            Op::Swizzle(pattern) => return Some(pattern[..size].iter().map(|&component| component.into()).collect()),
-            Op::Member(index) => self.program.types.members(expr.operands[0].ty)[index as usize].first,
+            Op::Swizzle(pattern) => {
+                return Some(
+                    pattern[..size]
+                        .iter()
+                        .map(|&component| component.into())
+                        .collect(),
+                );
+            }
+            Op::Member(index) => {
+                self.program.types.members(expr.operands[0].ty)[index as usize].first
+            }
             _ => {
                 let (_, length) = self.program.types.indexed(expr.operands[0].ty)?;
                 (expr.operands[1].number()? as usize).min(length as usize - 1) * size
@@ -225,19 +269,31 @@ impl Interpreter<'_> {
         let (base, mut whole) = (&target.operands[0], Facts::new());
         if let Some(picked) = self.picked(target).filter(|_| self.size(base.ty) > 0) {
             let old = self.peek(base);
-            whole = (0..self.size(base.ty)).map(|index| at(&old, index)).collect();
-            picked.into_iter().enumerate().for_each(|(from, to)| whole[to] = at(&facts, from));
+            whole = (0..self.size(base.ty))
+                .map(|index| at(&old, index))
+                .collect();
+            picked
+                .into_iter()
+                .enumerate()
+                .for_each(|(from, to)| whole[to] = at(&facts, from));
         }
         self.store(base, whole);
     }
 
     /// Reads a target without running its indices.
     fn peek(&self, target: &Expr) -> Facts {
-        target.variable().map_or_else(|| self.pick(target, &self.peek(&target.operands[0])), |id| self.get(id))
+        target.variable().map_or_else(
+            || self.pick(target, &self.peek(&target.operands[0])),
+            |id| self.get(id),
+        )
     }
 
     fn pick(&self, access: &Expr, base: &[Fact]) -> Facts {
-        self.picked(access).unwrap_or_default().into_iter().map(|index| at(base, index)).collect()
+        self.picked(access)
+            .unwrap_or_default()
+            .into_iter()
+            .map(|index| at(base, index))
+            .collect()
     }
 
     fn binary(
@@ -247,10 +303,21 @@ impl Interpreter<'_> {
         (right_type, right): (Type, &[Fact]),
         ty: Type,
     ) -> Facts {
-        let (Type::Vector(scalar, _), Type::Vector(..)) = (left_type, right_type) else { return Facts::new() };
-        let part = |facts: &[Fact], ty: Type, index: usize| at(facts, if ty.is_scalar() { 0 } else { index });
+        let (Type::Vector(scalar, _), Type::Vector(..)) = (left_type, right_type) else {
+            return Facts::new();
+        };
+        let part = |facts: &[Fact], ty: Type, index: usize| {
+            at(facts, if ty.is_scalar() { 0 } else { index })
+        };
         (0..self.size(ty))
-            .map(|index| Fact::binary(op, scalar, part(left, left_type, index), part(right, right_type, index)))
+            .map(|index| {
+                Fact::binary(
+                    op,
+                    scalar,
+                    part(left, left_type, index),
+                    part(right, right_type, index),
+                )
+            })
             .collect()
     }
 
@@ -278,20 +345,37 @@ impl Interpreter<'_> {
             }
             _ => {}
         }
-        let mut values: Vec<Facts> = operands.iter().map(|operand| self.expr(operand)).collect::<Option<_>>()?;
+        let mut values: Vec<Facts> = operands
+            .iter()
+            .map(|operand| self.expr(operand))
+            .collect::<Option<_>>()?;
         let size = self.size(expr.ty);
         Some(match &expr.op {
-            Op::Constant(words) => expr
-                .ty
-                .scalar()
-                .map_or(Facts::new(), |scalar| words.iter().map(|&word| Fact::Number(scalar.decode(word))).collect()),
+            Op::Constant(words) => expr.ty.scalar().map_or(Facts::new(), |scalar| {
+                words
+                    .iter()
+                    .map(|&word| Fact::Number(scalar.decode(word)))
+                    .collect()
+            }),
             Op::Variable(id) => self.get(*id),
-            Op::Binary(op) => self.binary(*op, (operands[0].ty, &values[0]), (operands[1].ty, &values[1]), expr.ty),
+            Op::Binary(op) => self.binary(
+                *op,
+                (operands[0].ty, &values[0]),
+                (operands[1].ty, &values[1]),
+                expr.ty,
+            ),
             Op::Assign(op) => {
                 let right = values.swap_remove(1);
                 let value = op.map_or_else(
                     || right.clone(),
-                    |op| self.binary(op, (expr.ty, &self.peek(&operands[0])), (operands[1].ty, &right), expr.ty),
+                    |op| {
+                        self.binary(
+                            op,
+                            (expr.ty, &self.peek(&operands[0])),
+                            (operands[1].ty, &right),
+                            expr.ty,
+                        )
+                    },
                 );
                 self.store(&operands[0], value.clone());
                 value
@@ -304,10 +388,21 @@ impl Interpreter<'_> {
             Op::Swizzle(_) | Op::Member(_) | Op::Index => self.pick(expr, &values[0]),
             Op::Construct => self.construct(expr, &values),
             Op::Native(Native::Each(function, value)) => {
-                let arguments = |index: usize| values.iter().map(|facts| at(facts, index)).collect::<Facts>();
-                (0..size).map(|index| Fact::math(*function, *value, &arguments(index))).collect()
+                let arguments = |index: usize| {
+                    values
+                        .iter()
+                        .map(|facts| at(facts, index))
+                        .collect::<Facts>()
+                };
+                (0..size)
+                    .map(|index| Fact::math(*function, *value, &arguments(index)))
+                    .collect()
             }
-            Op::Texture(op) if operands[0].variable().is_some_and(|id| self.unit.reads_channel0(id)) => {
+            Op::Texture(op)
+                if operands[0]
+                    .variable()
+                    .is_some_and(|id| self.unit.reads_channel0(id)) =>
+            {
                 self.read(*op, &values)
             }
             Op::Call(callee) => self.call(*callee, operands, values)?,
@@ -316,17 +411,33 @@ impl Interpreter<'_> {
     }
 
     fn construct(&self, expr: &Expr, values: &[Facts]) -> Facts {
-        let Type::Vector(to, size) = expr.ty else { return Facts::new() };
-        let flat = expr.operands.iter().zip(values).flat_map(|(operand, facts)| {
-            (0..self.size(operand.ty)).map(move |index| at(facts, index).convert(operand.ty.scalar().unwrap_or(to), to))
-        });
+        let Type::Vector(to, size) = expr.ty else {
+            return Facts::new();
+        };
+        let flat = expr
+            .operands
+            .iter()
+            .zip(values)
+            .flat_map(|(operand, facts)| {
+                (0..self.size(operand.ty)).map(move |index| {
+                    at(facts, index).convert(operand.ty.scalar().unwrap_or(to), to)
+                })
+            });
         flat.cycle().take(size.into()).collect()
     }
 
-    fn call(&mut self, callee: FunctionId, arguments: &[Expr], values: Vec<Facts>) -> Option<Facts> {
+    fn call(
+        &mut self,
+        callee: FunctionId,
+        arguments: &[Expr],
+        values: Vec<Facts>,
+    ) -> Option<Facts> {
         let parameters = &self.program[callee].parameters;
         for (&parameter, facts) in parameters.iter().zip(values) {
-            self.set(parameter, (self.program.direction(parameter) != Direction::Out).then_some(facts));
+            self.set(
+                parameter,
+                (self.program.direction(parameter) != Direction::Out).then_some(facts),
+            );
         }
         let result = self.enter(callee)?;
         for (&parameter, argument) in parameters.iter().zip(arguments) {
@@ -339,9 +450,17 @@ impl Interpreter<'_> {
 
     fn read(&mut self, op: TextureOp, values: &[Facts]) -> Facts {
         let spot = [0, 1].map(|axis| at(&values[1], axis));
-        let is_base_level = values.last().is_some_and(|level| at(level, 0) == Fact::Number(0.0));
+        let is_base_level = values
+            .last()
+            .is_some_and(|level| at(level, 0) == Fact::Number(0.0));
         let in_place = match op {
-            TextureOp::Size => return if is_base_level { vec![Fact::Size(0), Fact::Size(1)] } else { Facts::new() },
+            TextureOp::Size => {
+                return if is_base_level {
+                    vec![Fact::Size(0), Fact::Size(1)]
+                } else {
+                    Facts::new()
+                };
+            }
             TextureOp::Fetch => is_base_level && spot == [Fact::Texel(0), Fact::Texel(1)],
             TextureOp::Sample | TextureOp::Lod => {
                 (op == TextureOp::Sample || is_base_level) && spot == [Fact::Uv(0), Fact::Uv(1)]
@@ -350,7 +469,11 @@ impl Interpreter<'_> {
         };
         self.reads_in_place &= in_place || self.state.is_none();
         self.fetches |= op == TextureOp::Fetch;
-        let alpha = if in_place && self.is_transparent { Fact::Number(0.0) } else { Fact::Unknown };
+        let alpha = if in_place && self.is_transparent {
+            Fact::Number(0.0)
+        } else {
+            Fact::Unknown
+        };
         vec![Fact::Unknown, Fact::Unknown, Fact::Unknown, alpha]
     }
 }

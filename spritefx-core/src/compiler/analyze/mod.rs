@@ -22,13 +22,20 @@ pub struct Behaviour {
 pub fn analyze(program: &Program, unit: &Unit) -> Behaviour {
     let samples = samples::count(program, unit);
     if samples == 0 {
-        return Behaviour { samples, reads_in_place: true, fetches: false, keeps_transparency: false };
+        return Behaviour {
+            samples,
+            reads_in_place: true,
+            fetches: false,
+            keeps_transparency: false,
+        };
     }
     let run = |is_transparent: bool| interpret::run(program, unit, is_transparent);
     let any_texel = run(false);
     Behaviour {
         samples,
-        reads_in_place: any_texel.as_ref().is_some_and(|summary| summary.reads_in_place),
+        reads_in_place: any_texel
+            .as_ref()
+            .is_some_and(|summary| summary.reads_in_place),
         fetches: any_texel.is_none_or(|summary| summary.fetches),
         keeps_transparency: run(true).is_some_and(|summary| summary.is_transparent),
     }

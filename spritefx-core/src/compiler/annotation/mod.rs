@@ -17,19 +17,32 @@ use super::preprocess::{Comment, is_blank};
 use super::tree::VariableId;
 
 const KEYWORDS: [&str; 11] = [
-    "param", "texture", "input", "group", "padding", "buffer", "common", "channel0", "channel1", "channel2", "channel3",
+    "param", "texture", "input", "group", "padding", "buffer", "common", "channel0", "channel1",
+    "channel2", "channel3",
 ];
 
 /// The word after a comment's `@`, and the text after that.
 fn first_word(text: &str) -> Option<(&str, &str)> {
-    let text = text.trim_start_matches(|c| is_blank(c) || c == '/' || c == '*').strip_prefix('@')?;
-    Some(text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len())))
+    let text = text
+        .trim_start_matches(|c| is_blank(c) || c == '/' || c == '*')
+        .strip_prefix('@')?;
+    Some(
+        text.split_at(
+            text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+                .unwrap_or(text.len()),
+        ),
+    )
 }
 
 /// The keyword of an annotation, in lower case, and the text after it.
 pub fn keyword(text: &str) -> Option<(&'static str, &str)> {
     let (word, rest) = first_word(text)?;
-    Some((KEYWORDS.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(word))?, rest))
+    Some((
+        KEYWORDS
+            .into_iter()
+            .find(|keyword| keyword.eq_ignore_ascii_case(word))?,
+        rest,
+    ))
 }
 
 /// An annotation of one uniform. The keyword of a gl-transitions default is `=`.
@@ -46,14 +59,18 @@ pub struct Attached<'a, 's> {
 fn subjects<'a>(comment: &Comment<'_>, interface: &'a [Interface]) -> &'a [Interface] {
     let token = comment.position.saturating_sub(comment.trailing.into());
     let first = interface.partition_point(|variable| variable.tokens.end <= token);
-    let declaration =
-        &interface[first..interface.partition_point(|variable| variable.tokens.start <= token).max(first)];
+    let declaration = &interface[first
+        ..interface
+            .partition_point(|variable| variable.tokens.start <= token)
+            .max(first)];
     let before = declaration.partition_point(|variable| variable.position <= token);
     match declaration.first() {
         Some(variable) if variable.kind != InterfaceKind::Uniform => &[],
         Some(_) if comment.trailing => &declaration[..before],
         Some(variable) if variable.tokens.start == token => declaration,
-        _ => declaration.get(before.saturating_sub(1)..before).unwrap_or(&[]),
+        _ => declaration
+            .get(before.saturating_sub(1)..before)
+            .unwrap_or(&[]),
     }
 }
 
@@ -67,14 +84,22 @@ pub fn attach<'a, 's>(
     let mut attached = naga::FastHashMap::<_, Attached<'a, 's>>::default();
     for comment in comments {
         let subjects = subjects(comment, interface);
-        let default = comment.text.trim_start().strip_prefix('=').filter(|_| defaults && comment.trailing);
+        let default = comment
+            .text
+            .trim_start()
+            .strip_prefix('=')
+            .filter(|_| defaults && comment.trailing);
         let (keyword, rest) = match (keyword(comment.text), default) {
             (Some((keyword @ ("param" | "texture" | "input"), rest)), _) => (keyword, rest),
             (None, Some(rest)) => ("=", rest),
             (None, None) if !subjects.is_empty() => {
-                let misspelt = first_word(comment.text).and_then(|(word, _)| Some((word, closest(word, KEYWORDS)?)));
+                let misspelt = first_word(comment.text)
+                    .and_then(|(word, _)| Some((word, closest(word, KEYWORDS)?)));
                 if let Some((word, meant)) = misspelt {
-                    let fault = Fault::new(comment.span_of(word), format!("unknown annotation `@{word}`"));
+                    let fault = Fault::new(
+                        comment.span_of(word),
+                        format!("unknown annotation `@{word}`"),
+                    );
                     faults.report(fault.help(Some(format!("did you mean `@{meant}`?"))));
                 }
                 continue;
@@ -84,16 +109,31 @@ pub fn attach<'a, 's>(
         // `@param` also documents functions, so away from a uniform only a real one is an error.
         if subjects.is_empty() && keyword == "param" && param::looks_meant(rest) {
             let help = "put it after `uniform TYPE NAME;`, or on the line above";
-            faults.report(Fault::new(comment.span, "this `@param` is not on a uniform").help(Some(help.into())));
+            faults.report(
+                Fault::new(comment.span, "this `@param` is not on a uniform")
+                    .help(Some(help.into())),
+            );
         }
         // In `uniform float a /* … */, b; // …` each comment takes the names since the last one.
-        let free = subjects.iter().rev().take_while(|variable| !attached.contains_key(&variable.id)).count();
+        let free = subjects
+            .iter()
+            .rev()
+            .take_while(|variable| !attached.contains_key(&variable.id))
+            .count();
         if let Some(taken) = subjects.last().filter(|_| free == 0 && keyword != "=") {
             let fault = Fault::new(comment.span, "this uniform already has an annotation");
             faults.report(fault.related(attached[&taken.id].comment.span, "the first one"));
         }
         for variable in &subjects[subjects.len() - free..] {
-            attached.insert(variable.id, Attached { keyword, rest, comment, alone: free == 1 });
+            attached.insert(
+                variable.id,
+                Attached {
+                    keyword,
+                    rest,
+                    comment,
+                    alone: free == 1,
+                },
+            );
         }
     }
     attached
@@ -103,7 +143,9 @@ pub fn attach<'a, 's>(
 pub fn groups(comments: &[Comment<'_>]) -> Vec<(usize, String)> {
     let group = |comment: &Comment<'_>| match keyword(comment.text)? {
         ("group", rest) => {
-            let label = words::Words::new(comment, rest).ok().and_then(|words| words.label);
+            let label = words::Words::new(comment, rest)
+                .ok()
+                .and_then(|words| words.label);
             Some((comment.position, label.unwrap_or(rest.trim()).to_owned()))
         }
         _ => None,

@@ -43,8 +43,12 @@ impl Origin {
         let file = sources.file_at(span.start)?;
         let line = file.line(span.start);
         let start = file.line_starts()[line];
-        let end = file.line_starts().get(line + 1).map_or(file.text.len(), |next| next - 1);
-        let range = span.start as usize - file.start - start..span.end as usize - file.start - start;
+        let end = file
+            .line_starts()
+            .get(line + 1)
+            .map_or(file.text.len(), |next| next - 1);
+        let range =
+            span.start as usize - file.start - start..span.end as usize - file.start - start;
         let fits = range.end <= end - start && end - start <= LINE_BYTES;
         Some(Self {
             path: file.path.clone().filter(|_| fits)?,
@@ -59,7 +63,12 @@ impl Origin {
     pub(crate) fn for_new_annotation(sources: &Sources<'_>, name: Span) -> Option<Self> {
         let origin = Self::new(sources, Slot::insertion(name, " // @param = "))?;
         let code = origin.text.split("//").next().unwrap_or("").trim_end();
-        let is_alone = name.origin == 0 && code.find(';') == code.len().checked_sub(1) && !code.contains([',', '/']);
-        is_alone.then(|| Self { range: code.len()..code.len(), ..origin.clone() })
+        let is_alone = name.origin == 0
+            && code.find(';') == code.len().checked_sub(1)
+            && !code.contains([',', '/']);
+        is_alone.then(|| Self {
+            range: code.len()..code.len(),
+            ..origin.clone()
+        })
     }
 }

@@ -16,7 +16,8 @@ const FORM: &str = "the form is `// @param 0.0..1.0 = 0.5 \"Label\"`, and every 
 
 /// Whether text after `@param` starts with a range, as no documentation of a function does.
 pub fn looks_meant(rest: &str) -> bool {
-    rest.split_once("..").is_some_and(|(min, rest)| parse_number(min.trim()).is_some() && rest.contains('='))
+    rest.split_once("..")
+        .is_some_and(|(min, rest)| parse_number(min.trim()).is_some() && rest.contains('='))
 }
 
 struct Reader<'a, 's> {
@@ -35,7 +36,12 @@ pub fn read_param(attached: Attached<'_, '_>, param: &mut Param) -> Result<Slot,
         param.label = label.to_owned().into();
     }
     let slot = Slot::insertion(comment.span_of(&rest[..0]), " = ");
-    let mut reader = Reader { comment, words: &words.list, param, slot };
+    let mut reader = Reader {
+        comment,
+        words: &words.list,
+        param,
+        slot,
+    };
     let mut default = None;
     while let Some(&first) = reader.words.first() {
         let is_bounded = reader.param.range.is_some() || !reader.param.choices.is_empty();
@@ -43,15 +49,22 @@ pub fn read_param(attached: Attached<'_, '_>, param: &mut Param) -> Result<Slot,
             ["=", ..] if default.is_none() => default = Some(reader.default()?),
             [_, ".." | "..=", ..] if !is_bounded => reader.range()?,
             [_, "|", ..] if !is_bounded => reader.choices()?,
-            [",", fraction, ..] | [_, ",", fraction, ".." | "..=", ..] if parse_number(fraction).is_some() => {
+            [",", fraction, ..] | [_, ",", fraction, ".." | "..=", ..]
+                if parse_number(fraction).is_some() =>
+            {
                 return Err(reader.fault(first, "write a number with a point, not a decimal comma"));
             }
             _ => reader.option(first)?,
         }
     }
-    let Reader { param, mut slot, .. } = reader;
+    let Reader {
+        param, mut slot, ..
+    } = reader;
     if let Some((text, span)) = default {
-        param.default = param.parse(text).map_err(|error| Fault::new(span, format!("bad default: {error}")))?.into();
+        param.default = param
+            .parse(text)
+            .map_err(|error| Fault::new(span, format!("bad default: {error}")))?
+            .into();
         param.color |= text.starts_with('#');
         slot = Slot::replacement(span);
     } else if param.default.iter().any(|&word| word != 0) {
@@ -59,22 +72,45 @@ pub fn read_param(attached: Attached<'_, '_>, param: &mut Param) -> Result<Slot,
             .check_all(&param.default_numbers())
             .map_err(|error| Fault::new(comment.span, format!("bad initialiser: {error}")))?;
     } else {
-        let first_choice = param.choices.first().map(|choice| choice.value.cast_unsigned());
-        param.default = vec![first_choice.unwrap_or_else(|| param.clamp(0, 0)); param.ty.components()].into();
+        let first_choice = param
+            .choices
+            .first()
+            .map(|choice| choice.value.cast_unsigned());
+        param.default =
+            vec![first_choice.unwrap_or_else(|| param.clamp(0, 0)); param.ty.components()].into();
     }
     if param.log && param.range.is_none_or(|(min, _)| min < 0.0) {
-        return Err(Fault::new(comment.span, "`log` needs a range with no negative values"));
+        return Err(Fault::new(
+            comment.span,
+            "`log` needs a range with no negative values",
+        ));
     }
     Ok(slot)
 }
 
 /// Reads gl-transitions' `// = vec2(0.5)`.
-pub fn read_transition_default(attached: Attached<'_, '_>, param: &mut Param) -> Result<Slot, Fault> {
+pub fn read_transition_default(
+    attached: Attached<'_, '_>,
+    param: &mut Param,
+) -> Result<Slot, Fault> {
     let Attached { comment, rest, .. } = attached;
-    let value = rest.split("//").next().unwrap_or(rest).split(';').next().unwrap_or(rest).trim();
-    let inner = value.split_once('(').and_then(|(_, inner)| inner.split(')').next()).unwrap_or(value);
+    let value = rest
+        .split("//")
+        .next()
+        .unwrap_or(rest)
+        .split(';')
+        .next()
+        .unwrap_or(rest)
+        .trim();
+    let inner = value
+        .split_once('(')
+        .and_then(|(_, inner)| inner.split(')').next())
+        .unwrap_or(value);
     let span = comment.span_of(inner);
-    param.default = param.parse(inner).map_err(|error| Fault::new(span, format!("bad default: {error}")))?.into();
+    param.default = param
+        .parse(inner)
+        .map_err(|error| Fault::new(span, format!("bad default: {error}")))?
+        .into();
     Ok(Slot::replacement(span))
 }
 
@@ -98,14 +134,17 @@ impl<'s> Reader<'_, 's> {
 
     fn number(&self, word: &str) -> Result<f64, Fault> {
         let scalar = self.param.ty.scalar;
-        let number = parse_number(word)
-            .ok_or_else(|| self.fault(word, format!("expected a number, found `{word}`")).note(FORM))?;
+        let number = parse_number(word).ok_or_else(|| {
+            self.fault(word, format!("expected a number, found `{word}`"))
+                .note(FORM)
+        })?;
         let stored = scalar.decode(scalar.encode(number));
         match scalar {
             Scalar::Bool => Err(self.fault(word, "a `bool` has no range or step")),
-            Scalar::Int | Scalar::Uint if stored != number => {
-                Err(self.fault(word, format!("`{word}` is not a value of `{}`", self.param.ty)))
-            }
+            Scalar::Int | Scalar::Uint if stored != number => Err(self.fault(
+                word,
+                format!("`{word}` is not a value of `{}`", self.param.ty),
+            )),
             _ => Ok(stored),
         }
     }
@@ -116,7 +155,8 @@ impl<'s> Reader<'_, 's> {
         let (min, max) = (self.number(first)?, self.number(last)?);
         if min > max {
             let span = self.comment.span_of(first).to(self.comment.span_of(last));
-            return Err(Fault::new(span, "the range is reversed").help(Some(format!("write `{last}..{first}`"))));
+            return Err(Fault::new(span, "the range is reversed")
+                .help(Some(format!("write `{last}..{first}`"))));
         }
         self.param.range = Some((min, max));
         self.slot = Slot::insertion(self.comment.span_of(&last[last.len()..]), " = ");
@@ -125,17 +165,32 @@ impl<'s> Reader<'_, 's> {
 
     fn choices(&mut self) -> Result<(), Fault> {
         let (mut word, mut seen) = (self.take(), naga::FastHashSet::default());
-        if self.param.ty.scalar != Scalar::Int || self.param.ty.components() > 1 || self.param.ty.length.is_some() {
-            return Err(self
-                .fault(word, format!("choices need an `int`, but `{}` is a `{}`", self.param.uniform, self.param.ty)));
+        if self.param.ty.scalar != Scalar::Int
+            || self.param.ty.components() > 1
+            || self.param.ty.length.is_some()
+        {
+            return Err(self.fault(
+                word,
+                format!(
+                    "choices need an `int`, but `{}` is a `{}`",
+                    self.param.uniform, self.param.ty
+                ),
+            ));
         }
         loop {
             let name = names::snake_case(word);
             if !word.starts_with(char::is_alphanumeric) || !seen.insert(name.replace('_', "")) {
-                return Err(self.fault(word, format!("expected the name of a new choice, found `{word}`")));
+                return Err(self.fault(
+                    word,
+                    format!("expected the name of a new choice, found `{word}`"),
+                ));
             }
             let value = self.param.choices.len() as i32;
-            self.param.choices.to_mut().push(Choice { name: name.into(), label: word.to_owned().into(), value });
+            self.param.choices.to_mut().push(Choice {
+                name: name.into(),
+                label: word.to_owned().into(),
+                value,
+            });
             if self.words.first() != Some(&"|") {
                 self.slot = Slot::insertion(self.comment.span_of(&word[word.len()..]), " = ");
                 return Ok(());
@@ -174,7 +229,10 @@ impl<'s> Reader<'_, 's> {
                 self.param.color = true
             }
             "color" | "colour" => {
-                return Err(self.fault(word, format!("a colour is a `vec3` or a `vec4`, not a `{ty}`")));
+                return Err(self.fault(
+                    word,
+                    format!("a colour is a `vec3` or a `vec4`, not a `{ty}`"),
+                ));
             }
             "log" => self.param.log = true,
             "shared" => self.param.shared = true,

@@ -80,7 +80,9 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 
 /// The overloads of a name. Those of a texture function are for the sampler `first`, if it is one.
 pub fn overloads(name: &str, first: Option<Type>, strict: bool) -> Vec<Overload> {
-    let rows = table::ES_300.iter().chain(if strict { &[] } else { table::DESKTOP });
+    let rows = table::ES_300
+        .iter()
+        .chain(if strict { &[] } else { table::DESKTOP });
     let mut overloads = texture::overloads(name, first);
     for (_, signatures, body) in rows.filter(|row| row.0 == name) {
         for signature in signatures.split(", ") {
@@ -93,7 +95,11 @@ pub fn overloads(name: &str, first: Option<Type>, strict: bool) -> Vec<Overload>
 /// Adds an overload for each size that a signature of `table` stands for.
 fn expand(signature: &str, body: &Body, overloads: &mut Vec<Overload>) {
     let words: Vec<&str> = signature.split(' ').collect();
-    let sizes = if signature.contains('M') { 2..=4 } else { 1..=1 };
+    let sizes = if signature.contains('M') {
+        2..=4
+    } else {
+        1..=1
+    };
     for (columns, rows) in sizes.flat_map(|columns| (1..=4).map(move |rows| (columns, rows))) {
         let resolve = |word: &&str| {
             let scalar = match word.trim_start_matches('&').as_bytes()[0] {
@@ -107,16 +113,27 @@ fn expand(signature: &str, body: &Body, overloads: &mut Vec<Overload>) {
                 "FV" | "IV" | "UV" | "BV" => (rows > 1).then_some(Type::Vector(scalar, rows)),
                 "M" => (rows > 1).then_some(Type::Matrix { columns, rows }),
                 "MSquare" => (rows == columns).then_some(Type::Matrix { columns, rows }),
-                "MTransposed" => Some(Type::Matrix { columns: rows, rows: columns }),
+                "MTransposed" => Some(Type::Matrix {
+                    columns: rows,
+                    rows: columns,
+                }),
                 "MRow" => Some(Type::Vector(scalar, columns)),
                 name => Type::from_name(name),
             }
         };
-        let Some(mut parameters) = words.iter().map(resolve).collect::<Option<Vec<Type>>>() else { continue };
+        let Some(mut parameters) = words.iter().map(resolve).collect::<Option<Vec<Type>>>() else {
+            continue;
+        };
         let result = parameters.remove(0);
         if overloads.iter().all(|other| other.parameters != parameters) {
             let out = words[1..].iter().position(|word| word.starts_with('&'));
-            overloads.push(Overload { parameters, result, body: body.clone(), out, constant: None });
+            overloads.push(Overload {
+                parameters,
+                result,
+                body: body.clone(),
+                out,
+                constant: None,
+            });
         }
     }
 }
@@ -128,24 +145,42 @@ impl Native {
         Some(match self {
             Self::Each(_, apply) => {
                 let (from, to) = (expr.operands[0].ty.scalar()?, expr.ty.scalar()?);
-                let argument =
-                    |side: usize, index: usize| values.get(side).map_or(0.0, |words| from.decode(words[index]));
-                let result = indices.map(|index| apply(argument(0, index), argument(1, index), argument(2, index)));
+                let argument = |side: usize, index: usize| {
+                    values
+                        .get(side)
+                        .map_or(0.0, |words| from.decode(words[index]))
+                };
+                let result = indices
+                    .map(|index| apply(argument(0, index), argument(1, index), argument(2, index)));
                 result
-                    .map(|number| if to == Scalar::Float { to.encode(number) } else { number as i64 as u32 })
+                    .map(|number| {
+                        if to == Scalar::Float {
+                            to.encode(number)
+                        } else {
+                            number as i64 as u32
+                        }
+                    })
                     .collect()
             }
             Self::Whole(_, formula) => program.apply(formula, values)?,
             Self::PackHalf => {
-                let half = |index: usize| u32::from(half::f16::from_f32(f32::from_bits(values[0][index])).to_bits());
+                let half = |index: usize| {
+                    u32::from(half::f16::from_f32(f32::from_bits(values[0][index])).to_bits())
+                };
                 [half(0) | half(1) << 16].into()
             }
-            Self::UnpackHalf => {
-                [0, 16].map(|shift| half::f16::from_bits((values[0][0] >> shift) as u16).to_f32().to_bits()).into()
-            }
+            Self::UnpackHalf => [0, 16]
+                .map(|shift| {
+                    half::f16::from_bits((values[0][0] >> shift) as u16)
+                        .to_f32()
+                        .to_bits()
+                })
+                .into(),
             Self::Any => [values[0].contains(&1).into()].into(),
             Self::All => [(!values[0].contains(&0)).into()].into(),
-            Self::Select => indices.map(|index| values[values[2][index] as usize][index]).collect(),
+            Self::Select => indices
+                .map(|index| values[values[2][index] as usize][index])
+                .collect(),
             Self::Bitcast => values[0].clone(),
             Self::Derivative(_) => indices.map(|_| 0).collect(),
         })

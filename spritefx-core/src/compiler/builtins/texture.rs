@@ -29,8 +29,12 @@ pub fn is_reserved(name: &str) -> bool {
 
 /// Today's name for a function of GLSL ES 1.00, such as `texture2DLodEXT`.
 fn modern_name(name: &str) -> String {
-    let rest = ["texture2D", "texture3D", "textureCube"].iter().find_map(|old| name.strip_prefix(old));
-    rest.map_or(name.into(), |rest| format!("texture{}", rest.trim_end_matches("EXT")))
+    let rest = ["texture2D", "texture3D", "textureCube"]
+        .iter()
+        .find_map(|old| name.strip_prefix(old));
+    rest.map_or(name.into(), |rest| {
+        format!("texture{}", rest.trim_end_matches("EXT"))
+    })
 }
 
 pub fn overloads(name: &str, first: Option<Type>) -> Vec<Overload> {
@@ -39,17 +43,27 @@ pub fn overloads(name: &str, first: Option<Type>) -> Vec<Overload> {
     }
     let sampler = match first {
         Some(Type::Sampler(sampler)) => sampler,
-        _ => Sampler { dimension: Dimension::D2, texel: Scalar::Float },
+        _ => Sampler {
+            dimension: Dimension::D2,
+            texel: Scalar::Float,
+        },
     };
     let shadow = sampler.texel == Scalar::Bool;
-    let texel = if shadow { Type::FLOAT } else { Type::Vector(sampler.texel, 4) };
+    let texel = if shadow {
+        Type::FLOAT
+    } else {
+        Type::Vector(sampler.texel, 4)
+    };
     // The axes that a texel has neighbours along, and the components of a position.
     let (axes, size) = match sampler.dimension {
         Dimension::D2 => (2, 2),
         Dimension::D2Array => (2, 3),
         Dimension::D3 | Dimension::Cube => (3, 3),
     };
-    let (floats, ints) = (|n: u8| Type::Vector(Scalar::Float, n), |n: u8| Type::Vector(Scalar::Int, n));
+    let (floats, ints) = (
+        |n: u8| Type::Vector(Scalar::Float, n),
+        |n: u8| Type::Vector(Scalar::Int, n),
+    );
     let overload = |result: Type, rest: &[Type], body: Body, constant: Option<usize>| Overload {
         parameters: [&[Type::Sampler(sampler)], rest].concat(),
         result,
@@ -63,7 +77,9 @@ pub fn overloads(name: &str, first: Option<Type>) -> Vec<Overload> {
     let zeros = ", 0".repeat((size_of_position - axes).into());
 
     let name = modern_name(name);
-    let (base, offset) = name.strip_suffix("Offset").map_or((&*name, false), |base| (base, true));
+    let (base, offset) = name
+        .strip_suffix("Offset")
+        .map_or((&*name, false), |base| (base, true));
     match base {
         _ if !is_reserved(&name) || (is_cube && offset) => return Vec::new(),
         "textureSize" => {
@@ -77,9 +93,21 @@ pub fn overloads(name: &str, first: Option<Type>) -> Vec<Overload> {
         "texelFetch" if is_cube || shadow => return Vec::new(),
         "texelFetch" if offset => {
             let body = formula(format!("texelFetch(a, b + B(d{zeros}), c)"));
-            return vec![overload(texel, &[ints(size), Type::INT, ints(axes)], body, Some(3))];
+            return vec![overload(
+                texel,
+                &[ints(size), Type::INT, ints(axes)],
+                body,
+                Some(3),
+            )];
         }
-        "texelFetch" => return vec![overload(texel, &[ints(size), Type::INT], Body::Texture(TextureOp::Fetch), None)],
+        "texelFetch" => {
+            return vec![overload(
+                texel,
+                &[ints(size), Type::INT],
+                Body::Texture(TextureOp::Fetch),
+                None,
+            )];
+        }
         _ => {}
     }
 
@@ -95,16 +123,31 @@ pub fn overloads(name: &str, first: Option<Type>) -> Vec<Overload> {
         _ => &[(TextureOp::Sample, &[]), (TextureOp::Bias, &[Type::FLOAT])],
     };
     let mut overloads = Vec::new();
-    for (position, &(op, extra)) in positions.flat_map(|position| forms.iter().map(move |form| (position, form))) {
+    for (position, &(op, extra)) in
+        positions.flat_map(|position| forms.iter().map(move |form| (position, form)))
+    {
         let mut rest = [&[floats(position)], extra].concat();
         let mut names = ["c", "d", "e"][..extra.len() + usize::from(offset)].to_vec();
-        let mut at = if projected { format!("vec{size_of_position}(b) / b[{}]", position - 1) } else { "b".into() };
+        let mut at = if projected {
+            format!("vec{size_of_position}(b) / b[{}]", position - 1)
+        } else {
+            "b".into()
+        };
         // The offset comes last, but before a bias.
-        let offset_index = offset.then_some(if op == TextureOp::Bias { 0 } else { extra.len() });
+        let offset_index = offset.then_some(if op == TextureOp::Bias {
+            0
+        } else {
+            extra.len()
+        });
         if let Some(index) = offset_index {
             rest.insert(1 + index, ints(axes));
-            let (offset, level) = (names.remove(index), if op == TextureOp::Lod { "int(c)" } else { "0" });
-            at += &format!(" + vec{size_of_position}(vec{axes}({offset}) / vec{axes}(textureSize(a, {level})){zeros})");
+            let (offset, level) = (
+                names.remove(index),
+                if op == TextureOp::Lod { "int(c)" } else { "0" },
+            );
+            at += &format!(
+                " + vec{size_of_position}(vec{axes}({offset}) / vec{axes}(textureSize(a, {level})){zeros})"
+            );
         }
         let arguments = [&["a", &at], &names[..]].concat().join(", ");
         let body = if projected || offset {
@@ -112,7 +155,12 @@ pub fn overloads(name: &str, first: Option<Type>) -> Vec<Overload> {
         } else {
             Body::Texture(op)
         };
-        overloads.push(overload(texel, &rest, body, offset_index.map(|index| index + 2)));
+        overloads.push(overload(
+            texel,
+            &rest,
+            body,
+            offset_index.map(|index| index + 2),
+        ));
     }
     overloads
 }

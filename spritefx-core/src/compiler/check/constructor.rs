@@ -6,7 +6,12 @@ use crate::compiler::source::Span;
 use crate::compiler::tree::{Expr, Op, Type};
 
 impl Checker<'_, '_> {
-    pub(super) fn construct(&mut self, ty: Type, arguments: Vec<Expr>, span: Span) -> Outcome<Expr> {
+    pub(super) fn construct(
+        &mut self,
+        ty: Type,
+        arguments: Vec<Expr>,
+        span: Span,
+    ) -> Outcome<Expr> {
         let name = |checker: &Self| checker.type_name(ty);
         if matches!(ty, Type::Void | Type::Sampler(_)) {
             return Err(self.error(span, format!("`{}` has no constructor", name(self))));
@@ -17,7 +22,12 @@ impl Checker<'_, '_> {
             if parts.len() != arguments.len() {
                 return Err(self.error(
                     span,
-                    format!("`{}` takes {} argument(s), but is given {}", name(self), parts.len(), arguments.len()),
+                    format!(
+                        "`{}` takes {} argument(s), but is given {}",
+                        name(self),
+                        parts.len(),
+                        arguments.len()
+                    ),
                 ));
             }
             let operands = arguments
@@ -32,21 +42,33 @@ impl Checker<'_, '_> {
         let is_matrix = |ty: Type| matches!(ty, Type::Matrix { .. });
         for argument in &arguments {
             let message = if argument.ty.scalar().is_none() {
-                format!("a `{}` cannot be made from a `{}`", name(self), self.type_name(argument.ty))
+                format!(
+                    "a `{}` cannot be made from a `{}`",
+                    name(self),
+                    self.type_name(argument.ty)
+                )
             } else if is_matrix(ty) && is_matrix(argument.ty) && arguments.len() > 1 {
                 "a matrix that is made from a matrix takes no other argument".into()
             } else if given >= needed {
-                format!("too many arguments: `{}` has {needed} component(s)", name(self))
+                format!(
+                    "too many arguments: `{}` has {needed} component(s)",
+                    name(self)
+                )
             } else {
                 given += self.program().types.components(argument.ty);
                 continue;
             };
             return Err(self.error(argument.span, message));
         }
-        let fills_alone =
-            matches!(&arguments[..], [only] if only.ty.is_scalar() || (is_matrix(ty) && is_matrix(only.ty)));
+        let fills_alone = matches!(&arguments[..], [only] if only.ty.is_scalar() || (is_matrix(ty) && is_matrix(only.ty)));
         if given < needed && !fills_alone {
-            return Err(self.error(span, format!("`{}` needs {needed} component(s), but is given {given}", name(self))));
+            return Err(self.error(
+                span,
+                format!(
+                    "`{}` needs {needed} component(s), but is given {given}",
+                    name(self)
+                ),
+            ));
         }
         self.make(Op::Construct, arguments, ty, span)
     }

@@ -22,7 +22,8 @@ impl Written {
     }
 }
 
-const COMMON_TYPES: &str = "void float int uint bool vec2 vec3 vec4 ivec2 ivec3 ivec4 mat2 mat3 mat4 sampler2D";
+const COMMON_TYPES: &str =
+    "void float int uint bool vec2 vec3 vec4 ivec2 ivec3 ivec4 mat2 mat3 mat4 sampler2D";
 
 impl<'s> Checker<'_, 's> {
     pub(super) fn named_type(&mut self, name: Name<'s>) -> Outcome<Type> {
@@ -33,7 +34,10 @@ impl<'s> Checker<'_, 's> {
             (_, None) => {
                 let structs = self.scope.names(|symbol| matches!(symbol, Symbol::Type(_)));
                 let fault = Fault::new(name.span, format!("unknown type `{}`", name.text));
-                let hlsl = name.text.strip_prefix("float").filter(|size| matches!(*size, "2" | "3" | "4"));
+                let hlsl = name
+                    .text
+                    .strip_prefix("float")
+                    .filter(|size| matches!(*size, "2" | "3" | "4"));
                 Err(self.report(match hlsl {
                     Some(size) => fault.help(Some(format!("write `vec{size}`"))),
                     None => fault.suggest(name.text, COMMON_TYPES.split(' ').chain(structs)),
@@ -56,30 +60,48 @@ impl<'s> Checker<'_, 's> {
         self.with_array(Written::Complete(base), spec.array.as_ref())
     }
 
-    pub(super) fn with_array(&mut self, base: Written, size: Option<&ArraySize<'s>>) -> Outcome<Written> {
+    pub(super) fn with_array(
+        &mut self,
+        base: Written,
+        size: Option<&ArraySize<'s>>,
+    ) -> Outcome<Written> {
         let Some(size) = size else { return Ok(base) };
         let element = match base {
-            Written::Complete(Type::Void) => return Err(self.error(size.span, "an array cannot hold `void`")),
+            Written::Complete(Type::Void) => {
+                return Err(self.error(size.span, "an array cannot hold `void`"));
+            }
             Written::Complete(Type::Array(_)) | Written::UnsizedArray(..) => {
                 return Err(self.error(size.span, "arrays of arrays are not in GLSL ES 3.00"));
             }
             Written::Complete(element) => element,
         };
-        let Some(length) = &size.length else { return Ok(Written::UnsizedArray(element, size.span)) };
+        let Some(length) = &size.length else {
+            return Ok(Written::UnsizedArray(element, size.span));
+        };
         let length = self.expression(length)?;
         match length.number().filter(|_| length.ty.is_integer()) {
-            Some(number) => self.array_type(element, number, length.span).map(Written::Complete),
+            Some(number) => self
+                .array_type(element, number, length.span)
+                .map(Written::Complete),
             None => Err(self.error(length.span, "an array's length must be a constant integer")),
         }
     }
 
     pub(super) fn array_type(&mut self, element: Type, length: f64, span: Span) -> Outcome<Type> {
         if length < 1.0 {
-            return Err(self.error(span, format!("an array's length must be at least 1, but is {length}")));
+            return Err(self.error(
+                span,
+                format!("an array's length must be at least 1, but is {length}"),
+            ));
         }
         if length > limits::ARRAY_LENGTH.into() {
-            return Err(self
-                .error(span, format!("an array of {length} elements is past the limit of {}", limits::ARRAY_LENGTH)));
+            return Err(self.error(
+                span,
+                format!(
+                    "an array of {length} elements is past the limit of {}",
+                    limits::ARRAY_LENGTH
+                ),
+            ));
         }
         let ty = self.session.program.types.array_of(element, length as u32);
         self.within_size(ty, span)
@@ -87,8 +109,13 @@ impl<'s> Checker<'_, 's> {
 
     fn within_size(&mut self, ty: Type, span: Span) -> Outcome<Type> {
         if self.program().types.components(ty) > limits::VALUE_COMPONENTS {
-            return Err(self
-                .error(span, format!("this type holds more than the limit of {} numbers", limits::VALUE_COMPONENTS)));
+            return Err(self.error(
+                span,
+                format!(
+                    "this type holds more than the limit of {} numbers",
+                    limits::VALUE_COMPONENTS
+                ),
+            ));
         }
         Ok(ty)
     }
@@ -104,14 +131,26 @@ impl<'s> Checker<'_, 's> {
         let (mut fields, mut names) = (Vec::new(), naga::FastHashSet::default());
         for member in members {
             if member.ty.members.is_some() && self.strict {
-                return Err(self.error(member.ty.name.span, "a struct cannot be defined inside another"));
+                return Err(self.error(
+                    member.ty.name.span,
+                    "a struct cannot be defined inside another",
+                ));
             }
             let base = self.written_type(&member.ty)?;
             self.qualifiers(&member.ty, base.element(), Place::Member)?;
             if member.declarators.is_empty() || base.element() == Type::Void {
-                return Err(self.error(member.ty.name.span, "a member needs a name, and a type that is not `void`"));
+                return Err(self.error(
+                    member.ty.name.span,
+                    "a member needs a name, and a type that is not `void`",
+                ));
             }
-            for Declarator { name, array, initializer, .. } in &member.declarators {
+            for Declarator {
+                name,
+                array,
+                initializer,
+                ..
+            } in &member.declarators
+            {
                 if let Some(initializer) = initializer {
                     return Err(self.error(initializer.span, "a member cannot have an initialiser"));
                 }
@@ -123,8 +162,12 @@ impl<'s> Checker<'_, 's> {
             }
         }
         let ty = self.session.program.types.add_struct(name.text, fields);
-        if matches!(ty, Type::Struct(id) if self.program().types.structure(id).depth > limits::NESTING) {
-            return Err(self.error(name.span, format!("structs nest deeper than the limit of {}", limits::NESTING)));
+        if matches!(ty, Type::Struct(id) if self.program().types.structure(id).depth > limits::NESTING)
+        {
+            return Err(self.error(
+                name.span,
+                format!("structs nest deeper than the limit of {}", limits::NESTING),
+            ));
         }
         self.within_size(ty, name.span)
     }
@@ -135,12 +178,20 @@ impl<'s> Checker<'_, 's> {
         self.initializers = initializers;
     }
 
-    pub(super) fn declaration(&mut self, declaration: &Declaration<'s>, place: Place, block: &mut Block) {
+    pub(super) fn declaration(
+        &mut self,
+        declaration: &Declaration<'s>,
+        place: Place,
+        block: &mut Block,
+    ) {
         let head = self.written_type(&declaration.ty).and_then(|base| {
             if declaration.declarators.is_empty() {
                 self.complete(base)?;
             }
-            Ok((base, self.qualifiers(&declaration.ty, base.element(), place)?))
+            Ok((
+                base,
+                self.qualifiers(&declaration.ty, base.element(), place)?,
+            ))
         });
         self.declarators(declaration, head, place, block);
     }
@@ -158,7 +209,9 @@ impl<'s> Checker<'_, 's> {
                 self.declarators(member, head, Place::Global, &mut Vec::new());
             }
         } else {
-            let head = self.structure(block.ty.name, members).map(|ty| (Written::Complete(ty), qualifiers));
+            let head = self
+                .structure(block.ty.name, members)
+                .map(|ty| (Written::Complete(ty), qualifiers));
             self.declarators(block, head, Place::Global, &mut Vec::new());
         }
         Ok(())
@@ -174,21 +227,35 @@ impl<'s> Checker<'_, 's> {
         for declarator in &declaration.declarators {
             let symbol = head.and_then(|(base, qualifiers)| {
                 let (ty, value) = self.initialised(base, declarator)?;
-                self.variable(declaration, declarator, (ty, value), qualifiers, place, block)
+                self.variable(
+                    declaration,
+                    declarator,
+                    (ty, value),
+                    qualifiers,
+                    place,
+                    block,
+                )
             });
-            self.declare(declarator.name, symbol.unwrap_or(Symbol::Broken)).ok();
+            self.declare(declarator.name, symbol.unwrap_or(Symbol::Broken))
+                .ok();
         }
     }
 
     /// The type and first value of a declarator.
-    fn initialised(&mut self, base: Written, declarator: &Declarator<'s>) -> Outcome<(Type, Option<Expr>)> {
+    fn initialised(
+        &mut self,
+        base: Written,
+        declarator: &Declarator<'s>,
+    ) -> Outcome<(Type, Option<Expr>)> {
         let written = self.with_array(base, declarator.array.as_ref())?;
         if written.element() == Type::Void {
             return Err(self.error(declarator.name.span, "a variable cannot be `void`"));
         }
         match &declarator.initializer {
             None => Ok((self.complete(written)?, None)),
-            Some(initializer) => self.initializer(initializer, written).map(|value| (value.ty, Some(value))),
+            Some(initializer) => self
+                .initializer(initializer, written)
+                .map(|value| (value.ty, Some(value))),
         }
     }
 
@@ -198,7 +265,11 @@ impl<'s> Checker<'_, 's> {
             let ty = match written {
                 Written::Complete(ty) => ty,
                 Written::UnsizedArray(element, span) => {
-                    let length = self.program().types.array(value.ty).map_or(1, |(_, length)| length);
+                    let length = self
+                        .program()
+                        .types
+                        .array(value.ty)
+                        .map_or(1, |(_, length)| length);
                     self.array_type(element, length.into(), span)?
                 }
             };
@@ -206,13 +277,20 @@ impl<'s> Checker<'_, 's> {
         };
         let ty = match written {
             Written::Complete(ty) => ty,
-            Written::UnsizedArray(element, span) => self.array_type(element, items.len() as f64, span)?,
+            Written::UnsizedArray(element, span) => {
+                self.array_type(element, items.len() as f64, span)?
+            }
         };
         let parts = self.program().types.parts(ty);
         if parts.len() != items.len() || parts.is_empty() {
             return Err(self.error(
                 initializer.span,
-                format!("`{}` has {} part(s), but the list has {}", self.type_name(ty), parts.len(), items.len()),
+                format!(
+                    "`{}` has {} part(s), but the list has {}",
+                    self.type_name(ty),
+                    parts.len(),
+                    items.len()
+                ),
             ));
         }
         let values = items
@@ -237,19 +315,43 @@ impl<'s> Checker<'_, 's> {
         }
         let initial = value.as_ref().and_then(Expr::constant).cloned();
         match (&value, &initial, qualifiers) {
-            (_, Some(words), Qualifiers { constant: true, .. }) => return Ok(Symbol::Constant(words.clone(), ty)),
+            (_, Some(words), Qualifiers { constant: true, .. }) => {
+                return Ok(Symbol::Constant(words.clone(), ty));
+            }
             (None, _, Qualifiers { constant: true, .. }) => {
                 return Err(self.error(name.span, "a `const` variable needs a value"));
             }
             (Some(value), _, Qualifiers { constant: true, .. }) if self.strict => {
-                let fault = Fault::new(value.span, "the value of a `const` variable must be a constant expression");
+                let fault = Fault::new(
+                    value.span,
+                    "the value of a `const` variable must be a constant expression",
+                );
                 return Err(self.report(fault.help(Some("remove `const`".into()))));
             }
-            (Some(value), None, Qualifiers { storage: "uniform", .. }) => {
-                return Err(self.error(value.span, "a uniform's default must be a constant expression"));
+            (
+                Some(value),
+                None,
+                Qualifiers {
+                    storage: "uniform", ..
+                },
+            ) => {
+                return Err(self.error(
+                    value.span,
+                    "a uniform's default must be a constant expression",
+                ));
             }
-            (Some(value), _, Qualifiers { storage: storage @ ("in" | "out"), .. }) => {
-                return Err(self.error(value.span, format!("an `{storage}` variable cannot have an initialiser")));
+            (
+                Some(value),
+                _,
+                Qualifiers {
+                    storage: storage @ ("in" | "out"),
+                    ..
+                },
+            ) => {
+                return Err(self.error(
+                    value.span,
+                    format!("an `{storage}` variable cannot have an initialiser"),
+                ));
             }
             _ => {}
         }
@@ -257,9 +359,19 @@ impl<'s> Checker<'_, 's> {
             "uniform" => (Storage::Uniform, Some(InterfaceKind::Uniform)),
             "in" => (Storage::Uniform, Some(InterfaceKind::Input)),
             "out" => (Storage::Private, Some(InterfaceKind::Output)),
-            _ => (if place == Place::Global { Storage::Private } else { Storage::Local }, None),
+            _ => (
+                if place == Place::Global {
+                    Storage::Private
+                } else {
+                    Storage::Local
+                },
+                None,
+            ),
         };
-        let id = self.session.program.add_variable(name.text, ty, storage, name.span);
+        let id = self
+            .session
+            .program
+            .add_variable(name.text, ty, storage, name.span);
         self.interface.extend(kind.map(|kind| Interface {
             id,
             kind,

@@ -7,22 +7,44 @@ use crate::compiler::tree::{FunctionId, Type};
 
 impl Checker<'_, '_> {
     /// The function for one overload of a built-in.
-    pub(super) fn formula(&mut self, name: &str, overload: &Overload, formula: &Formula) -> Outcome<FunctionId> {
+    pub(super) fn formula(
+        &mut self,
+        name: &str,
+        overload: &Overload,
+        formula: &Formula,
+    ) -> Outcome<FunctionId> {
         let body = || format!("return {};", formula.text(&overload.parameters));
-        let id = self.instantiate(name, &overload.parameters, overload.out, overload.result, body)?;
+        let id = self.instantiate(
+            name,
+            &overload.parameters,
+            overload.out,
+            overload.result,
+            body,
+        )?;
         self.session.program[id].formula = overload.out.is_none();
         Ok(id)
     }
 
     /// The function for `==` on an array or a struct.
     pub(super) fn equality(&mut self, ty: Type) -> Outcome<FunctionId> {
-        let members: Vec<String> =
-            self.program().types.members(ty).iter().map(|member| format!("a.{0} == b.{0}", member.name)).collect();
+        let members: Vec<String> = self
+            .program()
+            .types
+            .members(ty)
+            .iter()
+            .map(|member| format!("a.{0} == b.{0}", member.name))
+            .collect();
         let length = self.program().types.array(ty).map(|(_, length)| length);
         self.instantiate("same", &[ty, ty], None, Type::BOOL, || match length {
-            Some(length) => format!("for (int i = 0; i < {length}; i++) if (a[i] != b[i]) return false; return true;"),
+            Some(length) => format!(
+                "for (int i = 0; i < {length}; i++) if (a[i] != b[i]) return false; return true;"
+            ),
             None => {
-                members.iter().map(|same| format!("if (!({same})) return false; ")).collect::<String>() + "return true;"
+                members
+                    .iter()
+                    .map(|same| format!("if (!({same})) return false; "))
+                    .collect::<String>()
+                    + "return true;"
             }
         })
     }

@@ -92,12 +92,20 @@ impl<'a, 's> Checker<'a, 's> {
 
     /// Compiles the compiler's own GLSL in a new scope.
     pub fn generated_items(&mut self, text: &str) -> Outcome<()> {
-        let (file, before) = (self.session.sources.add_generated(text), self.session.faults.count());
+        let (file, before) = (
+            self.session.sources.add_generated(text),
+            self.session.faults.count(),
+        );
         let output = preprocess(self.session, &[file], Language::DESKTOP)?;
-        let items = super::parse::parse(&output.tokens, Language::DESKTOP, &mut self.session.faults);
+        let items =
+            super::parse::parse(&output.tokens, Language::DESKTOP, &mut self.session.faults);
         self.scope.push();
         self.items(&items);
-        if self.session.faults.count() > before || self.session.faults.is_full() { Err(Reported) } else { Ok(()) }
+        if self.session.faults.count() > before || self.session.faults.is_full() {
+            Err(Reported)
+        } else {
+            Ok(())
+        }
     }
 
     fn items(&mut self, items: &[ast::Statement<'s>]) {
@@ -106,7 +114,9 @@ impl<'a, 's> Checker<'a, 's> {
                 break;
             }
             match &item.kind {
-                ast::StatementKind::Declaration(declaration) => self.global_declaration(declaration),
+                ast::StatementKind::Declaration(declaration) => {
+                    self.global_declaration(declaration)
+                }
                 ast::StatementKind::Function(function) => drop(self.function(function)),
                 ast::StatementKind::Precision(ty) => drop(self.precision(ty)),
                 ast::StatementKind::InterfaceBlock(block) => drop(self.interface_block(block)),
@@ -124,10 +134,20 @@ impl<'a, 's> Checker<'a, 's> {
             );
             return Err(self.error(span, message));
         }
-        let missing = self.program().reachable(&[entry]).into_iter().find(|function| self.undefined.contains(function));
+        let missing = self
+            .program()
+            .reachable(&[entry])
+            .into_iter()
+            .find(|function| self.undefined.contains(function));
         missing.map_or(Ok(()), |function| {
             let function = &self.program()[function];
-            Err(self.error(function.span, format!("`{}` is declared and called, but has no body", function.name)))
+            Err(self.error(
+                function.span,
+                format!(
+                    "`{}` is declared and called, but has no body",
+                    function.name
+                ),
+            ))
         })
     }
 
@@ -138,7 +158,11 @@ impl<'a, 's> Checker<'a, 's> {
     }
 
     pub fn alias_function(&mut self, name: &str, id: FunctionId) {
-        let types = self.program()[id].parameters.iter().map(|&parameter| self.program()[parameter].ty).collect();
+        let types = self.program()[id]
+            .parameters
+            .iter()
+            .map(|&parameter| self.program()[parameter].ty)
+            .collect();
         self.alias(name, Symbol::Functions([(types, id)].into_iter().collect()));
     }
 
@@ -150,11 +174,16 @@ impl<'a, 's> Checker<'a, 's> {
     }
 
     pub fn function_names(&self) -> Vec<&'s str> {
-        self.scope.names(|symbol| matches!(symbol, Symbol::Functions(_)))
+        self.scope
+            .names(|symbol| matches!(symbol, Symbol::Functions(_)))
     }
 
     pub fn variable_named(&self, name: &str) -> Option<VariableId> {
-        if let Some(&Symbol::Variable(id)) = self.scope.get(name) { Some(id) } else { None }
+        if let Some(&Symbol::Variable(id)) = self.scope.get(name) {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     pub fn program(&self) -> &Program {
@@ -175,12 +204,18 @@ impl<'a, 's> Checker<'a, 's> {
 
     fn declare(&mut self, name: Name<'s>, symbol: Symbol) -> Outcome<()> {
         if let Some(first) = self.scope.innermost(name.text).map(|entry| entry.span) {
-            let fault = Fault::new(name.span, format!("`{}` is already declared in this scope", name.text));
+            let fault = Fault::new(
+                name.span,
+                format!("`{}` is already declared in this scope", name.text),
+            );
             return Err(self.report(fault.related(first, "first declared here")));
         }
         self.scope.insert(name.text, name.span, symbol);
         if name.text.starts_with("gl_") && !self.generated {
-            return Err(self.error(name.span, format!("`{}`: names that start with `gl_` are reserved", name.text)));
+            return Err(self.error(
+                name.span,
+                format!("`{}`: names that start with `gl_` are reserved", name.text),
+            ));
         }
         Ok(())
     }

@@ -38,7 +38,12 @@ fn rank(qualifier: &str) -> u8 {
 }
 
 impl<'s> Checker<'_, 's> {
-    pub(super) fn qualifiers(&mut self, spec: &TypeSpec<'s>, ty: Type, place: Place) -> Outcome<Qualifiers<'s>> {
+    pub(super) fn qualifiers(
+        &mut self,
+        spec: &TypeSpec<'s>,
+        ty: Type,
+        place: Place,
+    ) -> Outcome<Qualifiers<'s>> {
         let mut found = Qualifiers::default();
         for (index, qualifier) in spec.qualifiers.iter().enumerate() {
             let text = qualifier.text;
@@ -46,9 +51,9 @@ impl<'s> Checker<'_, 's> {
                 ("attribute", _) => false,
                 ("varying", _) => place == Place::Global && !self.strict,
                 ("inout", _) => place == Place::Parameter,
-                ("in" | "out", Place::Parameter) | ("const", Place::Local | Place::Parameter) | (_, Place::Global) => {
-                    true
-                }
+                ("in" | "out", Place::Parameter)
+                | ("const", Place::Local | Place::Parameter)
+                | (_, Place::Global) => true,
                 ("layout", Place::Member) | ("precise", _) => true,
                 _ => rank(text) == PRECISION || (text == "const" && !self.strict),
             };
@@ -62,19 +67,28 @@ impl<'s> Checker<'_, 's> {
                 };
                 return Err(self.error(qualifier.span, format!("`{text}` cannot qualify {place}")));
             }
-            if let Some(before) =
-                spec.qualifiers[..index].last().filter(|before| self.strict && rank(before.text) >= rank(text))
+            if let Some(before) = spec.qualifiers[..index]
+                .last()
+                .filter(|before| self.strict && rank(before.text) >= rank(text))
             {
-                return Err(self.error(qualifier.span, format!("`{text}` cannot follow `{}`", before.text)));
+                return Err(self.error(
+                    qualifier.span,
+                    format!("`{text}` cannot follow `{}`", before.text),
+                ));
             }
-            let element = self.program().types.array(ty).map_or(ty, |(element, _)| element);
+            let element = self
+                .program()
+                .types
+                .array(ty)
+                .map_or(ty, |(element, _)| element);
             if rank(text) == PRECISION
                 && self.strict
                 && matches!(element, Type::Vector(Scalar::Bool, _) | Type::Struct(_))
             {
-                return Err(
-                    self.error(qualifier.span, format!("`{}` cannot have a precision", self.type_name(element)))
-                );
+                return Err(self.error(
+                    qualifier.span,
+                    format!("`{}` cannot have a precision", self.type_name(element)),
+                ));
             }
             match text {
                 "const" => found.constant = true,
@@ -83,16 +97,23 @@ impl<'s> Checker<'_, 's> {
                 _ => {}
             }
         }
-        let needs_storage = spec
-            .qualifiers
-            .iter()
-            .find(|qualifier| (2..=3).contains(&rank(qualifier.text)) || qualifier.text == "invariant");
+        let needs_storage = spec.qualifiers.iter().find(|qualifier| {
+            (2..=3).contains(&rank(qualifier.text)) || qualifier.text == "invariant"
+        });
         match (needs_storage, found.storage) {
-            (Some(qualifier), "" | "uniform") => {
-                Err(self.error(qualifier.span, format!("`{}` needs `in` or `out`", qualifier.text)))
-            }
-            (_, storage) if found.constant && !storage.is_empty() && (place, storage) != (Place::Parameter, "in") => {
-                Err(self.error(spec.name.span, format!("`const` cannot go with `{storage}`")))
+            (Some(qualifier), "" | "uniform") => Err(self.error(
+                qualifier.span,
+                format!("`{}` needs `in` or `out`", qualifier.text),
+            )),
+            (_, storage)
+                if found.constant
+                    && !storage.is_empty()
+                    && (place, storage) != (Place::Parameter, "in") =>
+            {
+                Err(self.error(
+                    spec.name.span,
+                    format!("`const` cannot go with `{storage}`"),
+                ))
             }
             _ => Ok(found),
         }
@@ -100,8 +121,10 @@ impl<'s> Checker<'_, 's> {
 
     /// Checks `precision highp T;`, which has no effect: everything is computed in `highp`.
     pub(super) fn precision(&mut self, spec: &TypeSpec<'s>) -> Outcome<()> {
-        let takes_precision =
-            matches!(Type::from_name(spec.name.text), Some(Type::FLOAT | Type::INT | Type::Sampler(_)));
+        let takes_precision = matches!(
+            Type::from_name(spec.name.text),
+            Some(Type::FLOAT | Type::INT | Type::Sampler(_))
+        );
         match spec.qualifiers[..] {
             [only] if rank(only.text) == PRECISION && takes_precision && spec.array.is_none() => Ok(()),
             _ => Err(self.error(

@@ -46,16 +46,27 @@ impl<'s> Scope<'s> {
 
     /// The entry of a name in the innermost scope alone.
     pub fn innermost(&mut self, name: &str) -> Option<&mut Entry> {
-        self.entries.get_mut(name)?.last_mut().filter(|entry| entry.depth == self.marks.len())
+        self.entries
+            .get_mut(name)?
+            .last_mut()
+            .filter(|entry| entry.depth == self.marks.len())
     }
 
     pub fn insert(&mut self, name: &'s str, span: Span, symbol: Symbol) {
-        self.entries.entry(name).or_default().push(Entry { symbol, span, depth: self.marks.len() });
+        self.entries.entry(name).or_default().push(Entry {
+            symbol,
+            span,
+            depth: self.marks.len(),
+        });
         self.declared.push(name);
     }
 
     /// The visible names that `wanted` accepts.
     pub fn names(&self, wanted: fn(&Symbol) -> bool) -> Vec<&'s str> {
-        self.declared.iter().copied().filter(|name| self.get(name).is_some_and(wanted)).collect()
+        self.declared
+            .iter()
+            .copied()
+            .filter(|name| self.get(name).is_some_and(wanted))
+            .collect()
     }
 }

@@ -17,7 +17,11 @@ impl<'s> Checker<'_, 's> {
     }
 
     /// The body of a function or a loop, which in GLSL ES 3.00 cannot hide what its head declares.
-    pub(super) fn statements_sharing_scope(&mut self, statements: &[ast::Statement<'s>], block: &mut Block) {
+    pub(super) fn statements_sharing_scope(
+        &mut self,
+        statements: &[ast::Statement<'s>],
+        block: &mut Block,
+    ) {
         if self.strict {
             self.statements(statements, block)
         } else {
@@ -46,11 +50,17 @@ impl<'s> Checker<'_, 's> {
             }
             StatementKind::Expr(expr) => Statement::Expr(self.expression(expr)?),
             StatementKind::If(arms, otherwise) => {
-                let arms: Vec<_> =
-                    arms.iter().map(|(condition, arm)| (self.condition(condition), self.branch(arm))).collect();
-                let otherwise = otherwise.as_ref().map_or(Vec::new(), |otherwise| self.branch(otherwise));
+                let arms: Vec<_> = arms
+                    .iter()
+                    .map(|(condition, arm)| (self.condition(condition), self.branch(arm)))
+                    .collect();
+                let otherwise = otherwise
+                    .as_ref()
+                    .map_or(Vec::new(), |otherwise| self.branch(otherwise));
                 Statement::If(
-                    arms.into_iter().map(|(condition, arm)| Ok((condition?, arm))).collect::<Outcome<_>>()?,
+                    arms.into_iter()
+                        .map(|(condition, arm)| Ok((condition?, arm)))
+                        .collect::<Outcome<_>>()?,
                     otherwise,
                 )
             }
@@ -75,9 +85,13 @@ impl<'s> Checker<'_, 's> {
             StatementKind::Continue if self.loops > 0 => Statement::Continue,
             StatementKind::Discard => Statement::Discard,
             StatementKind::Return(value) => self.leave(value.as_ref(), span)?,
-            StatementKind::Break => return Err(self.error(span, "`break` must be in a loop or a `switch`")),
+            StatementKind::Break => {
+                return Err(self.error(span, "`break` must be in a loop or a `switch`"));
+            }
             StatementKind::Continue => return Err(self.error(span, "`continue` must be in a loop")),
-            StatementKind::Case(_) => return Err(self.error(span, "a label must be directly inside a `switch`")),
+            StatementKind::Case(_) => {
+                return Err(self.error(span, "a label must be directly inside a `switch`"));
+            }
             StatementKind::Function(_) | StatementKind::InterfaceBlock(_) => {
                 let fault = Fault::new(span, "this can only be declared outside every function");
                 return Err(self.report(fault.help(Some("is a `}` missing above?".into()))));
@@ -95,10 +109,13 @@ impl<'s> Checker<'_, 's> {
     fn leave(&mut self, value: Option<&ast::Expr<'s>>, span: Span) -> Outcome<Statement> {
         match (value, self.result) {
             (None, Type::Void) => Ok(Statement::Return(None)),
-            (None, result) => {
-                Err(self.error(span, format!("this function must return a `{}`", self.type_name(result))))
+            (None, result) => Err(self.error(
+                span,
+                format!("this function must return a `{}`", self.type_name(result)),
+            )),
+            (Some(value), Type::Void) => {
+                Err(self.error(value.span, "a `void` function cannot return a value"))
             }
-            (Some(value), Type::Void) => Err(self.error(value.span, "a `void` function cannot return a value")),
             (Some(value), result) => {
                 let value = self.expression(value)?;
                 Ok(Statement::Return(Some(self.coerce(value, result)?)))
@@ -110,10 +127,16 @@ impl<'s> Checker<'_, 's> {
         let (mut init, mut body) = (Vec::new(), Vec::new());
         self.statements(repeat.init.as_slice(), &mut init);
         let condition = self.loop_condition(&repeat.condition, &mut init);
-        let step = repeat.step.as_ref().map(|step| self.expression(step)).transpose();
+        let step = repeat
+            .step
+            .as_ref()
+            .map(|step| self.expression(step))
+            .transpose();
         self.loops += 1;
         match &repeat.body.kind {
-            StatementKind::Block(statements) => self.statements_sharing_scope(statements, &mut body),
+            StatementKind::Block(statements) => {
+                self.statements_sharing_scope(statements, &mut body)
+            }
             _ => self.statements_sharing_scope(std::slice::from_ref(&repeat.body), &mut body),
         }
         self.loops -= 1;
@@ -129,19 +152,34 @@ impl<'s> Checker<'_, 's> {
     }
 
     /// `while (bool b = f())` declares `b` once, and assigns it at each test.
-    fn loop_condition(&mut self, condition: &ast::Statement<'s>, init: &mut Block) -> Outcome<Option<Expr>> {
+    fn loop_condition(
+        &mut self,
+        condition: &ast::Statement<'s>,
+        init: &mut Block,
+    ) -> Outcome<Option<Expr>> {
         match &condition.kind {
             StatementKind::Expr(expr) => self.condition(expr).map(Some),
             StatementKind::Declaration(declaration) => {
                 let mut declared = Vec::new();
                 self.declaration(declaration, Place::Local, &mut declared);
                 let Some(Statement::Declare(id, Some(value))) = declared.pop() else {
-                    return Err(self.error(condition.span, "a variable that a condition declares needs a value"));
+                    return Err(self.error(
+                        condition.span,
+                        "a variable that a condition declares needs a value",
+                    ));
                 };
-                let operands = vec![self.program().read(id, condition.span), self.coerce(value, Type::BOOL)?];
+                let operands = vec![
+                    self.program().read(id, condition.span),
+                    self.coerce(value, Type::BOOL)?,
+                ];
                 self.session.program[id].written = true;
                 init.push(Statement::Declare(id, None));
-                Ok(Some(Expr::new(Op::Assign(None), operands, Type::BOOL, condition.span)))
+                Ok(Some(Expr::new(
+                    Op::Assign(None),
+                    operands,
+                    Type::BOOL,
+                    condition.span,
+                )))
             }
             _ => Ok(None),
         }
@@ -157,7 +195,10 @@ impl<'s> Checker<'_, 's> {
         if !matches!(selector.ty, Type::INT | Type::UINT) {
             return Err(self.error(
                 selector.span,
-                format!("`switch` needs an `int` or a `uint`, not a `{}`", self.type_name(selector.ty)),
+                format!(
+                    "`switch` needs an `int` or a `uint`, not a `{}`",
+                    self.type_name(selector.ty)
+                ),
             ));
         }
         self.switches += 1;
@@ -181,27 +222,44 @@ impl<'s> Checker<'_, 's> {
             match (&statement.kind, cases.last_mut()) {
                 (StatementKind::Case(label), _) => {
                     if cases.last().is_none_or(|case| !case.body.is_empty()) {
-                        cases.push(Case { labels: Vec::new(), body: Vec::new() });
+                        cases.push(Case {
+                            labels: Vec::new(),
+                            body: Vec::new(),
+                        });
                     }
-                    let Ok(label) = label.as_ref().map(|label| self.label(label, ty)).transpose() else {
+                    let Ok(label) = label
+                        .as_ref()
+                        .map(|label| self.label(label, ty))
+                        .transpose()
+                    else {
                         outcome = Err(Reported);
                         continue;
                     };
                     if let Some(first) = seen.insert(label, statement.span) {
                         self.report(
-                            Fault::new(statement.span, "this label is used twice").related(first, "first used here"),
+                            Fault::new(statement.span, "this label is used twice")
+                                .related(first, "first used here"),
                         );
                     }
-                    cases.last_mut().into_iter().for_each(|case| case.labels.push(label));
+                    cases
+                        .last_mut()
+                        .into_iter()
+                        .for_each(|case| case.labels.push(label));
                 }
                 (_, Some(case)) => self.statements(std::slice::from_ref(statement), &mut case.body),
-                (_, None) => return Err(self.error(statement.span, "a `switch` must start with a label")),
+                (_, None) => {
+                    return Err(self.error(statement.span, "a `switch` must start with a label"));
+                }
             }
         }
         match body.last() {
-            Some(ast::Statement { kind: StatementKind::Case(_), span }) if self.strict => {
-                Err(self.error(*span, "the last label needs a statement after it, such as `break;`"))
-            }
+            Some(ast::Statement {
+                kind: StatementKind::Case(_),
+                span,
+            }) if self.strict => Err(self.error(
+                *span,
+                "the last label needs a statement after it, such as `break;`",
+            )),
             _ => outcome.map(|()| cases),
         }
     }

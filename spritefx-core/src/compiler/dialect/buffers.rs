@@ -11,11 +11,23 @@ use crate::{Buffer, BufferFormat, Filter, Wrap};
 use std::borrow::Cow;
 
 /// A buffer as Shadertoy has them.
-pub const BUFFER: Buffer =
-    Buffer { persistent: true, format: BufferFormat::Float32, width: Cow::Borrowed(&[]), height: Cow::Borrowed(&[]) };
+pub const BUFFER: Buffer = Buffer {
+    persistent: true,
+    format: BufferFormat::Float32,
+    width: Cow::Borrowed(&[]),
+    height: Cow::Borrowed(&[]),
+};
 
-fn load(session: &mut Session<'_>, from: FileId, comment: &Comment<'_>, name: &str) -> Outcome<FileId> {
-    session.sources.load_beside(from, name).map_err(|message| session.faults.error(comment.span_of(name), message))
+fn load(
+    session: &mut Session<'_>,
+    from: FileId,
+    comment: &Comment<'_>,
+    name: &str,
+) -> Outcome<FileId> {
+    session
+        .sources
+        .load_beside(from, name)
+        .map_err(|message| session.faults.error(comment.span_of(name), message))
 }
 
 /// The annotations with a keyword, read.
@@ -24,22 +36,42 @@ fn annotations<'a, 's>(
     text: &'a Preprocessed<'s>,
     wanted: &str,
 ) -> Outcome<Vec<(&'a Comment<'s>, Sampling<'s>)>> {
-    let found = text
-        .comments
-        .iter()
-        .filter_map(|comment| Some((comment, keyword(comment.text).filter(|found| found.0 == wanted)?.1)));
+    let found = text.comments.iter().filter_map(|comment| {
+        Some((
+            comment,
+            keyword(comment.text).filter(|found| found.0 == wanted)?.1,
+        ))
+    });
     found
         .map(|(comment, rest)| {
-            Ok((comment, read_sampling(comment, rest, true).map_err(|fault| session.faults.report(fault))?))
+            Ok((
+                comment,
+                read_sampling(comment, rest, true).map_err(|fault| session.faults.report(fault))?,
+            ))
         })
         .collect()
 }
 
-pub fn common<'s>(session: &mut Session<'s>, image: FileId, text: &Preprocessed<'s>) -> Outcome<Option<FileId>> {
+pub fn common<'s>(
+    session: &mut Session<'s>,
+    image: FileId,
+    text: &Preprocessed<'s>,
+) -> Outcome<Option<FileId>> {
     match annotations(session, text, "common")?[..] {
         [] => Ok(None),
-        [(comment, Sampling { label: Some(name), subject: None, .. })] => load(session, image, comment, name).map(Some),
-        [.., (comment, _)] => Err(session.faults.error(comment.span, "expected one `// @common \"file.glsl\"`")),
+        [
+            (
+                comment,
+                Sampling {
+                    label: Some(name),
+                    subject: None,
+                    ..
+                },
+            ),
+        ] => load(session, image, comment, name).map(Some),
+        [.., (comment, _)] => Err(session
+            .faults
+            .error(comment.span, "expected one `// @common \"file.glsl\"`")),
     }
 }
 
@@ -53,11 +85,13 @@ pub fn plan<'s>(
     let mut files: Vec<(String, FileId)> = Vec::new();
     for (comment, buffer) in annotations(session, &text, "buffer")? {
         let letter = buffer.subject.unwrap_or_default().to_ascii_uppercase();
-        let is_new = matches!(&*letter, "A" | "B" | "C" | "D") && files.iter().all(|(other, _)| *other != letter);
+        let is_new = matches!(&*letter, "A" | "B" | "C" | "D")
+            && files.iter().all(|(other, _)| *other != letter);
         let Some(name) = buffer.label.filter(|_| is_new) else {
-            return Err(session
-                .faults
-                .error(comment.span, "expected `// @buffer A \"file.glsl\"`, once for each of A to D"));
+            return Err(session.faults.error(
+                comment.span,
+                "expected `// @buffer A \"file.glsl\"`, once for each of A to D",
+            ));
         };
         files.push((letter, load(session, image, comment, name)?));
     }
@@ -73,13 +107,25 @@ pub fn plan<'s>(
         let mut dialect = general(&text);
         for index in 0..4 {
             for (comment, sampling) in annotations(session, &text, &format!("channel{index}"))? {
-                let wire = wire(index, comment, &sampling, &files).map_err(|fault| session.faults.report(fault))?;
-                dialect.roles.push((format!("iChannel{index}"), Role::Texture(wire)));
+                let wire = wire(index, comment, &sampling, &files)
+                    .map_err(|fault| session.faults.report(fault))?;
+                dialect
+                    .roles
+                    .push((format!("iChannel{index}"), Role::Texture(wire)));
             }
         }
-        Ok(PassPlan { text, language, dialect, target, span: session.sources[file].beginning() })
+        Ok(PassPlan {
+            text,
+            language,
+            dialect,
+            target,
+            span: session.sources[file].beginning(),
+        })
     });
-    Ok(Plan { passes: passes.collect::<Outcome<_>>()?, buffers: vec![BUFFER; files.len()] })
+    Ok(Plan {
+        passes: passes.collect::<Outcome<_>>()?,
+        buffers: vec![BUFFER; files.len()],
+    })
 }
 
 fn wire(
@@ -90,13 +136,22 @@ fn wire(
 ) -> Result<Wire, Fault> {
     let &Sampling { filter, wrap, .. } = sampling;
     let Some(letter) = sampling.subject.or(sampling.label) else {
-        return Ok(Wire { filter, wrap, ..Wire::new(WireSource::Channel(channel)) });
+        return Ok(Wire {
+            filter,
+            wrap,
+            ..Wire::new(WireSource::Channel(channel))
+        });
     };
-    let Some(index) = files.iter().position(|(other, _)| other.eq_ignore_ascii_case(letter)) else {
+    let Some(index) = files
+        .iter()
+        .position(|(other, _)| other.eq_ignore_ascii_case(letter))
+    else {
         let help = "declare one of A to D in the image's file, as `// @buffer A \"file.glsl\"`";
-        return Err(
-            Fault::new(comment.span_of(letter), format!("there is no buffer `{letter}`")).help(Some(help.into()))
-        );
+        return Err(Fault::new(
+            comment.span_of(letter),
+            format!("there is no buffer `{letter}`"),
+        )
+        .help(Some(help.into())));
     };
     Ok(Wire {
         filter: filter.or(Some(Filter::Linear)),

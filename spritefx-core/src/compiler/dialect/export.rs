@@ -11,10 +11,17 @@ use crate::{Filter, Wrap};
 use serde_json::Value;
 
 /// The ids of buffers A to D in the API, and on the site.
-const BUFFER_IDS: [[&str; 2]; 4] = [["257", "4dXGR8"], ["258", "XsXGR8"], ["259", "4sXGR8"], ["260", "XdfGR8"]];
+const BUFFER_IDS: [[&str; 2]; 4] = [
+    ["257", "4dXGR8"],
+    ["258", "XsXGR8"],
+    ["259", "4sXGR8"],
+    ["260", "XdfGR8"],
+];
 
 fn text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
 }
 
 fn items(value: &Value) -> &[Value] {
@@ -22,47 +29,79 @@ fn items(value: &Value) -> &[Value] {
 }
 
 fn kind(input: &Value) -> &str {
-    input["ctype"].as_str().or(input["type"].as_str()).unwrap_or_default()
+    input["ctype"]
+        .as_str()
+        .or(input["type"].as_str())
+        .unwrap_or_default()
 }
 
 /// A buffer pass's place among A to D.
 fn order(pass: &Value) -> usize {
     let id = text(&pass["outputs"][0]["id"]);
-    let by_name = pass["name"]
-        .as_str()
-        .and_then(|name| [" A", " B", " C", " D"].iter().position(|letter| name.ends_with(letter)));
-    by_name.or(BUFFER_IDS.iter().position(|ids| ids.contains(&&*id))).unwrap_or(BUFFER_IDS.len())
+    let by_name = pass["name"].as_str().and_then(|name| {
+        [" A", " B", " C", " D"]
+            .iter()
+            .position(|letter| name.ends_with(letter))
+    });
+    by_name
+        .or(BUFFER_IDS.iter().position(|ids| ids.contains(&&*id)))
+        .unwrap_or(BUFFER_IDS.len())
 }
 
 pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
-    let (json, name) = (session.sources[file].text, session.sources[file].name.clone());
+    let (json, name) = (
+        session.sources[file].text,
+        session.sources[file].name.clone(),
+    );
     let root = read_json(session, file, json, "the export")?;
-    let mut refuse = |cause: String| session.faults.error(Span::default(), format!("`{name}` {cause}"));
+    let mut refuse = |cause: String| {
+        session
+            .faults
+            .error(Span::default(), format!("`{name}` {cause}"))
+    };
     let shader = only_shader(&root).map_err(&mut refuse)?;
     let (buffers, common, image) = sort_passes(items(&shader["renderpass"])).map_err(refuse)?;
-    if items(&shader["renderpass"]).iter().any(|pass| pass["type"] == "sound") {
-        session.notes.push(format!("`{name}` has a sound pass, which is left out: spritefx plays no sound"));
+    if items(&shader["renderpass"])
+        .iter()
+        .any(|pass| pass["type"] == "sound")
+    {
+        session.notes.push(format!(
+            "`{name}` has a sound pass, which is left out: spritefx plays no sound"
+        ));
     }
     let add_code = |session: &mut Session<'s>, pass: &Value| {
-        let title =
-            pass["name"].as_str().filter(|title| !title.is_empty()).unwrap_or(pass["type"].as_str().unwrap_or("image"));
-        session.sources.add_text(&format!("{name}#{title}"), pass["code"].as_str().unwrap_or_default())
+        let title = pass["name"]
+            .as_str()
+            .filter(|title| !title.is_empty())
+            .unwrap_or(pass["type"].as_str().unwrap_or("image"));
+        session.sources.add_text(
+            &format!("{name}#{title}"),
+            pass["code"].as_str().unwrap_or_default(),
+        )
     };
     let common = common.map(|pass| add_code(session, pass));
 
     // The image chooses first, so that its media are on the channels where it reads them.
     let mut media: [Option<String>; 4] = Default::default();
     let mut passes = Vec::new();
-    for (pass, target) in [(image, None)].into_iter().chain(buffers.iter().copied().zip((0..).map(Some))) {
+    for (pass, target) in [(image, None)]
+        .into_iter()
+        .chain(buffers.iter().copied().zip((0..).map(Some)))
+    {
         let mut samplers = ["sampler2D"; 4];
         let mut wires = [0; 4].map(|_| Wire::new(WireSource::Nothing));
         for input in items(&pass["inputs"]) {
-            let Some(channel) =
-                input["channel"].as_u64().filter(|&channel| channel < 4).map(|channel| channel as usize)
+            let Some(channel) = input["channel"]
+                .as_u64()
+                .filter(|&channel| channel < 4)
+                .map(|channel| channel as usize)
             else {
                 let fault = Fault::new(
                     Span::default(),
-                    format!("`{name}` has an input on channel {}; there are 0 to 3", input["channel"]),
+                    format!(
+                        "`{name}` has an input on channel {}; there are 0 to 3",
+                        input["channel"]
+                    ),
                 );
                 return Err(session.faults.report(fault));
             };
@@ -75,10 +114,17 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
         }
         let mut dialect = shadertoy::dialect(samplers);
         dialect.roles.extend(
-            wires.into_iter().enumerate().map(|(channel, wire)| (format!("iChannel{channel}"), Role::Texture(wire))),
+            wires
+                .into_iter()
+                .enumerate()
+                .map(|(channel, wire)| (format!("iChannel{channel}"), Role::Texture(wire))),
         );
         let code = add_code(session, pass);
-        let text = preprocess(session, &[common.as_slice(), &[code]].concat(), Language::ES_300)?;
+        let text = preprocess(
+            session,
+            &[common.as_slice(), &[code]].concat(),
+            Language::ES_300,
+        )?;
         passes.push(PassPlan {
             text,
             language: Language::ES_300,
@@ -88,13 +134,25 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
         });
     }
     passes.rotate_left(1);
-    Ok(Plan { passes, buffers: vec![BUFFER; buffers.len()] })
+    Ok(Plan {
+        passes,
+        buffers: vec![BUFFER; buffers.len()],
+    })
 }
 
 fn only_shader(root: &Value) -> Result<&Value, String> {
-    let shader = match root.as_array().or(root["shaders"].as_array()).map(Vec::as_slice) {
+    let shader = match root
+        .as_array()
+        .or(root["shaders"].as_array())
+        .map(Vec::as_slice)
+    {
         Some([only]) => only,
-        Some(several) => return Err(format!("holds {} shaders; export one at a time", several.len())),
+        Some(several) => {
+            return Err(format!(
+                "holds {} shaders; export one at a time",
+                several.len()
+            ));
+        }
         None => root,
     };
     Ok(shader.get("Shader").unwrap_or(shader))
@@ -111,7 +169,8 @@ fn sort_passes(passes: &[Value]) -> Result<(Vec<&Value>, Option<&Value>, &Value)
     let Some(image) = of_type("image").next() else {
         return Err(match of_type("sound").next() {
             Some(_) => "has only a sound pass, and spritefx plays no sound".into(),
-            None => "is not a Shadertoy export: its `renderpass` list has no pass of type `image`".into(),
+            None => "is not a Shadertoy export: its `renderpass` list has no pass of type `image`"
+                .into(),
         });
     };
     let mut buffers: Vec<&Value> = of_type("buffer").collect();
@@ -123,30 +182,53 @@ fn sort_passes(passes: &[Value]) -> Result<(Vec<&Value>, Option<&Value>, &Value)
 }
 
 /// `media` holds the id of what each channel has been given to.
-fn wire(input: &Value, channel: usize, buffers: &[&Value], media: &mut [Option<String>; 4]) -> Wire {
+fn wire(
+    input: &Value,
+    channel: usize,
+    buffers: &[&Value],
+    media: &mut [Option<String>; 4],
+) -> Wire {
     let (id, sampler) = (text(&input["id"]), &input["sampler"]);
     let source = if kind(input) == "buffer" {
         let known = BUFFER_IDS.iter().position(|ids| ids.contains(&&*id));
-        let writer =
-            buffers.iter().position(|pass| text(&pass["outputs"][0]["id"]) == id || Some(order(pass)) == known);
-        writer.map_or(WireSource::Nothing, |index| WireSource::Buffer(index as u32))
+        let writer = buffers
+            .iter()
+            .position(|pass| text(&pass["outputs"][0]["id"]) == id || Some(order(pass)) == known);
+        writer.map_or(WireSource::Nothing, |index| {
+            WireSource::Buffer(index as u32)
+        })
     } else if *media[channel].get_or_insert_with(|| id.clone()) == id {
         WireSource::Channel(channel as u32)
-    } else if let Some(other) =
-        media.iter().position(|taken| taken.as_ref() == Some(&id)).or(media.iter().rposition(Option::is_none))
+    } else if let Some(other) = media
+        .iter()
+        .position(|taken| taken.as_ref() == Some(&id))
+        .or(media.iter().rposition(Option::is_none))
     {
         media[other] = Some(id);
         WireSource::Channel(other as u32)
     } else {
-        WireSource::Named { uniform: format!("{}_{id}", kind(input)), label: None, file: String::new() }
+        WireSource::Named {
+            uniform: format!("{}_{id}", kind(input)),
+            label: None,
+            file: String::new(),
+        }
     };
     let filter = match sampler["filter"].as_str() {
         Some("nearest") => Filter::Nearest,
         Some("mipmap") => Filter::Mipmap,
         _ => Filter::Linear,
     };
-    let wrap = if sampler["wrap"] == "repeat" { Wrap::Repeat } else { Wrap::Clamp };
+    let wrap = if sampler["wrap"] == "repeat" {
+        Wrap::Repeat
+    } else {
+        Wrap::Clamp
+    };
     // The site flips an image as it uploads it, so the switch does nothing to a buffer.
     let upright = kind(input) == "buffer" || text(&sampler["vflip"]) != "false";
-    Wire { source, filter: Some(filter), wrap: Some(wrap), upright }
+    Wire {
+        source,
+        filter: Some(filter),
+        wrap: Some(wrap),
+        upright,
+    }
 }

@@ -1,6 +1,8 @@
 //! ISF 2, the Interactive Shader Format: a JSON header, then a shader that runs once for each pass.
 
-use super::{Dialect, GL_PRELUDE, PassPlan, Plan, Role, Wire, WireSource, inputs, isf_size, plain, read_json};
+use super::{
+    Dialect, GL_PRELUDE, PassPlan, Plan, Role, Wire, WireSource, inputs, isf_size, plain, read_json,
+};
 use crate::compiler::diagnostic::{Fault, Outcome};
 use crate::compiler::input::BuiltInput;
 use crate::compiler::interface::blank_param;
@@ -12,7 +14,10 @@ use crate::compiler::{limits, names};
 use crate::{Buffer, BufferFormat, Choice, Filter, Param, ParamType, Scalar, Wrap};
 use serde_json::Value;
 
-const LANGUAGE: Language = Language { version: 120, es: false };
+const LANGUAGE: Language = Language {
+    version: 120,
+    es: false,
+};
 
 const INPUTS: [(&str, &str, BuiltInput); 7] = [
     ("vec2", "RENDERSIZE", BuiltInput::Resolution),
@@ -35,9 +40,16 @@ vec4 IMG_THIS_PIXEL(sampler2D image) { return texture(image, isf_FragNormCoord);
 /// The JSON in the comment that an ISF file starts with.
 pub fn header(source: &str) -> Option<&str> {
     let (json, rest) = source.strip_prefix("/*")?.split_once("*/")?;
-    let opens_an_object = json.trim_start().strip_prefix('{')?.trim_start().starts_with(['"', '}']);
-    (opens_an_object && (json.contains("\"ISFVSN\"") || json.contains("\"INPUTS\"") || !rest.contains("mainImage")))
-        .then_some(json)
+    let opens_an_object = json
+        .trim_start()
+        .strip_prefix('{')?
+        .trim_start()
+        .starts_with(['"', '}']);
+    (opens_an_object
+        && (json.contains("\"ISFVSN\"")
+            || json.contains("\"INPUTS\"")
+            || !rest.contains("mainImage")))
+    .then_some(json)
 }
 
 fn items(value: &Value) -> &[Value] {
@@ -48,8 +60,16 @@ fn items(value: &Value) -> &[Value] {
 fn numbers(value: &Value) -> Vec<f64> {
     match value {
         Value::Array(list) => list.iter().flat_map(numbers).collect(),
-        Value::String(text) => text.parse().into_iter().filter(|number: &f64| number.is_finite()).collect(),
-        _ => value.as_f64().or(value.as_bool().map(f64::from)).into_iter().collect(),
+        Value::String(text) => text
+            .parse()
+            .into_iter()
+            .filter(|number: &f64| number.is_finite())
+            .collect(),
+        _ => value
+            .as_f64()
+            .or(value.as_bool().map(f64::from))
+            .into_iter()
+            .collect(),
     }
 }
 
@@ -71,8 +91,11 @@ struct Header {
 pub fn plan<'s>(session: &mut Session<'s>, file: FileId, json: &'s str) -> Outcome<Plan<'s>> {
     let span = session.sources[file].beginning();
     let root = read_json(session, file, json, "the ISF header")?;
-    if let Some(vertex) =
-        session.sources[file].path.as_ref().map(|path| path.with_extension("vs")).filter(|path| path.is_file())
+    if let Some(vertex) = session.sources[file]
+        .path
+        .as_ref()
+        .map(|path| path.with_extension("vs"))
+        .filter(|path| path.is_file())
     {
         let message = format!(
             "this ISF effect has its own vertex shader, `{}`, which spritefx does not run",
@@ -80,15 +103,23 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId, json: &'s str) -> Outco
         );
         return Err(session.faults.error(span, message));
     }
-    let header = Header::read(&root, session.sources[file].text)
-        .map_err(|message| session.faults.report(Fault::new(span, format!("in the ISF header, {message}"))))?;
+    let header = Header::read(&root, session.sources[file].text).map_err(|message| {
+        session
+            .faults
+            .report(Fault::new(span, format!("in the ISF header, {message}")))
+    })?;
     let mut prelude = format!("{GL_PRELUDE}{}", plain::OUTPUTS);
     prelude.extend(INPUTS.map(|(ty, name, _)| format!("uniform {ty} {name};")));
-    let roles: Vec<_> = inputs(INPUTS.map(|(_, name, input)| (name, input))).chain(header.roles).collect();
+    let roles: Vec<_> = inputs(INPUTS.map(|(_, name, input)| (name, input)))
+        .chain(header.roles)
+        .collect();
 
     let mut passes = Vec::new();
     for (index, &target) in header.targets.iter().enumerate() {
-        let prelude = format!("{prelude}const int PASSINDEX = {index};{FUNCTIONS}{}", header.uniforms);
+        let prelude = format!(
+            "{prelude}const int PASSINDEX = {index};{FUNCTIONS}{}",
+            header.uniforms
+        );
         let dialect = Dialect {
             prelude,
             entry: plain::entry,
@@ -114,9 +145,22 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId, json: &'s str) -> Outco
         let text = preprocess(session, &[show], LANGUAGE)?;
         let mut dialect = plain::dialect(&text);
         dialect.roles.push(("last".into(), buffer_role(last)));
-        passes.push(PassPlan { text, language: LANGUAGE, dialect, target: None, span });
+        passes.push(PassPlan {
+            text,
+            language: LANGUAGE,
+            dialect,
+            target: None,
+            span,
+        });
     }
-    Ok(Plan { passes, buffers: header.buffers.into_iter().map(|(_, buffer)| buffer).collect() })
+    Ok(Plan {
+        passes,
+        buffers: header
+            .buffers
+            .into_iter()
+            .map(|(_, buffer)| buffer)
+            .collect(),
+    })
 }
 
 fn buffer_role(index: u32) -> Role {
@@ -137,8 +181,10 @@ impl Header {
                 "image" | "audio" | "audioFFT" => images.push((name, input["LABEL"].as_str())),
                 kind => {
                     let mut param = param(name, kind, input)?;
-                    param.name =
-                        names::unique(&param.name, |name| header.params.iter().any(|other| other.name == name)).into();
+                    param.name = names::unique(&param.name, |name| {
+                        header.params.iter().any(|other| other.name == name)
+                    })
+                    .into();
                     header.declare(&param.ty.to_string(), name, Role::Param(param.clone()))?;
                     header.params.push(param);
                 }
@@ -146,12 +192,19 @@ impl Header {
         }
         images.sort_by_key(|(name, _)| !matches!(*name, "inputImage" | "startImage"));
         for ((name, label), channel) in images.into_iter().zip(0..) {
-            let named =
-                WireSource::Named { uniform: name.into(), label: label.map(str::to_owned), file: String::new() };
+            let named = WireSource::Named {
+                uniform: name.into(),
+                label: label.map(str::to_owned),
+                file: String::new(),
+            };
             header.declare(
                 "sampler2D",
                 name,
-                Role::Texture(Wire::new(if channel < 4 { WireSource::Channel(channel) } else { named })),
+                Role::Texture(Wire::new(if channel < 4 {
+                    WireSource::Channel(channel)
+                } else {
+                    named
+                })),
             )?;
             // Hosts declare these undocumented variables too, and some effects read them.
             if source.contains(&format!("_{name}_img")) {
@@ -160,20 +213,36 @@ impl Header {
                 );
             }
         }
-        let by_key = root["IMPORTED"].as_object().into_iter().flatten().map(|(name, image)| (name.as_str(), image));
-        for (name, image) in
-            by_key.chain(items(&root["IMPORTED"]).iter().filter_map(|image| Some((image["NAME"].as_str()?, image))))
-        {
+        let by_key = root["IMPORTED"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(name, image)| (name.as_str(), image));
+        for (name, image) in by_key.chain(
+            items(&root["IMPORTED"])
+                .iter()
+                .filter_map(|image| Some((image["NAME"].as_str()?, image))),
+        ) {
             let file = image["PATH"].as_str().unwrap_or_default().into();
             header.declare(
                 "sampler2D",
                 name,
-                Role::Texture(Wire::new(WireSource::Named { uniform: name.into(), label: None, file })),
+                Role::Texture(Wire::new(WireSource::Named {
+                    uniform: name.into(),
+                    label: None,
+                    file,
+                })),
             )?;
         }
-        let passes = Some(items(&root["PASSES"])).filter(|passes| !passes.is_empty()).unwrap_or(&[Value::Null]);
+        let passes = Some(items(&root["PASSES"]))
+            .filter(|passes| !passes.is_empty())
+            .unwrap_or(&[Value::Null]);
         if passes.len() > limits::PASSES {
-            return Err(format!("{} passes are past the limit of {}", passes.len(), limits::PASSES));
+            return Err(format!(
+                "{} passes are past the limit of {}",
+                passes.len(),
+                limits::PASSES
+            ));
         }
         for pass in passes {
             let target = pass["TARGET"]
@@ -199,7 +268,10 @@ impl Header {
             return Err(format!("`{name}` is declared twice"));
         }
         if self.roles.len() == limits::UNIFORM_WORDS as usize {
-            return Err(format!("the inputs are past the limit of {}", limits::UNIFORM_WORDS));
+            return Err(format!(
+                "the inputs are past the limit of {}",
+                limits::UNIFORM_WORDS
+            ));
         }
         self.uniforms += &format!("uniform {ty} {name};");
         self.roles.push((name.into(), role));
@@ -216,7 +288,11 @@ impl Header {
             persistent: is_set(&pass["PERSISTENT"])
                 || kept.get(name).is_some()
                 || items(kept).iter().any(|other| other == name),
-            format: if is_set(field("FLOAT")) { BufferFormat::Float32 } else { BufferFormat::Unorm8 },
+            format: if is_set(field("FLOAT")) {
+                BufferFormat::Float32
+            } else {
+                BufferFormat::Unorm8
+            },
             width: isf_size::formula(field("WIDTH"), &self.params)?.into(),
             height: isf_size::formula(field("HEIGHT"), &self.params)?.into(),
         };
@@ -236,7 +312,15 @@ fn param(name: &str, kind: &str, input: &Value) -> Result<Param, String> {
         "color" => (Scalar::Float, 4),
         _ => return Err(format!("the input `{name}` has the unknown type `{kind}`")),
     };
-    let mut param = blank_param(name, ParamType { scalar, rows, columns: 1, length: None });
+    let mut param = blank_param(
+        name,
+        ParamType {
+            scalar,
+            rows,
+            columns: 1,
+            length: None,
+        },
+    );
     param.color = kind == "color";
     if let Some(label) = input["LABEL"].as_str().filter(|label| !label.is_empty()) {
         param.label = label.to_owned().into();
@@ -248,30 +332,56 @@ fn param(name: &str, kind: &str, input: &Value) -> Result<Param, String> {
             .collect::<Vec<_>>()
     };
     let (mut default, min, max) = (stored("DEFAULT"), stored("MIN"), stored("MAX"));
-    let values = if scalar == Scalar::Int { stored("VALUES") } else { Vec::new() };
-    for (index, &value) in values.iter().enumerate().take(limits::UNIFORM_WORDS as usize) {
+    let values = if scalar == Scalar::Int {
+        stored("VALUES")
+    } else {
+        Vec::new()
+    };
+    for (index, &value) in values
+        .iter()
+        .enumerate()
+        .take(limits::UNIFORM_WORDS as usize)
+    {
         if param.choice(value).is_none() {
-            let label = input["LABELS"][index].as_str().map_or_else(|| value.to_string(), str::to_owned);
-            let is_taken =
-                |name: &str| param.choices.iter().any(|choice| choice.name.replace('_', "") == name.replace('_', ""));
+            let label = input["LABELS"][index]
+                .as_str()
+                .map_or_else(|| value.to_string(), str::to_owned);
+            let is_taken = |name: &str| {
+                param
+                    .choices
+                    .iter()
+                    .any(|choice| choice.name.replace('_', "") == name.replace('_', ""))
+            };
             let name = Some(names::snake_case(&label))
                 .filter(|name| !is_taken(name))
                 .unwrap_or_else(|| names::unique(&format!("choice{index}"), is_taken));
-            param.choices.to_mut().push(Choice { name: name.into(), label: label.into(), value: value as i32 });
+            param.choices.to_mut().push(Choice {
+                name: name.into(),
+                label: label.into(),
+                value: value as i32,
+            });
         }
     }
-    if !values.is_empty() && default.first().is_none_or(|&value| param.choice(value).is_none()) {
+    if !values.is_empty()
+        && default
+            .first()
+            .is_none_or(|&value| param.choice(value).is_none())
+    {
         default = vec![values[0]];
     }
     if values.is_empty() && scalar != Scalar::Bool && !min.is_empty() && !max.is_empty() {
         // The range covers every component, and a default that the header puts outside it.
         let all = min.iter().chain(&max).chain(&default).copied();
-        param.range = Some((all.clone().fold(f64::MAX, f64::min), all.fold(f64::MIN, f64::max)));
+        param.range = Some((
+            all.clone().fold(f64::MAX, f64::min),
+            all.fold(f64::MIN, f64::max),
+        ));
     }
     let component = |index: usize| {
-        default
-            .get(index)
-            .map_or_else(|| param.clamp(0, scalar.encode(f64::from(index == 3))), |&number| scalar.encode(number))
+        default.get(index).map_or_else(
+            || param.clamp(0, scalar.encode(f64::from(index == 3))),
+            |&number| scalar.encode(number),
+        )
     };
     param.default = (0..rows as usize).map(component).collect();
     Ok(param)

@@ -32,13 +32,20 @@ fn postfix(expr: &Expr<'_>, params: &[Param], ops: &mut Vec<SizeOp>) -> Option<(
         ExprKind::Literal(scalar, word) => (&[], vec![Number(scalar.decode(*word) as f32)]),
         ExprKind::Name("WIDTH") => (&[], vec![Width]),
         ExprKind::Name("HEIGHT") => (&[], vec![Height]),
-        ExprKind::Name(name) => (&[], vec![Param(params.iter().position(|param| param.uniform == *name)? as u32)]),
+        ExprKind::Name(name) => (
+            &[],
+            vec![Param(
+                params.iter().position(|param| param.uniform == *name)? as u32,
+            )],
+        ),
         ExprKind::Unary(UnaryOp::Negate, operand) => (std::slice::from_ref(operand), negate.into()),
         ExprKind::Binary(BinaryOp::Add, operands) => (&**operands, vec![Add]),
         ExprKind::Binary(BinaryOp::Subtract, operands) => (&**operands, vec![Subtract]),
         ExprKind::Binary(BinaryOp::Multiply, operands) => (&**operands, vec![Multiply]),
         ExprKind::Binary(BinaryOp::Divide, operands) => (&**operands, vec![Divide]),
-        ExprKind::Call { callee, arguments, .. } => match (callee.text, arguments.len()) {
+        ExprKind::Call {
+            callee, arguments, ..
+        } => match (callee.text, arguments.len()) {
             ("min", 2) => (arguments, vec![Min]),
             ("max", 2) => (arguments, vec![Max]),
             ("pow", 2) => (arguments, vec![Pow]),
@@ -50,7 +57,9 @@ fn postfix(expr: &Expr<'_>, params: &[Param], ops: &mut Vec<SizeOp>) -> Option<(
         },
         _ => return None,
     };
-    operands.iter().try_for_each(|operand| postfix(operand, params, ops))?;
+    operands
+        .iter()
+        .try_for_each(|operand| postfix(operand, params, ops))?;
     ops.extend(after);
     Some(())
 }

@@ -80,13 +80,27 @@ pub enum WireSource {
 
 impl Wire {
     pub fn new(source: WireSource) -> Self {
-        Self { source, filter: None, wrap: None, upright: true }
+        Self {
+            source,
+            filter: None,
+            wrap: None,
+            upright: true,
+        }
     }
 }
 
 impl<'s> Plan<'s> {
     fn single(text: Preprocessed<'s>, language: Language, dialect: Dialect, span: Span) -> Self {
-        Self { passes: vec![PassPlan { text, language, dialect, target: None, span }], buffers: Vec::new() }
+        Self {
+            passes: vec![PassPlan {
+                text,
+                language,
+                dialect,
+                target: None,
+                span,
+            }],
+            buffers: Vec::new(),
+        }
     }
 }
 
@@ -99,21 +113,28 @@ fn declares(text: &Preprocessed<'_>, name: &str) -> bool {
             b"}" => depth = depth.saturating_sub(1),
             _ => {}
         }
-        depth == 0 && window[0].kind == TokenKind::Word && window[1].text == name && window[2].text == "("
+        depth == 0
+            && window[0].kind == TokenKind::Word
+            && window[1].text == name
+            && window[2].text == "("
     })
 }
 
 /// Recognises a file's dialect, and preprocesses its passes.
 pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
-    let (whole, span) = (session.sources[file].text, session.sources[file].beginning());
+    let (whole, span) = (
+        session.sources[file].text,
+        session.sources[file].beginning(),
+    );
     let source = whole.trim_start_matches(is_blank);
     if source.is_empty() {
         return Err(session.faults.error(span, "the file is empty"));
     }
     if source[..source.floor_char_boundary(1024)].contains('\0') {
-        return Err(session
-            .faults
-            .error(Span::default(), format!("`{}` is not a text file", session.sources[file].name)));
+        return Err(session.faults.error(
+            Span::default(),
+            format!("`{}` is not a text file", session.sources[file].name),
+        ));
     }
     if source.starts_with(['{', '[']) {
         return export::plan(session, file);
@@ -132,11 +153,17 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
         return Err(super::diagnostic::Reported);
     };
     let (is_plain, is_shadertoy) = (declares(&first, "main"), declares(&first, "mainImage"));
-    let uses_transition_prelude =
-        || first.tokens.iter().any(|token| token.text == "getToColor") && !declares(&first, "getToColor");
-    let is_transition = !is_plain && declares(&first, "transition") && (!is_shadertoy || uses_transition_prelude());
-    let language =
-        first.declared.unwrap_or(if is_plain || is_transition { Language::ES_100 } else { Language::ES_300 });
+    let uses_transition_prelude = || {
+        first.tokens.iter().any(|token| token.text == "getToColor")
+            && !declares(&first, "getToColor")
+    };
+    let is_transition =
+        !is_plain && declares(&first, "transition") && (!is_shadertoy || uses_transition_prelude());
+    let language = first.declared.unwrap_or(if is_plain || is_transition {
+        Language::ES_100
+    } else {
+        Language::ES_300
+    });
     let common = buffers::common(session, file, &first)?;
     let text = if language == Language::ES_300 && common.is_none() {
         session.faults.extend(first_faults);
@@ -152,18 +179,32 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
 
 /// The dialect of a file that is not ISF or a transition.
 fn general(text: &Preprocessed<'_>) -> Dialect {
-    if declares(text, "main") { plain::dialect(text) } else { shadertoy::dialect(["sampler2D"; 4]) }
+    if declares(text, "main") {
+        plain::dialect(text)
+    } else {
+        shadertoy::dialect(["sampler2D"; 4])
+    }
 }
 
 /// Parses `json`, which is part of the file. A web page's non-breaking spaces count as spaces.
-fn read_json(session: &mut Session<'_>, file: FileId, json: &str, what: &str) -> Outcome<serde_json::Value> {
+fn read_json(
+    session: &mut Session<'_>,
+    file: FileId,
+    json: &str,
+    what: &str,
+) -> Outcome<serde_json::Value> {
     serde_json::from_str(&json.replace('\u{a0}', " ")).map_err(|error| {
-        let line = json.split('\n').nth(error.line().saturating_sub(1)).unwrap_or(json);
+        let line = json
+            .split('\n')
+            .nth(error.line().saturating_sub(1))
+            .unwrap_or(json);
         let column = line.floor_char_boundary(error.column().saturating_sub(1));
         let message = error.to_string();
         let cause = message.split(" at line ").next().unwrap_or(&message);
         let span = session.sources[file].span_of(&line[column..column]);
-        session.faults.error(span, format!("{what} is not valid JSON: {cause}"))
+        session
+            .faults
+            .error(span, format!("{what} is not valid JSON: {cause}"))
     })
 }
 
@@ -177,7 +218,9 @@ struct gl_DepthRangeParameters { float near, far, diff; };
 const gl_DepthRangeParameters gl_DepthRange = gl_DepthRangeParameters(0.0, 1.0, 1.0);
 ";
 
-fn inputs<'a>(names: impl IntoIterator<Item = (&'a str, BuiltInput)>) -> impl Iterator<Item = (String, Role)> {
+fn inputs<'a>(
+    names: impl IntoIterator<Item = (&'a str, BuiltInput)>,
+) -> impl Iterator<Item = (String, Role)> {
     names
         .into_iter()
         .chain([("gl_FragCoord", BuiltInput::FragCoord)])
@@ -185,5 +228,8 @@ fn inputs<'a>(names: impl IntoIterator<Item = (&'a str, BuiltInput)>) -> impl It
 }
 
 fn channel(name: &str, index: u32) -> (String, Role) {
-    (name.into(), Role::Texture(Wire::new(WireSource::Channel(index))))
+    (
+        name.into(),
+        Role::Texture(Wire::new(WireSource::Channel(index))),
+    )
 }

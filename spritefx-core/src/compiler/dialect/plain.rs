@@ -36,25 +36,59 @@ pub fn dialect(text: &Preprocessed<'_>) -> Dialect {
     };
     dialect.prelude += OUTPUTS;
     dialect.roles.extend(inputs(USUAL_NAMES));
-    Dialect { entry, spare_channels: (0..4).filter(is_spare).collect(), ..dialect }
+    Dialect {
+        entry,
+        spare_channels: (0..4).filter(is_spare).collect(),
+        ..dialect
+    }
 }
 
-pub fn entry(checker: &mut Checker<'_, '_>, interface: &[Interface], span: Span) -> Outcome<String> {
+pub fn entry(
+    checker: &mut Checker<'_, '_>,
+    interface: &[Interface],
+    span: Span,
+) -> Outcome<String> {
     let program = checker.program();
-    if !checker.functions_named("main").iter().any(|&id| program[id].parameters.is_empty()) {
-        return Err(checker.session.faults.error(span, "the shader needs a `void main()`"));
+    if !checker
+        .functions_named("main")
+        .iter()
+        .any(|&id| program[id].parameters.is_empty())
+    {
+        return Err(checker
+            .session
+            .faults
+            .error(span, "the shader needs a `void main()`"));
     }
-    let declared =
-        interface.iter().filter(|variable| variable.kind == InterfaceKind::Output).map(|variable| variable.id);
-    let built_in = ["gl_FragData", "gl_FragColor"].into_iter().filter_map(|name| checker.variable_named(name));
+    let declared = interface
+        .iter()
+        .filter(|variable| variable.kind == InterfaceKind::Output)
+        .map(|variable| variable.id);
+    let built_in = ["gl_FragData", "gl_FragColor"]
+        .into_iter()
+        .filter_map(|name| checker.variable_named(name));
     let outputs: Vec<_> = declared.chain(built_in).collect();
-    let output = outputs.iter().find(|&&id| program[id].written).or(outputs.last()).map(|&id| &program[id]);
-    let Some(output) = output else { return Ok("main(); return vec4(0.0);".into()) };
-    let (ty, first) = program.types.array(output.ty).map_or((output.ty, ""), |(element, _)| (element, "[0]"));
+    let output = outputs
+        .iter()
+        .find(|&&id| program[id].written)
+        .or(outputs.last())
+        .map(|&id| &program[id]);
+    let Some(output) = output else {
+        return Ok("main(); return vec4(0.0);".into());
+    };
+    let (ty, first) = program
+        .types
+        .array(output.ty)
+        .map_or((output.ty, ""), |(element, _)| (element, "[0]"));
     if ty.scalar() != Some(Scalar::Float) || ty.shape().0 != 1 {
-        let fault = Fault::new(output.span, "the output of an effect must be a `vec4`, or a shorter vector of floats");
+        let fault = Fault::new(
+            output.span,
+            "the output of an effect must be a `vec4`, or a shorter vector of floats",
+        );
         return Err(checker.session.faults.report(fault));
     }
     let missing = ["", ", 0.0, 0.0, 1.0", ", 0.0, 1.0", ", 1.0", ""][ty.rows() as usize];
-    Ok(format!("main(); return vec4({}{first}{missing});", output.name))
+    Ok(format!(
+        "main(); return vec4({}{first}{missing});",
+        output.name
+    ))
 }

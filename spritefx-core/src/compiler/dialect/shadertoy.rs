@@ -16,7 +16,11 @@ const INPUTS: [(&str, &str, BuiltInput); 11] = [
     ("vec4", "iMouse", BuiltInput::Mouse),
     ("vec4", "iDate", BuiltInput::Date),
     ("float", "iSampleRate", BuiltInput::SampleRate),
-    ("vec3[4]", "iChannelResolution", BuiltInput::ChannelResolution),
+    (
+        "vec3[4]",
+        "iChannelResolution",
+        BuiltInput::ChannelResolution,
+    ),
     ("float[4]", "iChannelTime", BuiltInput::ChannelTime),
     ("float", "iSeed", BuiltInput::Seed),
 ];
@@ -30,7 +34,13 @@ pub fn dialect(samplers: [&str; 4]) -> Dialect {
         prelude += &format!("uniform {ty} iChannel{index};");
         roles.push(channel(&format!("iChannel{index}"), index));
     }
-    Dialect { prelude, entry, roles, spare_channels: Vec::new(), comment_defaults: false }
+    Dialect {
+        prelude,
+        entry,
+        roles,
+        spare_channels: Vec::new(),
+        comment_defaults: false,
+    }
 }
 
 fn entry(checker: &mut Checker<'_, '_>, _: &[Interface], span: Span) -> Outcome<String> {
@@ -50,8 +60,13 @@ fn entry(checker: &mut Checker<'_, '_>, _: &[Interface], span: Span) -> Outcome<
         Some(&id) => Fault::new(program[id].span, "`mainImage` has the wrong parameters")
             .help(Some(format!("write `{signature}`"))),
         None => Fault::new(span, "the shader has no entry point")
-            .help(closest("mainImage", checker.function_names()).map(|near| format!("rename `{near}` to `mainImage`")))
-            .note(format!("it needs `{signature}`, `void main()` or `vec4 transition(vec2 uv)`")),
+            .help(
+                closest("mainImage", checker.function_names())
+                    .map(|near| format!("rename `{near}` to `mainImage`")),
+            )
+            .note(format!(
+                "it needs `{signature}`, `void main()` or `vec4 transition(vec2 uv)`"
+            )),
     };
     Err(checker.session.faults.report(fault))
 }

@@ -18,7 +18,8 @@ const INTERPOLATED_WORDS: usize = 8;
 /// The words of the uniform struct that each sprite carries.
 pub fn sprite_words(params: &[Param]) -> Vec<u32> {
     let own = params.iter().filter(|param| !param.shared);
-    own.flat_map(|param| (0..param.ty.components()).map(|component| param.word(component) as u32)).collect()
+    own.flat_map(|param| (0..param.ty.components()).map(|component| param.word(component) as u32))
+        .collect()
 }
 
 impl Linker<'_, '_> {
@@ -28,19 +29,27 @@ impl Linker<'_, '_> {
     pub(super) fn fullscreen_entries(&mut self) -> Outcome<Entries> {
         let last = self.stage_functions()?;
         let uniforms = self.assign_uniforms(&self.used_by(&[last]), &mut |_| String::new());
-        let vertex =
-            "uv = vec2(vertex_index & 1u, vertex_index >> 1u) * 2.0; clip_position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);";
+        let vertex = "uv = vec2(vertex_index & 1u, vertex_index >> 1u) * 2.0; clip_position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);";
         let fragment = format!(
             "resolution = frame.resolution; time = float(frame.seconds) + frame.fraction; {uniforms}
              color = encode(stage{}(floor(uv * resolution) + 0.5));",
             self.stages.len() - 1
         );
         let parameters = "uint vertex_index, out vec4 clip_position, out vec2 uv";
-        self.entries((parameters, vertex), ("vec2 uv, out vec4 color", &fragment), &Varyings::default())
+        self.entries(
+            (parameters, vertex),
+            ("vec2 uv, out vec4 color", &fragment),
+            &Varyings::default(),
+        )
     }
 
     /// Each pair is a function's own parameters and its body.
-    fn entries(&mut self, vertex: (&str, &str), fragment: (&str, &str), varyings: &Varyings) -> Outcome<Entries> {
+    fn entries(
+        &mut self,
+        vertex: (&str, &str),
+        fragment: (&str, &str),
+        varyings: &Varyings,
+    ) -> Outcome<Entries> {
         Ok(Entries {
             vertex: self.function(
                 "void",
@@ -58,15 +67,32 @@ impl Linker<'_, '_> {
     }
 
     pub(super) fn sprite_entries(&mut self) -> Outcome<Entries> {
-        let table = Sampler { dimension: Dimension::D2, texel: Scalar::Uint };
-        self.declare("regions", Type::Sampler(table), Storage::Bound(layout::REGIONS_BINDING));
+        let table = Sampler {
+            dimension: Dimension::D2,
+            texel: Scalar::Uint,
+        };
+        self.declare(
+            "regions",
+            Type::Sampler(table),
+            Storage::Bound(layout::REGIONS_BINDING),
+        );
         self.checker.generated_items(include_str!("sprite.glsl"))?;
         let (_, atlas_flags) = self.atlas()?;
         let (words, count) = (sprite_words(&self.gathered.params), self.stages.len());
-        let attribute = |word: usize| scalar("own", words.iter().position(|&own| own as usize == word).unwrap_or(0));
+        let attribute = |word: usize| {
+            scalar(
+                "own",
+                words
+                    .iter()
+                    .position(|&own| own as usize == word)
+                    .unwrap_or(0),
+            )
+        };
 
-        let (mut varyings, mut in_vertex, is_roomy) = (Varyings::default(), Vec::new(), words.len() <= ROOMY_WORDS);
-        self.has_window = is_roomy && self.runs_in_place(0) && self.stages[0].behaviour.reads_in_place;
+        let (mut varyings, mut in_vertex, is_roomy) =
+            (Varyings::default(), Vec::new(), words.len() <= ROOMY_WORDS);
+        self.has_window =
+            is_roomy && self.runs_in_place(0) && self.stages[0].behaviour.reads_in_place;
         varyings.variable("origin", Type::VEC2, false);
         varyings.variable("resolution", Type::VEC2, false);
         if self.has_window {
@@ -83,8 +109,14 @@ impl Linker<'_, '_> {
         let interpolated = if is_roomy { INTERPOLATED_WORDS } else { 0 };
         // Two more words are kept for the time and the seed.
         let flat = VARYING_WORDS - interpolated - varyings.flat_words() - words.len() - 2;
-        let hoisted =
-            self.hoist(Room { flat: flat as u32, interpolated: interpolated as u32 }, &mut varyings, &mut in_vertex);
+        let hoisted = self.hoist(
+            Room {
+                flat: flat as u32,
+                interpolated: interpolated as u32,
+            },
+            &mut varyings,
+            &mut in_vertex,
+        );
 
         let last = self.stage_functions()?;
         let used = self.used_by(&[&[last], &paddings[..]].concat());
@@ -108,7 +140,9 @@ impl Linker<'_, '_> {
 
         let used = self.used_by(&in_vertex);
         let uniforms = self.assign_uniforms(&used, &mut |word| attribute(word));
-        let positions: String = (0..count).map(|stage| self.assign_positions(stage, &used)).collect();
+        let positions: String = (0..count)
+            .map(|stage| self.assign_positions(stage, &used))
+            .collect();
         let vertex = format!(
             "uvec4 region = begin_sprite(style, start); {uniforms} {reaches}
              vec2 position = corner_position(vertex_index, region, reach{count}); {positions} {hoisted} {}
@@ -121,7 +155,10 @@ impl Linker<'_, '_> {
             vectors("in", UINTS, "own", words.len())
         );
         self.entries(
-            (&format!("{attributes}, out vec4 clip_position, out vec4 spot"), &vertex),
+            (
+                &format!("{attributes}, out vec4 clip_position, out vec4 spot"),
+                &vertex,
+            ),
             ("vec4 spot, out vec4 color", &fragment),
             &varyings,
         )

@@ -20,7 +20,8 @@ use super::lower::Entries;
 use super::session::Session;
 use super::source::Span;
 use super::tree::{
-    Expr, Function, FunctionId, Program, Statement, Storage, Type, VariableId, each_expr, each_statement_mut,
+    Expr, Function, FunctionId, Program, Statement, Storage, Type, VariableId, each_expr,
+    each_statement_mut,
 };
 use super::unit::Unit;
 use crate::layout::{self, input, output};
@@ -109,18 +110,30 @@ pub fn link(
         aliases,
     };
     let entries = linker.link();
-    let Linker { declared, inputs, .. } = linker;
+    let Linker {
+        declared, inputs, ..
+    } = linker;
     let program = std::mem::replace(&mut session.program, saved.0);
     session.formulas = saved.1;
-    Ok(Linked { program, entries: entries?, declared, inputs })
+    Ok(Linked {
+        program,
+        entries: entries?,
+        declared,
+        inputs,
+    })
 }
 
 impl Linker<'_, '_> {
     fn link(&mut self) -> Outcome<Entries> {
         for (name, value) in FLAGS {
-            self.checker.alias(name, Symbol::Constant([value].into(), Type::UINT));
+            self.checker
+                .alias(name, Symbol::Constant([value].into(), Type::UINT));
         }
-        self.declare("output_flags", Type::UINT, Storage::Override(layout::OUTPUT_OVERRIDE as u16));
+        self.declare(
+            "output_flags",
+            Type::UINT,
+            Storage::Override(layout::OUTPUT_OVERRIDE as u16),
+        );
         self.checker.generated_items(include_str!("common.glsl"))?;
         self.bind("frame", layout::FRAME_BINDING)?;
         self.declare_params()?;
@@ -135,11 +148,15 @@ impl Linker<'_, '_> {
     }
 
     fn is_padded(&self) -> bool {
-        self.stages.iter().any(|stage| !stage.unit.paddings.is_empty())
+        self.stages
+            .iter()
+            .any(|stage| !stage.unit.paddings.is_empty())
     }
 
     fn declare(&mut self, name: &str, ty: Type, storage: Storage) {
-        let id = self.program().add_variable(name, ty, storage, Span::default());
+        let id = self
+            .program()
+            .add_variable(name, ty, storage, Span::default());
         self.checker.alias(name, Symbol::Variable(id));
         self.declared.push(id);
     }
@@ -163,8 +180,15 @@ impl Linker<'_, '_> {
     }
 
     /// Compiles one function of glue.
-    fn function(&mut self, result: &str, name: &str, parameters: &str, body: &str) -> Outcome<FunctionId> {
-        self.checker.generated_items(&format!("{result} {name}({parameters}) {{ {body} }}"))?;
+    fn function(
+        &mut self,
+        result: &str,
+        name: &str,
+        parameters: &str,
+        body: &str,
+    ) -> Outcome<FunctionId> {
+        self.checker
+            .generated_items(&format!("{result} {name}({parameters}) {{ {body} }}"))?;
         self.checker.functions_named(name).pop().ok_or(Reported)
     }
 
@@ -199,10 +223,16 @@ impl Linker<'_, '_> {
             let used = self.used_by(&[stage.unit.entry]);
             self.refuse_unknown_inputs(stage.unit, &used)?;
             self.declare(&format!("position{index}"), Type::VEC2, Storage::Private);
-            let mut body = format!("position{index} = position;{}", self.assign_positions(index, &used));
+            let mut body = format!(
+                "position{index} = position;{}",
+                self.assign_positions(index, &used)
+            );
             self.checker.alias_function("run", stage.unit.entry);
-            body +=
-                if index + 1 == self.stages.len() { "return run();" } else { self.soften_discards(stage.unit.entry) };
+            body += if index + 1 == self.stages.len() {
+                "return run();"
+            } else {
+                self.soften_discards(stage.unit.entry)
+            };
             self.replace_array_reads(stage.unit)?;
             self.replace_texture_reads(index)?;
             last = self.function("vec4", &format!("stage{index}"), "vec2 position", &body);
@@ -210,15 +240,25 @@ impl Linker<'_, '_> {
         last
     }
 
-    fn refuse_unknown_inputs(&mut self, unit: &Unit, used: &FastHashSet<VariableId>) -> Outcome<()> {
+    fn refuse_unknown_inputs(
+        &mut self,
+        unit: &Unit,
+        used: &FastHashSet<VariableId>,
+    ) -> Outcome<()> {
         let program = self.checker.program();
-        let bound: FastHashSet<VariableId> = unit.bindings.iter().map(|binding| binding.variable).collect();
+        let bound: FastHashSet<VariableId> = unit
+            .bindings
+            .iter()
+            .map(|binding| binding.variable)
+            .collect();
         let is_unknown = |id: &&VariableId| {
             program[**id].storage == Storage::Uniform
                 && !program.types.has_sampler(program[**id].ty)
                 && !bound.contains(*id)
         };
-        let Some(variable) = used.iter().filter(is_unknown).min().map(|&id| &program[id]) else { return Ok(()) };
+        let Some(variable) = used.iter().filter(is_unknown).min().map(|&id| &program[id]) else {
+            return Ok(());
+        };
         let message = format!(
             "nothing supplies the input `{}`: an effect's only inputs from the vertex stage are a `vec2` UV and a colour",
             variable.name
@@ -231,19 +271,29 @@ impl Linker<'_, '_> {
     /// result is clamped as an 8-bit picture's would be. Gives the glue that runs the stage.
     fn soften_discards(&mut self, entry: FunctionId) -> &'static str {
         let program = &mut self.checker.session.program;
-        let (flag, mut discards) =
-            (program.add_variable("discarded", Type::BOOL, Storage::Private, Span::default()), false);
+        let (flag, mut discards) = (
+            program.add_variable("discarded", Type::BOOL, Storage::Private, Span::default()),
+            false,
+        );
         for id in program.reachable(&[entry]) {
             each_statement_mut(&mut program[id].body, &mut |statement| {
                 if let Statement::Discard = statement {
-                    let set = Statement::Declare(flag, Some(Expr::scalar(Scalar::Bool, 1, Span::default())));
-                    (*statement, discards) = (Statement::If(Vec::new(), vec![set, Statement::Return(None)]), true);
+                    let set = Statement::Declare(
+                        flag,
+                        Some(Expr::scalar(Scalar::Bool, 1, Span::default())),
+                    );
+                    (*statement, discards) = (
+                        Statement::If(Vec::new(), vec![set, Statement::Return(None)]),
+                        true,
+                    );
                 }
             });
         }
         self.checker.alias("discarded", Symbol::Variable(flag));
         match discards {
-            true => "discarded = false; vec4 color = run(); return discarded ? vec4(0.0) : clamp(color, 0.0, 1.0);",
+            true => {
+                "discarded = false; vec4 color = run(); return discarded ? vec4(0.0) : clamp(color, 0.0, 1.0);"
+            }
             false => "return clamp(run(), 0.0, 1.0);",
         }
     }

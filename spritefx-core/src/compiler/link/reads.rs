@@ -6,7 +6,9 @@ use crate::compiler::bind::Sampled;
 use crate::compiler::diagnostic::Outcome;
 use crate::compiler::limits;
 use crate::compiler::source::Span;
-use crate::compiler::tree::{FunctionId, Op, Sampler, Storage, TextureOp, Type, VariableId, each_expr, each_root_mut};
+use crate::compiler::tree::{
+    FunctionId, Op, Sampler, Storage, TextureOp, Type, VariableId, each_expr, each_root_mut,
+};
 use crate::{Dimension, Input, Scalar, Source, layout};
 use std::collections::BTreeMap;
 
@@ -36,13 +38,13 @@ impl Linker<'_, '_> {
         let mut reads = BTreeMap::<(VariableId, TextureOp), Read>::new();
         for &id in &functions {
             each_expr(&program[id].body, &mut |expr| {
-                if let (Op::Texture(op), Some(sampler)) =
-                    (&expr.op, expr.operands.first().and_then(|first| first.variable()))
-                {
-                    let typed = expr.operands[1..]
-                        .iter()
-                        .zip(parameter_names(*op))
-                        .map(|(operand, name)| format!("{} {name}", program.types.name(operand.ty)));
+                if let (Op::Texture(op), Some(sampler)) = (
+                    &expr.op,
+                    expr.operands.first().and_then(|first| first.variable()),
+                ) {
+                    let typed = expr.operands[1..].iter().zip(parameter_names(*op)).map(
+                        |(operand, name)| format!("{} {name}", program.types.name(operand.ty)),
+                    );
                     let read = || Read {
                         op: *op,
                         result: program.types.name(expr.ty),
@@ -55,18 +57,30 @@ impl Linker<'_, '_> {
         }
         let mut glue = BTreeMap::<(VariableId, TextureOp), FunctionId>::new();
         for sampled in &unit.samplers {
-            for (&key, read) in reads.iter().filter(|((sampler, _), _)| *sampler == sampled.variable) {
+            for (&key, read) in reads
+                .iter()
+                .filter(|((sampler, _), _)| *sampler == sampled.variable)
+            {
                 let body = self.read_body(stage, sampled, read)?;
-                let name = format!("{}_{:?}", self.checker.program()[sampled.within.0].name, read.op).to_lowercase();
-                glue.insert(key, self.function(&read.result, &name, &read.parameters, &body)?);
+                let name = format!(
+                    "{}_{:?}",
+                    self.checker.program()[sampled.within.0].name,
+                    read.op
+                )
+                .to_lowercase();
+                glue.insert(
+                    key,
+                    self.function(&read.result, &name, &read.parameters, &body)?,
+                );
             }
         }
         for id in functions.into_iter().filter(|_| !glue.is_empty()) {
             each_root_mut(&mut self.program()[id].body, &mut |root| {
                 root.each_mut(&mut |expr| {
-                    if let (&Op::Texture(op), Some(sampler)) =
-                        (&expr.op, expr.operands.first().and_then(|first| first.variable()))
-                    {
+                    if let (&Op::Texture(op), Some(sampler)) = (
+                        &expr.op,
+                        expr.operands.first().and_then(|first| first.variable()),
+                    ) {
                         expr.op = Op::Call(glue[&(sampler, op)]);
                         expr.operands.remove(0);
                     }
@@ -80,9 +94,13 @@ impl Linker<'_, '_> {
         let program = self.checker.program();
         let variable = &program[sampled.variable];
         let is_channel0 = sampled.source == Source::Texture(0);
-        let is_picture = is_channel0 && (stage > 0 || self.surface != Surface::Fullscreen(sampled.source));
+        let is_picture =
+            is_channel0 && (stage > 0 || self.surface != Surface::Fullscreen(sampled.source));
         let kind = match variable.ty {
-            Type::Sampler(kind) if kind.texel == Scalar::Float && (kind.dimension == Dimension::D2 || !is_picture) => {
+            Type::Sampler(kind)
+                if kind.texel == Scalar::Float
+                    && (kind.dimension == Dimension::D2 || !is_picture) =>
+            {
                 kind
             }
             _ => {
@@ -91,14 +109,25 @@ impl Linker<'_, '_> {
                 } else {
                     "effects read only textures of floats, with no depth comparison"
                 };
-                let message = format!("`{}` cannot be a `{}`: {why}", variable.name, program.types.name(variable.ty));
-                let is_generated =
-                    self.checker.session.sources.file_at(read.span.start).is_none_or(|file| file.generated);
-                return Err(self
+                let message = format!(
+                    "`{}` cannot be a `{}`: {why}",
+                    variable.name,
+                    program.types.name(variable.ty)
+                );
+                let is_generated = self
                     .checker
                     .session
-                    .faults
-                    .error(if is_generated { variable.span } else { read.span }, message));
+                    .sources
+                    .file_at(read.span.start)
+                    .is_none_or(|file| file.generated);
+                return Err(self.checker.session.faults.error(
+                    if is_generated {
+                        variable.span
+                    } else {
+                        read.span
+                    },
+                    message,
+                ));
             }
         };
         let source = match self.surface {
@@ -107,34 +136,71 @@ impl Linker<'_, '_> {
             _ => sampled.source,
         };
         if source == Source::Nothing {
-            return Ok(format!("return {}({});", read.result, u8::from(read.op == TextureOp::Size)));
+            return Ok(format!(
+                "return {}({});",
+                read.result,
+                u8::from(read.op == TextureOp::Size)
+            ));
         }
         let (image, flags) = self.texture(source, kind, sampled, read.span)?;
-        let flags = if sampled.upright { flags } else { format!("({flags} | {TOP_DOWN}u)") };
-        if kind.dimension == Dimension::D2 && self.checker.functions_named("read_sample").is_empty() {
+        let flags = if sampled.upright {
+            flags
+        } else {
+            format!("({flags} | {TOP_DOWN}u)")
+        };
+        if kind.dimension == Dimension::D2 && self.checker.functions_named("read_sample").is_empty()
+        {
             self.checker.generated_items(include_str!("texture.glsl"))?;
         }
-        Ok(whole_texture_read(kind.dimension, sampled.upright, read, &image, &flags))
+        Ok(whole_texture_read(
+            kind.dimension,
+            sampled.upright,
+            read,
+            &image,
+            &flags,
+        ))
     }
 
     /// Binds a texture, unless it is bound the same way already. Gives its name and that of its flags.
-    fn texture(&mut self, source: Source, kind: Sampler, sampled: &Sampled, span: Span) -> Outcome<(String, String)> {
+    fn texture(
+        &mut self,
+        source: Source,
+        kind: Sampler,
+        sampled: &Sampled,
+        span: Span,
+    ) -> Outcome<(String, String)> {
         let &Sampled { filter, wrap, .. } = sampled;
-        let wanted = |binding: u32| Input { binding, source, dimension: kind.dimension, filter, wrap };
+        let wanted = |binding: u32| Input {
+            binding,
+            source,
+            dimension: kind.dimension,
+            filter,
+            wrap,
+        };
         let names = |binding: u32| (format!("texture{binding}"), format!("flags{binding}"));
-        if let Some(bound) = self.inputs.iter().find(|input| **input == wanted(input.binding)) {
+        if let Some(bound) = self
+            .inputs
+            .iter()
+            .find(|input| **input == wanted(input.binding))
+        {
             return Ok(names(bound.binding));
         }
         if self.inputs.len() == limits::TEXTURES {
-            return Err(self
-                .checker
-                .session
-                .faults
-                .error(span, format!("a shader reads at most {} textures", limits::TEXTURES)));
+            return Err(self.checker.session.faults.error(
+                span,
+                format!("a shader reads at most {} textures", limits::TEXTURES),
+            ));
         }
         // A channel keeps its documented binding where it can; everything else follows the channels.
-        let channel = if let Source::Texture(index @ 0..4) = source { Some(index) } else { None };
-        let bindings = channel.into_iter().chain(4..).map(|slot| layout::FIRST_TEXTURE_BINDING + 2 * slot);
+        let channel = if let Source::Texture(index @ 0..4) = source {
+            Some(index)
+        } else {
+            None
+        };
+        let bindings = channel
+            .into_iter()
+            .chain(4..)
+            .map(|slot| layout::FIRST_TEXTURE_BINDING + 2 * slot);
         let binding = bindings
             .into_iter()
             .find(|&binding| self.inputs.iter().all(|input| input.binding != binding))
@@ -164,7 +230,15 @@ impl Linker<'_, '_> {
             wrap: None,
             upright: true,
         };
-        self.texture(sampled.source, Sampler { dimension: Dimension::D2, texel: Scalar::Float }, &sampled, unit.span)
+        self.texture(
+            sampled.source,
+            Sampler {
+                dimension: Dimension::D2,
+                texel: Scalar::Float,
+            },
+            &sampled,
+            unit.span,
+        )
     }
 
     /// A read of the sprite's frame, or of the stage before.
@@ -172,7 +246,9 @@ impl Linker<'_, '_> {
         let is_sprite = self.surface == Surface::Sprite;
         let in_place = self.stages[stage].behaviour.reads_in_place && (self.optimize || !is_sprite);
         let mut body = match op {
-            TextureOp::Size => return Ok("return max(ivec2(resolution) >> clamp(level, 0, 16), 1);".into()),
+            TextureOp::Size => {
+                return Ok("return max(ivec2(resolution) >> clamp(level, 0, 16), 1);".into());
+            }
             TextureOp::Fetch => "vec2 position = (vec2(at) + 0.5) * exp2(float(level));".to_owned(),
             _ if in_place => format!("vec2 position = position{stage};"),
             _ => "vec2 position = uv * resolution;".to_owned(),
@@ -203,7 +279,10 @@ impl Linker<'_, '_> {
                 "vec4 color = read_frame({atlas}, {flags} | (level == 0 ? NEAREST : 0u), position, float(level));"
             ),
             (0, _) if self.has_window && sampled.upright => {
-                format!("vec4 color = read_own_spot({atlas}, {flags}, {}, position, {level});", self.is_padded())
+                format!(
+                    "vec4 color = read_own_spot({atlas}, {flags}, {}, position, {level});",
+                    self.is_padded()
+                )
             }
             (0, _) => format!("vec4 color = read_frame({atlas}, {flags}, position, {level});"),
             _ => format!("vec4 color = stage{}(position);", stage - 1),
@@ -220,19 +299,39 @@ impl Linker<'_, '_> {
     }
 }
 
-fn whole_texture_read(dimension: Dimension, upright: bool, read: &Read, image: &str, flags: &str) -> String {
+fn whole_texture_read(
+    dimension: Dimension,
+    upright: bool,
+    read: &Read,
+    image: &str,
+    flags: &str,
+) -> String {
     let (names, result) = (parameter_names(read.op).join(", "), &read.result);
     let is_array = dimension == Dimension::D2Array;
-    let size =
-        format!("max(textureSize({image}, 0) >> {}, 1)", if is_array { "ivec3(ivec2(level), 0)" } else { "level" });
+    let size = format!(
+        "max(textureSize({image}, 0) >> {}, 1)",
+        if is_array {
+            "ivec3(ivec2(level), 0)"
+        } else {
+            "level"
+        }
+    );
     let flips = upright && matches!(dimension, Dimension::D2 | Dimension::D2Array);
     match read.op {
         TextureOp::Size => format!("level = clamp(level, 0, 16); return {size};"),
         // WebGL gives zero outside the texture. This test is why wgpu's own can be off.
         TextureOp::Fetch => {
             let (ty, flip) = (
-                if dimension == Dimension::D2 { "ivec2" } else { "ivec3" },
-                if flips { "at.y = size.y - 1 - at.y;" } else { "" },
+                if dimension == Dimension::D2 {
+                    "ivec2"
+                } else {
+                    "ivec3"
+                },
+                if flips {
+                    "at.y = size.y - 1 - at.y;"
+                } else {
+                    ""
+                },
             );
             format!(
                 "if (level < 0 || level > last_level({flags})) return {result}(0.0); {ty} size = {size};
@@ -241,15 +340,24 @@ fn whole_texture_read(dimension: Dimension, upright: bool, read: &Read, image: &
             )
         }
         op if dimension == Dimension::D2 => {
-            format!("return read_{}({image}, {flags}, {names});", format!("{op:?}").to_lowercase())
+            format!(
+                "return read_{}({image}, {flags}, {names});",
+                format!("{op:?}").to_lowercase()
+            )
         }
         op => {
             let layer = if is_array {
-                format!("uv.z = clamp(floor(uv.z + 0.5), 0.0, float(textureSize({image}, 0).z - 1));")
+                format!(
+                    "uv.z = clamp(floor(uv.z + 0.5), 0.0, float(textureSize({image}, 0).z - 1));"
+                )
             } else {
                 String::new()
             };
-            let suffix = if matches!(op, TextureOp::Lod | TextureOp::Grad) { format!("{op:?}") } else { String::new() };
+            let suffix = if matches!(op, TextureOp::Lod | TextureOp::Grad) {
+                format!("{op:?}")
+            } else {
+                String::new()
+            };
             format!(
                 "{layer} {} return decode({flags}, texture{suffix}({image}, {names}));",
                 if flips { "uv.y = 1.0 - uv.y;" } else { "" }

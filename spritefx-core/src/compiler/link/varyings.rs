@@ -8,7 +8,13 @@ use crate::compiler::tree::{FunctionId, Type, VariableId};
 pub fn vectors(qualifier: &str, types: [&str; 4], name: &str, count: usize) -> String {
     (0..count)
         .step_by(4)
-        .map(|first| format!(", {qualifier} {} {name}{}", types[(count - first).min(4) - 1], first / 4))
+        .map(|first| {
+            format!(
+                ", {qualifier} {} {name}{}",
+                types[(count - first).min(4) - 1],
+                first / 4
+            )
+        })
         .collect()
 }
 
@@ -43,14 +49,21 @@ impl Varyings {
             let (column, row) = (index / usize::from(rows), index % usize::from(rows));
             let part = format!(
                 "{name}{}.{}",
-                if columns > 1 { format!("[{column}]") } else { String::new() },
+                if columns > 1 {
+                    format!("[{column}]")
+                } else {
+                    String::new()
+                },
                 &"xyzw"[row..=row]
             );
             let value = if is_interpolated {
                 self.interpolated.push(part.clone());
                 scalar("blended", self.interpolated.len() - 1)
             } else {
-                format!("uintBitsToFloat({})", self.word(format!("floatBitsToUint({part})")))
+                format!(
+                    "uintBitsToFloat({})",
+                    self.word(format!("floatBitsToUint({part})"))
+                )
             };
             self.received += &format!("{part} = {value};");
         }
@@ -68,7 +81,11 @@ impl Varyings {
 
     pub fn sent(&self) -> String {
         let assign = |name: &str, values: &[String]| -> String {
-            values.iter().enumerate().map(|(index, value)| format!("{} = {value};", scalar(name, index))).collect()
+            values
+                .iter()
+                .enumerate()
+                .map(|(index, value)| format!("{} = {value};", scalar(name, index)))
+                .collect()
         };
         assign("blended", &self.interpolated) + &assign("carried", &self.flat)
     }
@@ -78,25 +95,40 @@ impl Linker<'_, '_> {
     /// Whether a stage runs only at the fragment's own position.
     pub(super) fn runs_in_place(&self, stage: usize) -> bool {
         self.optimize
-            && self.stages[stage + 1..].iter().all(|later| later.behaviour.reads_in_place && !later.behaviour.fetches)
+            && self.stages[stage + 1..]
+                .iter()
+                .all(|later| later.behaviour.reads_in_place && !later.behaviour.fetches)
     }
 
     /// Moves work to the vertex stage. Gives the statements that do it there, and adds the
     /// functions that they call to `functions`.
-    pub(super) fn hoist(&mut self, mut room: Room, varyings: &mut Varyings, functions: &mut Vec<FunctionId>) -> String {
+    pub(super) fn hoist(
+        &mut self,
+        mut room: Room,
+        varyings: &mut Varyings,
+        functions: &mut Vec<FunctionId>,
+    ) -> String {
         let (mut text, stages) = (String::new(), if self.optimize { self.stages } else { &[] });
         for (index, stage) in stages.iter().enumerate() {
             let is_usable = |&(id, varies): &(VariableId, bool)| {
                 let is_float = self.checker.program()[id].ty.scalar() == Some(crate::Scalar::Float);
                 !varies || (room.interpolated > 0 && is_float && self.runs_in_place(index))
             };
-            let inputs =
-                stage.unit.bindings.iter().map(|binding| {
-                    (binding.variable, binding.value.input().is_some_and(|input| input.varies_by_pixel()))
-                });
+            let inputs = stage.unit.bindings.iter().map(|binding| {
+                (
+                    binding.variable,
+                    binding
+                        .value
+                        .input()
+                        .is_some_and(|input| input.varies_by_pixel()),
+                )
+            });
             let inputs = inputs.filter(is_usable).collect();
             for hoisted in hoist(self.program(), stage.unit.entry, &inputs, &mut room) {
-                let (name, function) = (self.alias(hoisted.variable), format!("hoisted{}", functions.len()));
+                let (name, function) = (
+                    self.alias(hoisted.variable),
+                    format!("hoisted{}", functions.len()),
+                );
                 varyings.variable(&name, hoisted.value.ty, hoisted.is_linear);
                 functions.push(self.expose(&function, hoisted.value));
                 text += &format!("{name} = {function}();");

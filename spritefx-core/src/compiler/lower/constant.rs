@@ -25,19 +25,31 @@ fn parts<'w>(types: &Types, ty: Type, mut words: &'w [u32]) -> Vec<(Type, &'w [u
     types
         .parts(ty)
         .into_iter()
-        .map(|part| (part, words.split_off(..types.components(part)).unwrap_or_default()))
+        .map(|part| {
+            (
+                part,
+                words
+                    .split_off(..types.components(part))
+                    .unwrap_or_default(),
+            )
+        })
         .collect()
 }
 
 impl ModuleLowerer<'_> {
     fn global_constant(&mut self, ty: Type, words: &[u32]) -> Option<Value> {
         let expression = match ty {
-            Type::Vector(scalar, 1) => is_writable(scalar, words[0]).then(|| literal(scalar, words[0]))?,
+            Type::Vector(scalar, 1) => {
+                is_writable(scalar, words[0]).then(|| literal(scalar, words[0]))?
+            }
             _ => {
                 let components = parts(&self.program.types, ty, words)
                     .into_iter()
                     .map(|(part, words)| self.global_constant(part, words));
-                Expression::Compose { components: components.collect::<Option<_>>()?, ty: self.ty(ty) }
+                Expression::Compose {
+                    components: components.collect::<Option<_>>()?,
+                    ty: self.ty(ty),
+                }
             }
         };
         Some(self.module.global_expressions.append(expression, NO_SPAN))
@@ -61,15 +73,30 @@ impl FunctionLowerer<'_, '_> {
 
     pub fn constant(&mut self, ty: Type, words: &[u32]) -> Value {
         match ty {
-            Type::Vector(scalar, 1) if is_writable(scalar, words[0]) => self.leaf(literal(scalar, words[0])),
+            Type::Vector(scalar, 1) if is_writable(scalar, words[0]) => {
+                self.leaf(literal(scalar, words[0]))
+            }
             Type::Vector(_, 1) => {
                 let bits = self.leaf(literal(Scalar::Uint, words[0]));
                 let expr = self.at_run_time(bits, Type::UINT);
-                self.add(Expression::As { expr, kind: naga::ScalarKind::Float, convert: None }, &[expr])
+                self.add(
+                    Expression::As {
+                        expr,
+                        kind: naga::ScalarKind::Float,
+                        convert: None,
+                    },
+                    &[expr],
+                )
             }
             Type::Vector(scalar, size) if words.iter().all(|&word| word == words[0]) => {
                 let value = self.constant(Type::Vector(scalar, 1), words);
-                self.add(Expression::Splat { size: types::size(size), value }, &[value])
+                self.add(
+                    Expression::Splat {
+                        size: types::size(size),
+                        value,
+                    },
+                    &[value],
+                )
             }
             _ => {
                 let components = parts(&self.module.program.types, ty, words)

@@ -12,7 +12,13 @@ pub type Typed = (Value, Type);
 impl FunctionLowerer<'_, '_> {
     pub fn compose(&mut self, ty: Type, components: Vec<Value>) -> Value {
         let ty = self.module.ty(ty);
-        self.add(Expression::Compose { ty, components: components.clone() }, &components)
+        self.add(
+            Expression::Compose {
+                ty,
+                components: components.clone(),
+            },
+            &components,
+        )
     }
 
     /// naga 30 breaks a function when it folds an access of a constant while applying overrides,
@@ -22,9 +28,13 @@ impl FunctionLowerer<'_, '_> {
             _ if !self.is_constant(value) => return value,
             Expression::Compose { ty, .. } | Expression::ZeroValue(ty) => ty,
             Expression::Splat { size, value } => match self.function.expressions[value] {
-                Expression::Literal(literal) => {
-                    self.module.insert_type(None, naga::TypeInner::Vector { size, scalar: literal.scalar() })
-                }
+                Expression::Literal(literal) => self.module.insert_type(
+                    None,
+                    naga::TypeInner::Vector {
+                        size,
+                        scalar: literal.scalar(),
+                    },
+                ),
                 _ => unreachable!("the only constant scalars are literals"),
             },
             _ => return value,
@@ -45,15 +55,30 @@ impl FunctionLowerer<'_, '_> {
         }
         let vector = self.accessible(vector);
         let pattern = std::array::from_fn(|index| {
-            SwizzleComponent::XYZW[components.get(index).map_or(0, |&component| component.into())]
+            SwizzleComponent::XYZW[components
+                .get(index)
+                .map_or(0, |&component| component.into())]
         });
-        self.add(Expression::Swizzle { size: types::size(components.len() as u8), vector, pattern }, &[vector])
+        self.add(
+            Expression::Swizzle {
+                size: types::size(components.len() as u8),
+                vector,
+                pattern,
+            },
+            &[vector],
+        )
     }
 
     /// Spreads a scalar to `size` components. A vector stays as it is.
     pub fn spread(&mut self, (value, ty): Typed, size: u8) -> Value {
         if ty.is_scalar() && size > 1 {
-            self.add(Expression::Splat { size: types::size(size), value }, &[value])
+            self.add(
+                Expression::Splat {
+                    size: types::size(size),
+                    value,
+                },
+                &[value],
+            )
         } else {
             value
         }
@@ -65,7 +90,14 @@ impl FunctionLowerer<'_, '_> {
             return value;
         }
         let (expr, scalar) = (self.at_run_time(value, ty), types::scalar(to));
-        self.add(Expression::As { expr, kind: scalar.kind, convert: Some(scalar.width) }, &[expr])
+        self.add(
+            Expression::As {
+                expr,
+                kind: scalar.kind,
+                convert: Some(scalar.width),
+            },
+            &[expr],
+        )
     }
 
     /// The scalars and vectors of some arguments, with each matrix cut into its columns.
@@ -74,9 +106,12 @@ impl FunctionLowerer<'_, '_> {
         for &(value, ty) in arguments {
             match ty {
                 Type::Matrix { columns, rows } => {
-                    vectors.extend(
-                        (0..columns).map(|column| (self.part(value, column.into()), Type::Vector(Scalar::Float, rows))),
-                    );
+                    vectors.extend((0..columns).map(|column| {
+                        (
+                            self.part(value, column.into()),
+                            Type::Vector(Scalar::Float, rows),
+                        )
+                    }));
                 }
                 _ => vectors.push((value, ty)),
             }
@@ -93,13 +128,23 @@ impl FunctionLowerer<'_, '_> {
                 && length > missing
             {
                 let (front, back) = [0, 1, 2, 3][..length.into()].split_at(missing.into());
-                pending.insert(0, (self.swizzle(value, back), Type::Vector(from, length - missing)));
+                pending.insert(
+                    0,
+                    (
+                        self.swizzle(value, back),
+                        Type::Vector(from, length - missing),
+                    ),
+                );
                 (value, ty) = (self.swizzle(value, front), Type::Vector(from, missing));
             }
             missing -= ty.rows();
             components.push(self.convert((value, ty), scalar));
         }
-        if let [whole] = components[..] { whole } else { self.compose(Type::Vector(scalar, size), components) }
+        if let [whole] = components[..] {
+            whole
+        } else {
+            self.compose(Type::Vector(scalar, size), components)
+        }
     }
 
     pub fn construct(&mut self, ty: Type, arguments: &[Typed]) -> Value {
@@ -115,10 +160,14 @@ impl FunctionLowerer<'_, '_> {
             }
             (Type::Matrix { columns, rows }, _) => {
                 let mut pending = match *arguments {
-                    [only] if only.1.is_scalar() || only.1.shape().0 > 1 => self.matrix_entries(columns, rows, only),
+                    [only] if only.1.is_scalar() || only.1.shape().0 > 1 => {
+                        self.matrix_entries(columns, rows, only)
+                    }
                     _ => self.vectors(arguments),
                 };
-                let columns = (0..columns).map(|_| self.take_vector(&mut pending, Scalar::Float, rows)).collect();
+                let columns = (0..columns)
+                    .map(|_| self.take_vector(&mut pending, Scalar::Float, rows))
+                    .collect();
                 self.compose(ty, columns)
             }
             _ => self.compose(ty, arguments.iter().map(|&(value, _)| value).collect()),
@@ -127,8 +176,11 @@ impl FunctionLowerer<'_, '_> {
 
     /// The entries of a matrix that is made from one scalar or one other matrix.
     fn matrix_entries(&mut self, columns: u8, rows: u8, (value, from): Typed) -> Vec<Typed> {
-        let diagonal =
-            if from.is_scalar() { self.convert((value, from), Scalar::Float) } else { self.number(Scalar::Float, 1.0) };
+        let diagonal = if from.is_scalar() {
+            self.convert((value, from), Scalar::Float)
+        } else {
+            self.number(Scalar::Float, 1.0)
+        };
         let zero = self.number(Scalar::Float, 0.0);
         let mut entry = |column: u8, row: u8| match from {
             Type::Matrix { columns, rows } if column < columns && row < rows => {
@@ -138,6 +190,8 @@ impl FunctionLowerer<'_, '_> {
             _ if column == row => diagonal,
             _ => zero,
         };
-        (0..columns * rows).map(|index| (entry(index / rows, index % rows), Type::FLOAT)).collect()
+        (0..columns * rows)
+            .map(|index| (entry(index / rows, index % rows), Type::FLOAT))
+            .collect()
     }
 }

@@ -28,7 +28,11 @@ impl FunctionLowerer<'_, '_> {
                 tree::Statement::Expr(expr) => drop(self.run(expr)?),
                 tree::Statement::Declare(id, value) => {
                     let variable = &self.module.program[*id];
-                    let value = if let Some(value) = value { self.value(value)? } else { self.zero(variable.ty) };
+                    let value = if let Some(value) = value {
+                        self.value(value)?
+                    } else {
+                        self.zero(variable.ty)
+                    };
                     if variable.storage == Storage::Private
                         && let Slot::Pointer(pointer) = self.slot(*id)
                     {
@@ -43,9 +47,11 @@ impl FunctionLowerer<'_, '_> {
                     }
                 }
                 tree::Statement::If(arms, otherwise) => {
-                    let conditions: Vec<&Expr> = arms.iter().map(|(condition, _)| condition).collect();
+                    let conditions: Vec<&Expr> =
+                        arms.iter().map(|(condition, _)| condition).collect();
                     self.chain(&conditions, &mut |this, index| {
-                        this.statements(arms.get(index).map_or(otherwise, |(_, arm)| arm)).map(drop)
+                        this.statements(arms.get(index).map_or(otherwise, |(_, arm)| arm))
+                            .map(drop)
                     })?;
                 }
                 tree::Statement::Loop(repeat) => self.repeat(repeat)?,
@@ -79,28 +85,50 @@ impl FunctionLowerer<'_, '_> {
         self.push(Statement::Return { value });
     }
 
-    fn when(&mut self, condition: Value, then: impl FnOnce(&mut Self) -> Lowered<()>) -> Lowered<()> {
+    fn when(
+        &mut self,
+        condition: Value,
+        then: impl FnOnce(&mut Self) -> Lowered<()>,
+    ) -> Lowered<()> {
         let (accept, ()) = self.nested(then)?;
-        self.push(Statement::If { condition, accept, reject: Block::new() });
+        self.push(Statement::If {
+            condition,
+            accept,
+            reject: Block::new(),
+        });
         Ok(())
     }
 
     /// Runs `arm` with the index of the first true condition, or with the number of conditions.
-    fn chain(&mut self, conditions: &[&Expr], arm: &mut dyn FnMut(&mut Self, usize) -> Lowered<()>) -> Lowered<()> {
-        let room = (limits::CONTROL_NESTING / 2).saturating_sub(self.nesting).max(2) as usize;
+    fn chain(
+        &mut self,
+        conditions: &[&Expr],
+        arm: &mut dyn FnMut(&mut Self, usize) -> Lowered<()>,
+    ) -> Lowered<()> {
+        let room = (limits::CONTROL_NESTING / 2)
+            .saturating_sub(self.nesting)
+            .max(2) as usize;
         if conditions.len() <= MOST_NESTED_ARMS.min(room) {
             return self.nested_chain(conditions, 0, arm);
         }
-        let (yes, no) = (self.number(Scalar::Bool, 1.0), self.number(Scalar::Bool, 0.0));
+        let (yes, no) = (
+            self.number(Scalar::Bool, 1.0),
+            self.number(Scalar::Bool, 0.0),
+        );
         let searching = self.temporary("searching", Type::BOOL, Some(yes));
         for index in 0..=conditions.len() {
             let is_open = self.load(searching);
             self.when(is_open, |this| {
-                let Some(condition) = conditions.get(index) else { return arm(this, index) };
+                let Some(condition) = conditions.get(index) else {
+                    return arm(this, index);
+                };
                 this.span = condition.span;
                 let condition = this.value(condition)?;
                 this.when(condition, |this| {
-                    this.push(Statement::Store { pointer: searching, value: no });
+                    this.push(Statement::Store {
+                        pointer: searching,
+                        value: no,
+                    });
                     arm(this, index)
                 })
             })?;
@@ -114,12 +142,18 @@ impl FunctionLowerer<'_, '_> {
         index: usize,
         arm: &mut dyn FnMut(&mut Self, usize) -> Lowered<()>,
     ) -> Lowered<()> {
-        let Some(condition) = conditions.get(index) else { return arm(self, index) };
+        let Some(condition) = conditions.get(index) else {
+            return arm(self, index);
+        };
         self.span = condition.span;
         let condition = self.value(condition)?;
         let (accept, ()) = self.nested(|this| arm(this, index))?;
         let (reject, ()) = self.nested(|this| this.nested_chain(conditions, index + 1, arm))?;
-        self.push(Statement::If { condition, accept, reject });
+        self.push(Statement::If {
+            condition,
+            accept,
+            reject,
+        });
         Ok(())
     }
 
@@ -144,17 +178,26 @@ impl FunctionLowerer<'_, '_> {
     pub fn short_circuit(&mut self, op: BinaryOp, operands: &[Expr]) -> Lowered<Value> {
         let left = self.value(&operands[0])?;
         let pointer = self.temporary("holds", Type::BOOL, Some(left));
-        let is_open = if op == BinaryOp::And { left } else { self.unary(UnaryOp::Not, (left, Type::BOOL)) };
+        let is_open = if op == BinaryOp::And {
+            left
+        } else {
+            self.unary(UnaryOp::Not, (left, Type::BOOL))
+        };
         self.span = operands[1].span;
         self.when(is_open, |this| {
-            this.value(&operands[1]).map(|value| this.push(Statement::Store { pointer, value }))
+            this.value(&operands[1])
+                .map(|value| this.push(Statement::Store { pointer, value }))
         })?;
         Ok(self.load(pointer))
     }
 
     fn break_unless(&mut self, condition: Value) {
         let reject = Block::from_vec(vec![Statement::Break]);
-        self.push(Statement::If { condition, accept: Block::new(), reject });
+        self.push(Statement::If {
+            condition,
+            accept: Block::new(),
+            reject,
+        });
     }
 
     /// Leaves the loop once the pixel has spent its iterations, so that every loop ends.
@@ -166,7 +209,10 @@ impl FunctionLowerer<'_, '_> {
         });
         module.iterations = Some(global);
         let pointer = self.leaf(Expression::GlobalVariable(global));
-        let (count, limit) = (self.load(pointer), self.number(Scalar::Uint, limits::UNPROVED_ITERATIONS.into()));
+        let (count, limit) = (
+            self.load(pointer),
+            self.number(Scalar::Uint, limits::UNPROVED_ITERATIONS.into()),
+        );
         let has_more = self.plain_binary(BinaryOp::Less, count, limit);
         self.break_unless(has_more);
         let one = self.number(Scalar::Uint, 1.0);
@@ -176,8 +222,16 @@ impl FunctionLowerer<'_, '_> {
 
     /// Runs a loop's step, and gives the value of a `do … while`'s condition.
     fn end_pass(&mut self, repeat: &Loop) -> Lowered<Option<Value>> {
-        repeat.step.iter().try_for_each(|step| self.run(step).map(drop))?;
-        repeat.condition.as_ref().filter(|_| !repeat.test_first).map(|condition| self.value(condition)).transpose()
+        repeat
+            .step
+            .iter()
+            .try_for_each(|step| self.run(step).map(drop))?;
+        repeat
+            .condition
+            .as_ref()
+            .filter(|_| !repeat.test_first)
+            .map(|condition| self.value(condition))
+            .transpose()
     }
 
     fn repeat(&mut self, repeat: &Loop) -> Lowered<()> {
@@ -195,15 +249,25 @@ impl FunctionLowerer<'_, '_> {
                 this.guard();
             }
             if this.statements(&repeat.body)? && ends_in_body {
-                this.end_pass(repeat)?.into_iter().for_each(|condition| this.break_unless(condition));
+                this.end_pass(repeat)?
+                    .into_iter()
+                    .for_each(|condition| this.break_unless(condition));
             }
             Ok(())
         })?;
         let (continuing, break_if) = self.nested(|this| {
-            let condition = if ends_in_body { None } else { this.end_pass(repeat)? };
+            let condition = if ends_in_body {
+                None
+            } else {
+                this.end_pass(repeat)?
+            };
             Ok(condition.map(|condition| this.unary(UnaryOp::Not, (condition, Type::BOOL))))
         })?;
-        self.push(Statement::Loop { body, continuing, break_if });
+        self.push(Statement::Loop {
+            body,
+            continuing,
+            break_if,
+        });
         Ok(())
     }
 
@@ -212,9 +276,15 @@ impl FunctionLowerer<'_, '_> {
     fn switch(&mut self, selector: &Expr, cases: &[Case]) -> Lowered<()> {
         self.span = selector.span;
         let (ty, selector) = (selector.ty, self.value(selector)?);
-        if !cases.iter().rev().skip(1).any(|case| falls_through(&case.body)) {
-            return self
-                .plain_switch((selector, ty), cases, |this, index| this.statements(&cases[index].body).map(drop));
+        if !cases
+            .iter()
+            .rev()
+            .skip(1)
+            .any(|case| falls_through(&case.body))
+        {
+            return self.plain_switch((selector, ty), cases, |this, index| {
+                this.statements(&cases[index].body).map(drop)
+            });
         }
         let past_all = self.number(Scalar::Uint, cases.len() as f64);
         let pointer = self.temporary("first_case", Type::UINT, Some(past_all));
@@ -224,13 +294,20 @@ impl FunctionLowerer<'_, '_> {
             Ok(())
         })?;
         let first = self.load(pointer);
-        self.plain_switch((first, Type::UINT), &[Case { labels: vec![None], body: Vec::new() }], |this, _| {
-            cases.iter().enumerate().try_for_each(|(index, case)| {
-                let index = this.number(Scalar::Uint, index as f64);
-                let is_reached = this.plain_binary(BinaryOp::LessEqual, first, index);
-                this.when(is_reached, |this| this.statements(&case.body).map(drop))
-            })
-        })
+        self.plain_switch(
+            (first, Type::UINT),
+            &[Case {
+                labels: vec![None],
+                body: Vec::new(),
+            }],
+            |this, _| {
+                cases.iter().enumerate().try_for_each(|(index, case)| {
+                    let index = this.number(Scalar::Uint, index as f64);
+                    let is_reached = this.plain_binary(BinaryOp::LessEqual, first, index);
+                    this.when(is_reached, |this| this.statements(&case.body).map(drop))
+                })
+            },
+        )
     }
 
     fn plain_switch(
@@ -243,9 +320,17 @@ impl FunctionLowerer<'_, '_> {
         for (index, case) in cases.iter().enumerate() {
             lowered.extend(case.labels.iter().map(|label| {
                 let value = label.map_or(SwitchValue::Default, |word| {
-                    if ty == Type::INT { SwitchValue::I32(word.cast_signed()) } else { SwitchValue::U32(word) }
+                    if ty == Type::INT {
+                        SwitchValue::I32(word.cast_signed())
+                    } else {
+                        SwitchValue::U32(word)
+                    }
                 });
-                SwitchCase { value, body: Block::new(), fall_through: true }
+                SwitchCase {
+                    value,
+                    body: Block::new(),
+                    fall_through: true,
+                }
             }));
             // A `switch` and its case each count as a level in WGSL.
             let (_, (block, ())) = self.nested(|this| this.nested(|this| body(this, index)))?;
@@ -253,10 +338,20 @@ impl FunctionLowerer<'_, '_> {
                 (last.body, last.fall_through) = (block, false);
             }
         }
-        if lowered.iter().all(|case| case.value != SwitchValue::Default) {
-            lowered.push(SwitchCase { value: SwitchValue::Default, body: Block::new(), fall_through: false });
+        if lowered
+            .iter()
+            .all(|case| case.value != SwitchValue::Default)
+        {
+            lowered.push(SwitchCase {
+                value: SwitchValue::Default,
+                body: Block::new(),
+                fall_through: false,
+            });
         }
-        self.push(Statement::Switch { selector, cases: lowered });
+        self.push(Statement::Switch {
+            selector,
+            cases: lowered,
+        });
         Ok(())
     }
 }

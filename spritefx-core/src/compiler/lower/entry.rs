@@ -13,38 +13,66 @@ pub(super) fn add(module: &mut ModuleLowerer<'_>, id: FunctionId, stage: ShaderS
     let (mut arguments, mut outputs, mut members) = (Vec::new(), Vec::new(), Vec::new());
     let mut locations = [0, 0];
     for &parameter in &program[id].parameters {
-        let (variable, is_output) = (&program[parameter], program.direction(parameter) != Direction::In);
+        let (variable, is_output) = (
+            &program[parameter],
+            program.direction(parameter) != Direction::In,
+        );
         let binding = Some(match &*variable.name {
             "vertex_index" => Binding::BuiltIn(BuiltIn::VertexIndex),
             "clip_position" => Binding::BuiltIn(BuiltIn::Position { invariant: false }),
             _ => {
                 // WebGL2 takes a flat value from the last vertex, so either must do.
-                let (interpolation, sampling) = match (is_output == is_vertex, variable.ty.is_integer()) {
-                    (true, true) => (Some(Interpolation::Flat), Some(Sampling::Either)),
-                    (true, false) => (Some(Interpolation::Perspective), None),
-                    (false, _) => (None, None),
-                };
+                let (interpolation, sampling) =
+                    match (is_output == is_vertex, variable.ty.is_integer()) {
+                        (true, true) => (Some(Interpolation::Flat), Some(Sampling::Either)),
+                        (true, false) => (Some(Interpolation::Perspective), None),
+                        (false, _) => (None, None),
+                    };
                 let location = locations[usize::from(is_output)];
                 locations[usize::from(is_output)] += 1;
-                Binding::Location { location, interpolation, sampling, blend_src: None, per_primitive: false }
+                Binding::Location {
+                    location,
+                    interpolation,
+                    sampling,
+                    blend_src: None,
+                    per_primitive: false,
+                }
             }
         });
         let ty = lowerer.module.ty(variable.ty);
         if is_output {
-            members.push(naga::StructMember { name: Some(variable.name.to_string()), ty, binding, offset: 0 });
+            members.push(naga::StructMember {
+                name: Some(variable.name.to_string()),
+                ty,
+                binding,
+                offset: 0,
+            });
             outputs.push(lowerer.temporary(&variable.name, variable.ty, None));
             arguments.extend(outputs.last());
         } else {
             arguments.push(lowerer.argument(&variable.name, ty, binding));
         }
     }
-    lowerer.push(Statement::Call { function: lowerer.module.functions[&id], arguments, result: None });
-    let ty = lowerer.module.structure(if is_vertex { "Varyings" } else { "Output" }, members);
-    let components = outputs.into_iter().map(|pointer| lowerer.load(pointer)).collect();
+    lowerer.push(Statement::Call {
+        function: lowerer.module.functions[&id],
+        arguments,
+        result: None,
+    });
+    let ty = lowerer
+        .module
+        .structure(if is_vertex { "Varyings" } else { "Output" }, members);
+    let components = outputs
+        .into_iter()
+        .map(|pointer| lowerer.load(pointer))
+        .collect();
     let value = lowerer.add(naga::Expression::Compose { ty, components }, &[]);
     lowerer.push(Statement::Return { value: Some(value) });
 
-    let name = if is_vertex { layout::VERTEX_ENTRY } else { layout::FRAGMENT_ENTRY };
+    let name = if is_vertex {
+        layout::VERTEX_ENTRY
+    } else {
+        layout::FRAGMENT_ENTRY
+    };
     let function = naga::Function {
         name: Some(name.into()),
         result: Some(naga::FunctionResult { ty, binding: None }),

@@ -45,7 +45,12 @@ fn is_trivial(expr: &Expr, budget: &mut u32) -> bool {
             | Op::Construct
     );
     *budget = budget.saturating_sub(1);
-    is_simple && *budget > 0 && expr.operands.iter().all(|operand| is_trivial(operand, budget))
+    is_simple
+        && *budget > 0
+        && expr
+            .operands
+            .iter()
+            .all(|operand| is_trivial(operand, budget))
 }
 
 fn all_trivial(exprs: &[Expr]) -> bool {
@@ -60,7 +65,9 @@ impl FunctionLowerer<'_, '_> {
         let value = match &expr.op {
             Op::Call(callee) => return self.call(*callee, operands),
             Op::Sequence => return self.run(&operands[0]).and_then(|_| self.run(&operands[1])),
-            Op::Conditional if matches!(expr.ty, Type::Vector(..)) && all_trivial(&operands[1..]) => {
+            Op::Conditional
+                if matches!(expr.ty, Type::Vector(..)) && all_trivial(&operands[1..]) =>
+            {
                 let values = self.values(operands)?;
                 let condition = self.at_run_time(values[0].0, Type::BOOL);
                 self.select(condition, values[1].0, values[2].0)
@@ -90,7 +97,10 @@ impl FunctionLowerer<'_, '_> {
                 value
             }
             Op::Step { op, postfix } => {
-                let (place, scalar) = (self.place(&operands[0])?, expr.ty.scalar().unwrap_or(Scalar::Float));
+                let (place, scalar) = (
+                    self.place(&operands[0])?,
+                    expr.ty.scalar().unwrap_or(Scalar::Float),
+                );
                 let (old, one) = (self.read(&place), self.number(scalar, 1.0));
                 let new = self.binary(*op, (old, expr.ty), (one, Type::Vector(scalar, 1)), None);
                 self.write(&place, new);
@@ -106,11 +116,16 @@ impl FunctionLowerer<'_, '_> {
     }
 
     pub fn value(&mut self, expr: &Expr) -> Lowered<Value> {
-        Ok(self.run(expr)?.expect("the checker allows no `void` operand"))
+        Ok(self
+            .run(expr)?
+            .expect("the checker allows no `void` operand"))
     }
 
     fn values(&mut self, exprs: &[Expr]) -> Lowered<Vec<Typed>> {
-        exprs.iter().map(|expr| Ok((self.value(expr)?, expr.ty))).collect()
+        exprs
+            .iter()
+            .map(|expr| Ok((self.value(expr)?, expr.ty)))
+            .collect()
     }
 
     /// An operation that only needs the values of its operands.
@@ -123,23 +138,51 @@ impl FunctionLowerer<'_, '_> {
         }
         match expr.op {
             Op::Unary(op) => self.unary(op, values[0]),
-            Op::Binary(op) => self.binary(op, values[0], values[1], expr.operands[1].constant().map(|words| &**words)),
+            Op::Binary(op) => self.binary(
+                op,
+                values[0],
+                values[1],
+                expr.operands[1].constant().map(|words| &**words),
+            ),
             Op::Native(native) => self.native(native, expr, values),
             _ => self.same(values[0], values[1].0),
         }
     }
 
     fn select(&mut self, condition: Value, accept: Value, reject: Value) -> Value {
-        self.add(Expression::Select { condition, accept, reject }, &[condition, accept, reject])
+        self.add(
+            Expression::Select {
+                condition,
+                accept,
+                reject,
+            },
+            &[condition, accept, reject],
+        )
     }
 
     pub fn plain_binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
-        self.add(Expression::Binary { op: operator(op), left, right }, &[left, right])
+        self.add(
+            Expression::Binary {
+                op: operator(op),
+                left,
+                right,
+            },
+            &[left, right],
+        )
     }
 
     pub fn math(&mut self, fun: MathFunction, arguments: &[Value]) -> Value {
         let nth = |index: usize| arguments.get(index).copied();
-        self.add(Expression::Math { fun, arg: arguments[0], arg1: nth(1), arg2: nth(2), arg3: nth(3) }, arguments)
+        self.add(
+            Expression::Math {
+                fun,
+                arg: arguments[0],
+                arg1: nth(1),
+                arg2: nth(2),
+                arg3: nth(3),
+            },
+            arguments,
+        )
     }
 
     pub fn unary(&mut self, op: UnaryOp, (value, ty): Typed) -> Value {
@@ -161,14 +204,26 @@ impl FunctionLowerer<'_, '_> {
     }
 
     /// `known` is the value of the right operand, if it is a constant of the tree.
-    fn binary(&mut self, op: BinaryOp, left: Typed, mut right: Typed, known: Option<&[u32]>) -> Value {
-        let (columns, rows) = (left.1.shape().0.max(right.1.shape().0), left.1.rows().max(right.1.rows()));
+    fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: Typed,
+        mut right: Typed,
+        known: Option<&[u32]>,
+    ) -> Value {
+        let (columns, rows) = (
+            left.1.shape().0.max(right.1.shape().0),
+            left.1.rows().max(right.1.rows()),
+        );
         let is_float = left.1.scalar() == Some(Scalar::Float);
         match op {
             BinaryOp::Multiply if is_float => return self.plain_binary(op, left.0, right.0),
             _ if columns > 1 => {
                 let column = |this: &mut Self, (value, ty): Typed, index: u8| match ty {
-                    Type::Matrix { .. } => (this.part(value, index.into()), Type::Vector(Scalar::Float, rows)),
+                    Type::Matrix { .. } => (
+                        this.part(value, index.into()),
+                        Type::Vector(Scalar::Float, rows),
+                    ),
                     _ => (value, ty),
                 };
                 let each = |index: u8| {
@@ -179,7 +234,9 @@ impl FunctionLowerer<'_, '_> {
                 let results = (0..columns).map(each).collect();
                 return self.compose(Type::Matrix { columns, rows }, results);
             }
-            BinaryOp::Divide | BinaryOp::Remainder if !is_float && known.is_none_or(|words| words.contains(&0)) => {
+            BinaryOp::Divide | BinaryOp::Remainder
+                if !is_float && known.is_none_or(|words| words.contains(&0)) =>
+            {
                 right.0 = self.at_run_time(right.0, right.1);
             }
             // naga's `!=` is false for NaN, and shaders find NaN with `x != x`.
@@ -190,7 +247,9 @@ impl FunctionLowerer<'_, '_> {
             BinaryOp::ShiftLeft | BinaryOp::ShiftRight => {
                 let ty = Type::Vector(Scalar::Uint, right.1.rows());
                 right.0 = match known {
-                    Some(words) => self.constant(ty, &words.iter().map(|word| word % 32).collect::<Vec<_>>()),
+                    Some(words) => {
+                        self.constant(ty, &words.iter().map(|word| word % 32).collect::<Vec<_>>())
+                    }
                     None => {
                         let amount = self.at_run_time(right.0, right.1);
                         self.convert((amount, right.1), Scalar::Uint)
@@ -208,9 +267,21 @@ impl FunctionLowerer<'_, '_> {
         let (columns, _) = ty.shape();
         let mut all = None;
         for column in 0..columns.into() {
-            let [left, right] = [left, right].map(|side| if columns > 1 { self.part(side, column) } else { side });
+            let [left, right] = [left, right].map(|side| {
+                if columns > 1 {
+                    self.part(side, column)
+                } else {
+                    side
+                }
+            });
             let argument = self.plain_binary(BinaryOp::Equal, left, right);
-            let same = self.add(Expression::Relational { fun: RelationalFunction::All, argument }, &[argument]);
+            let same = self.add(
+                Expression::Relational {
+                    fun: RelationalFunction::All,
+                    argument,
+                },
+                &[argument],
+            );
             all = Some(all.map_or(same, |all| self.plain_binary(BinaryOp::And, all, same)));
         }
         all.unwrap_or(left)
@@ -224,9 +295,13 @@ impl FunctionLowerer<'_, '_> {
             _ => None,
         };
         if let (Some(low), Some(scalar)) = (bounds, expr.ty.scalar()) {
-            let known = expr.operands[low].constant().zip(expr.operands[low + 1].constant());
+            let known = expr.operands[low]
+                .constant()
+                .zip(expr.operands[low + 1].constant());
             let is_ordered = known.is_some_and(|(low, high)| {
-                low.iter().zip(high.iter()).all(|(&low, &high)| scalar.decode(low) < scalar.decode(high))
+                low.iter()
+                    .zip(high.iter())
+                    .all(|(&low, &high)| scalar.decode(low) < scalar.decode(high))
             });
             if !is_ordered && self.is_constant(values[low + 1].0) {
                 values[low].0 = self.at_run_time(values[low].0, values[low].1);
@@ -239,16 +314,28 @@ impl FunctionLowerer<'_, '_> {
             Native::PackHalf => return self.math(MathFunction::Pack2x16float, &arguments),
             Native::UnpackHalf => return self.math(MathFunction::Unpack2x16float, &arguments),
             Native::Select => return self.select(arguments[2], arguments[1], first),
-            Native::Any => Expression::Relational { fun: RelationalFunction::Any, argument: first },
-            Native::All => Expression::Relational { fun: RelationalFunction::All, argument: first },
+            Native::Any => Expression::Relational {
+                fun: RelationalFunction::Any,
+                argument: first,
+            },
+            Native::All => Expression::Relational {
+                fun: RelationalFunction::All,
+                argument: first,
+            },
             Native::Bitcast => Expression::As {
                 expr: first,
                 kind: types::scalar(expr.ty.scalar().unwrap_or(Scalar::Float)).kind,
                 convert: None,
             },
             Native::Derivative(axis) => {
-                let slope =
-                    self.add(Expression::Derivative { axis, ctrl: naga::DerivativeControl::None, expr: first }, &[]);
+                let slope = self.add(
+                    Expression::Derivative {
+                        axis,
+                        ctrl: naga::DerivativeControl::None,
+                        expr: first,
+                    },
+                    &[],
+                );
                 // GLSL's y runs up the screen, and wgpu's down.
                 return if axis == naga::DerivativeAxis::Y {
                     self.unary(UnaryOp::Negate, (slope, expr.ty))
@@ -265,12 +352,19 @@ impl FunctionLowerer<'_, '_> {
         let program = self.module.program;
         let (mut arguments, mut copies) = (Vec::new(), Vec::new());
         for (&parameter, operand) in program[callee].parameters.iter().zip(operands) {
-            match (program.direction(parameter), operand.variable().map(|id| self.slot(id))) {
+            match (
+                program.direction(parameter),
+                operand.variable().map(|id| self.slot(id)),
+            ) {
                 (_, Some(Slot::Texture(image, sampler))) => arguments.extend([image, sampler]),
                 (Direction::In, _) => arguments.push(self.value(operand)?),
                 (direction, _) => {
                     let place = self.place(operand)?;
-                    let first = if direction == Direction::InOut { self.read(&place) } else { self.zero(operand.ty) };
+                    let first = if direction == Direction::InOut {
+                        self.read(&place)
+                    } else {
+                        self.zero(operand.ty)
+                    };
                     let pointer = self.temporary(&program[parameter].name, operand.ty, Some(first));
                     arguments.push(pointer);
                     copies.push((place, pointer));
@@ -278,8 +372,13 @@ impl FunctionLowerer<'_, '_> {
             }
         }
         let function = self.module.functions[&callee];
-        let result = (program[callee].result != Type::Void).then(|| self.leaf(Expression::CallResult(function)));
-        self.push(Statement::Call { function, arguments, result });
+        let result = (program[callee].result != Type::Void)
+            .then(|| self.leaf(Expression::CallResult(function)));
+        self.push(Statement::Call {
+            function,
+            arguments,
+            result,
+        });
         for (place, pointer) in copies {
             let value = self.load(pointer);
             self.write(&place, value);
@@ -289,38 +388,67 @@ impl FunctionLowerer<'_, '_> {
 
     /// A read as the hardware does it. Only the linker's own functions still have these.
     fn texture(&mut self, op: TextureOp, expr: &Expr) -> Lowered<Value> {
-        let (Some(Slot::Texture(image, sampler)), Type::Sampler(kind)) =
-            (expr.operands[0].variable().map(|id| self.slot(id)), expr.operands[0].ty)
-        else {
+        let (Some(Slot::Texture(image, sampler)), Type::Sampler(kind)) = (
+            expr.operands[0].variable().map(|id| self.slot(id)),
+            expr.operands[0].ty,
+        ) else {
             unreachable!("the linker replaces every read of a shader's own sampler");
         };
         let is_array = kind.dimension == Dimension::D2Array;
         let values = self.values(&expr.operands[1..])?;
         let (mut coordinate, mut array_index) = (values[0].0, None);
         if op == TextureOp::Size {
-            let mut size = self
-                .add(Expression::ImageQuery { image, query: naga::ImageQuery::Size { level: Some(coordinate) } }, &[]);
+            let mut size = self.add(
+                Expression::ImageQuery {
+                    image,
+                    query: naga::ImageQuery::Size {
+                        level: Some(coordinate),
+                    },
+                },
+                &[],
+            );
             let ty = Type::Vector(Scalar::Uint, expr.ty.rows());
             if is_array {
-                let layers = self.add(Expression::ImageQuery { image, query: naga::ImageQuery::NumLayers }, &[]);
+                let layers = self.add(
+                    Expression::ImageQuery {
+                        image,
+                        query: naga::ImageQuery::NumLayers,
+                    },
+                    &[],
+                );
                 size = self.compose(ty, vec![size, layers]);
             }
             return Ok(self.convert((size, ty), Scalar::Int));
         }
         if is_array {
-            let layer = (self.part(coordinate, 2), Type::Vector(values[0].1.scalar().unwrap_or(Scalar::Int), 1));
-            (array_index, coordinate) = (Some(self.convert(layer, Scalar::Int)), self.swizzle(coordinate, &[0, 1]));
+            let layer = (
+                self.part(coordinate, 2),
+                Type::Vector(values[0].1.scalar().unwrap_or(Scalar::Int), 1),
+            );
+            (array_index, coordinate) = (
+                Some(self.convert(layer, Scalar::Int)),
+                self.swizzle(coordinate, &[0, 1]),
+            );
         }
         let level = match op {
             TextureOp::Fetch => {
                 return Ok(self.add(
-                    Expression::ImageLoad { image, coordinate, array_index, sample: None, level: Some(values[1].0) },
+                    Expression::ImageLoad {
+                        image,
+                        coordinate,
+                        array_index,
+                        sample: None,
+                        level: Some(values[1].0),
+                    },
                     &[],
                 ));
             }
             TextureOp::Bias => SampleLevel::Bias(values[1].0),
             TextureOp::Lod => SampleLevel::Exact(values[1].0),
-            TextureOp::Grad => SampleLevel::Gradient { x: values[1].0, y: values[2].0 },
+            TextureOp::Grad => SampleLevel::Gradient {
+                x: values[1].0,
+                y: values[2].0,
+            },
             _ => SampleLevel::Auto,
         };
         let (gather, offset, depth_ref) = (None, None, None);

@@ -46,15 +46,31 @@ pub struct FunctionLowerer<'a, 'p> {
 impl<'a, 'p> FunctionLowerer<'a, 'p> {
     pub(super) fn new(module: &'a mut ModuleLowerer<'p>) -> Self {
         let (function, slots, traits, span) = Default::default();
-        Self { module, function, slots, result: Type::Void, nesting: 0, span, traits, unemitted: 0 }
+        Self {
+            module,
+            function,
+            slots,
+            result: Type::Void,
+            nesting: 0,
+            span,
+            traits,
+            unemitted: 0,
+        }
     }
 
     pub fn function(mut self, function: &Function) -> Lowered<naga::Function> {
-        (self.function.name, self.result, self.span) = (Some(function.name.clone()), function.result, function.span);
+        (self.function.name, self.result, self.span) =
+            (Some(function.name.clone()), function.result, function.span);
         if function.result != Type::Void {
-            self.function.result = Some(naga::FunctionResult { ty: self.module.ty(function.result), binding: None });
+            self.function.result = Some(naga::FunctionResult {
+                ty: self.module.ty(function.result),
+                binding: None,
+            });
         }
-        function.parameters.iter().for_each(|&parameter| self.parameter(parameter));
+        function
+            .parameters
+            .iter()
+            .for_each(|&parameter| self.parameter(parameter));
         if self.statements(&function.body)? && function.result != Type::Void {
             self.leave(None);
         }
@@ -66,9 +82,20 @@ impl<'a, 'p> FunctionLowerer<'a, 'p> {
         self.function
     }
 
-    pub fn argument(&mut self, name: &str, ty: naga::Handle<naga::Type>, binding: Option<naga::Binding>) -> Value {
-        self.function.arguments.push(naga::FunctionArgument { name: Some(name.into()), ty, binding });
-        self.leaf(Expression::FunctionArgument(self.function.arguments.len() as u32 - 1))
+    pub fn argument(
+        &mut self,
+        name: &str,
+        ty: naga::Handle<naga::Type>,
+        binding: Option<naga::Binding>,
+    ) -> Value {
+        self.function.arguments.push(naga::FunctionArgument {
+            name: Some(name.into()),
+            ty,
+            binding,
+        });
+        self.leaf(Expression::FunctionArgument(
+            self.function.arguments.len() as u32 - 1,
+        ))
     }
 
     fn parameter(&mut self, id: VariableId) {
@@ -76,11 +103,18 @@ impl<'a, 'p> FunctionLowerer<'a, 'p> {
         let (variable, ty) = (&program[id], self.module.ty(program[id].ty));
         let slot = if let Type::Sampler(sampler) = variable.ty {
             let [image, sampler] = self.module.texture_types(sampler);
-            Slot::Texture(self.argument(&variable.name, image, None), self.argument("image_sampler", sampler, None))
+            Slot::Texture(
+                self.argument(&variable.name, image, None),
+                self.argument("image_sampler", sampler, None),
+            )
         } else if program.direction(id) != Direction::In {
-            let pointer = self
-                .module
-                .insert_type(None, naga::TypeInner::Pointer { base: ty, space: naga::AddressSpace::Function });
+            let pointer = self.module.insert_type(
+                None,
+                naga::TypeInner::Pointer {
+                    base: ty,
+                    space: naga::AddressSpace::Function,
+                },
+            );
             Slot::Pointer(self.argument(&variable.name, pointer, None))
         } else {
             let value = self.argument(&variable.name, ty, None);
@@ -108,7 +142,9 @@ impl<'a, 'p> FunctionLowerer<'a, 'p> {
             return slot;
         }
         let slot = match self.module.global(id) {
-            Global::Variable(global) => Slot::Pointer(self.leaf(Expression::GlobalVariable(global))),
+            Global::Variable(global) => {
+                Slot::Pointer(self.leaf(Expression::GlobalVariable(global)))
+            }
             Global::Texture(image, sampler) => Slot::Texture(
                 self.leaf(Expression::GlobalVariable(image)),
                 self.leaf(Expression::GlobalVariable(sampler)),
@@ -126,11 +162,22 @@ impl<'a, 'p> FunctionLowerer<'a, 'p> {
         self.local(name, ty, value)
     }
 
-    pub fn local(&mut self, name: &str, ty: naga::Handle<naga::Type>, value: Option<Value>) -> Value {
-        let local = naga::LocalVariable { name: Some(name.into()), ty, init: None };
+    pub fn local(
+        &mut self,
+        name: &str,
+        ty: naga::Handle<naga::Type>,
+        value: Option<Value>,
+    ) -> Value {
+        let local = naga::LocalVariable {
+            name: Some(name.into()),
+            ty,
+            init: None,
+        };
         let local = self.function.local_variables.append(local, NO_SPAN);
         let pointer = self.leaf(Expression::LocalVariable(local));
-        value.into_iter().for_each(|value| self.push(Statement::Store { pointer, value }));
+        value
+            .into_iter()
+            .for_each(|value| self.push(Statement::Store { pointer, value }));
         pointer
     }
 
@@ -138,14 +185,20 @@ impl<'a, 'p> FunctionLowerer<'a, 'p> {
         // An access is always written in place, and only what an `Emit` covers can be named.
         let expression = &self.function.expressions[value];
         if !expression.needs_pre_emit() && !matches!(expression, Expression::CallResult(_)) {
-            self.function.named_expressions.entry(value).or_insert_with(|| name.into());
+            self.function
+                .named_expressions
+                .entry(value)
+                .or_insert_with(|| name.into());
             self.traits[value.index()].depth = 0;
         }
     }
 
     fn flush(&mut self) {
         if self.unemitted < self.function.expressions.len() {
-            self.function.body.push(Statement::Emit(self.function.expressions.range_from(self.unemitted)), NO_SPAN);
+            self.function.body.push(
+                Statement::Emit(self.function.expressions.range_from(self.unemitted)),
+                NO_SPAN,
+            );
             self.unemitted = self.function.expressions.len();
         }
     }
@@ -159,7 +212,10 @@ impl<'a, 'p> FunctionLowerer<'a, 'p> {
     pub fn leaf(&mut self, expression: Expression) -> Value {
         self.flush();
         self.traits.push(Traits {
-            constant: matches!(expression, Expression::Literal(_) | Expression::ZeroValue(_)),
+            constant: matches!(
+                expression,
+                Expression::Literal(_) | Expression::ZeroValue(_)
+            ),
             depth: 0,
         });
         self.unemitted += 1;
@@ -168,7 +224,10 @@ impl<'a, 'p> FunctionLowerer<'a, 'p> {
 
     /// Adds an expression of these operands.
     pub fn add(&mut self, expression: Expression, operands: &[Value]) -> Value {
-        let mut traits = Traits { constant: !operands.is_empty(), depth: 0 };
+        let mut traits = Traits {
+            constant: !operands.is_empty(),
+            depth: 0,
+        };
         for operand in operands {
             let of_operand = self.traits[operand.index()];
             traits = Traits {
@@ -203,11 +262,17 @@ impl<'a, 'p> FunctionLowerer<'a, 'p> {
     }
 
     /// Builds the block of a branch or a loop.
-    pub fn nested<T>(&mut self, build: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<(naga::Block, T)> {
+    pub fn nested<T>(
+        &mut self,
+        build: impl FnOnce(&mut Self) -> Lowered<T>,
+    ) -> Lowered<(naga::Block, T)> {
         if self.nesting == limits::CONTROL_NESTING {
             return Err(Fault::new(
                 self.span,
-                format!("branches and loops nest deeper than the limit of {}", limits::CONTROL_NESTING),
+                format!(
+                    "branches and loops nest deeper than the limit of {}",
+                    limits::CONTROL_NESTING
+                ),
             ));
         }
         self.flush();

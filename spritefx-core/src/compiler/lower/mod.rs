@@ -54,8 +54,17 @@ pub fn lower(
     overrides: bool,
 ) -> Result<naga::Module, Fault> {
     let (module, layouter, types, globals, functions, tables) = Default::default();
-    let mut lowerer =
-        ModuleLowerer { program, module, layouter, overrides, types, globals, functions, tables, iterations: None };
+    let mut lowerer = ModuleLowerer {
+        program,
+        module,
+        layouter,
+        overrides,
+        types,
+        globals,
+        functions,
+        tables,
+        iterations: None,
+    };
     for &id in always {
         lowerer.global(id);
     }
@@ -80,7 +89,14 @@ impl ModuleLowerer<'_> {
         let binding = binding.map(|binding| naga::ResourceBinding { group: 0, binding });
         let memory_decorations = naga::MemoryDecorations::empty();
         self.module.global_variables.append(
-            naga::GlobalVariable { name: Some(name.into()), space, binding, ty, init: None, memory_decorations },
+            naga::GlobalVariable {
+                name: Some(name.into()),
+                space,
+                binding,
+                ty,
+                init: None,
+                memory_decorations,
+            },
             NO_SPAN,
         )
     }
@@ -94,7 +110,12 @@ impl ModuleLowerer<'_> {
             (Storage::Bound(binding), Type::Sampler(sampler)) => {
                 let [image, sampler] = self.texture_types(sampler);
                 Global::Texture(
-                    self.add_global(&variable.name, image, naga::AddressSpace::Handle, Some(binding)),
+                    self.add_global(
+                        &variable.name,
+                        image,
+                        naga::AddressSpace::Handle,
+                        Some(binding),
+                    ),
                     self.add_global(
                         &format!("{}_sampler", variable.name),
                         sampler,
@@ -106,18 +127,27 @@ impl ModuleLowerer<'_> {
             (Storage::Override(_), _) if !self.overrides => Global::Zero,
             (Storage::Override(id), ty) => {
                 let init = Some(
-                    self.module.global_expressions.append(naga::Expression::Literal(naga::Literal::U32(0)), NO_SPAN),
+                    self.module
+                        .global_expressions
+                        .append(naga::Expression::Literal(naga::Literal::U32(0)), NO_SPAN),
                 );
-                let constant =
-                    naga::Override { name: Some(variable.name.to_string()), id: Some(id), ty: self.ty(ty), init };
+                let constant = naga::Override {
+                    name: Some(variable.name.to_string()),
+                    id: Some(id),
+                    ty: self.ty(ty),
+                    init,
+                };
                 Global::Override(self.module.overrides.append(constant, NO_SPAN))
             }
             (storage, ty) => {
                 let ty = self.ty(ty);
                 Global::Variable(match storage {
-                    Storage::Bound(binding) => {
-                        self.add_global(&variable.name, ty, naga::AddressSpace::Uniform, Some(binding))
-                    }
+                    Storage::Bound(binding) => self.add_global(
+                        &variable.name,
+                        ty,
+                        naga::AddressSpace::Uniform,
+                        Some(binding),
+                    ),
                     _ => self.add_global(&variable.name, ty, naga::AddressSpace::Private, None),
                 })
             }

@@ -16,7 +16,11 @@ pub struct Place {
 
 impl Place {
     fn new(base: Value, is_pointer: bool) -> Self {
-        Self { base, is_pointer, swizzle: Vec::new() }
+        Self {
+            base,
+            is_pointer,
+            swizzle: Vec::new(),
+        }
     }
 }
 
@@ -35,17 +39,30 @@ impl FunctionLowerer<'_, '_> {
             Op::Member(_) | Op::Swizzle(_) | Op::Index => self.place(&expr.operands[0])?,
             _ => return Ok(Place::new(self.value(expr)?, false)),
         };
-        let through = |component: u32| base.swizzle.get(component as usize).map_or(component, |&inner| inner.into());
+        let through = |component: u32| {
+            base.swizzle
+                .get(component as usize)
+                .map_or(component, |&inner| inner.into())
+        };
         let part = match expr.op {
             Op::Member(index) => self.part(base.base, index),
-            Op::Swizzle(pattern) if expr.ty.is_scalar() => self.part(base.base, through(pattern[0].into())),
+            Op::Swizzle(pattern) if expr.ty.is_scalar() => {
+                self.part(base.base, through(pattern[0].into()))
+            }
             Op::Swizzle(pattern) => {
-                let swizzle =
-                    pattern[..expr.ty.rows().into()].iter().map(|&component| through(component.into()) as u8).collect();
+                let swizzle = pattern[..expr.ty.rows().into()]
+                    .iter()
+                    .map(|&component| through(component.into()) as u8)
+                    .collect();
                 return Ok(Place { swizzle, ..base });
             }
             _ => {
-                let last = self.module.program.types.indexed(expr.operands[0].ty).map_or(0, |(_, length)| length - 1);
+                let last = self
+                    .module
+                    .program
+                    .types
+                    .indexed(expr.operands[0].ty)
+                    .map_or(0, |(_, length)| length - 1);
                 match expr.operands[1].number() {
                     Some(index) => self.part(base.base, through((index as u32).min(last))),
                     None => self.element(&base, &expr.operands[1], last)?,
@@ -59,27 +76,58 @@ impl FunctionLowerer<'_, '_> {
     fn element(&mut self, of: &Place, index: &Expr, last: u32) -> Lowered<Value> {
         let scalar = index.ty.scalar().unwrap_or(Scalar::Int);
         let value = self.value(index)?;
-        let arguments = [self.at_run_time(value, index.ty), self.number(scalar, 0.0), self.number(scalar, last.into())];
+        let arguments = [
+            self.at_run_time(value, index.ty),
+            self.number(scalar, 0.0),
+            self.number(scalar, last.into()),
+        ];
         let mut index = self.math(MathFunction::Clamp, &arguments);
         if !of.swizzle.is_empty() {
-            let components: Vec<u32> = of.swizzle.iter().map(|&component| component.into()).collect();
-            let base = self.constant(Type::Vector(Scalar::Uint, components.len() as u8), &components);
+            let components: Vec<u32> = of
+                .swizzle
+                .iter()
+                .map(|&component| component.into())
+                .collect();
+            let base = self.constant(
+                Type::Vector(Scalar::Uint, components.len() as u8),
+                &components,
+            );
             index = self.add(Expression::Access { base, index }, &[base, index]);
         }
-        Ok(self.add(Expression::Access { base: of.base, index }, &[of.base, index]))
+        Ok(self.add(
+            Expression::Access {
+                base: of.base,
+                index,
+            },
+            &[of.base, index],
+        ))
     }
 
     pub fn read(&mut self, place: &Place) -> Value {
-        let value = if place.is_pointer { self.load(place.base) } else { place.base };
-        if place.swizzle.is_empty() { value } else { self.swizzle(value, &place.swizzle) }
+        let value = if place.is_pointer {
+            self.load(place.base)
+        } else {
+            place.base
+        };
+        if place.swizzle.is_empty() {
+            value
+        } else {
+            self.swizzle(value, &place.swizzle)
+        }
     }
 
     pub fn write(&mut self, place: &Place, value: Value) {
         if place.swizzle.is_empty() {
-            self.push(Statement::Store { pointer: place.base, value });
+            self.push(Statement::Store {
+                pointer: place.base,
+                value,
+            });
         }
         for (&component, index) in place.swizzle.iter().zip(0..) {
-            let (pointer, value) = (self.part(place.base, component.into()), self.part(value, index));
+            let (pointer, value) = (
+                self.part(place.base, component.into()),
+                self.part(value, index),
+            );
             self.push(Statement::Store { pointer, value });
         }
     }

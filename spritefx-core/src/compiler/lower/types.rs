@@ -23,24 +23,42 @@ pub fn size(components: u8) -> VectorSize {
 }
 
 impl ModuleLowerer<'_> {
-    pub(super) fn insert_type(&mut self, name: Option<String>, inner: TypeInner) -> Handle<naga::Type> {
-        self.module.types.insert(naga::Type { name, inner }, NO_SPAN)
+    pub(super) fn insert_type(
+        &mut self,
+        name: Option<String>,
+        inner: TypeInner,
+    ) -> Handle<naga::Type> {
+        self.module
+            .types
+            .insert(naga::Type { name, inner }, NO_SPAN)
     }
 
     fn layout(&mut self, ty: Handle<naga::Type>) -> naga::proc::TypeLayout {
-        self.layouter.update(self.module.to_ctx()).expect("the checker limits the size of a type");
+        self.layouter
+            .update(self.module.to_ctx())
+            .expect("the checker limits the size of a type");
         self.layouter[ty]
     }
 
     /// Lays out members by WGSL's rules.
-    pub(super) fn structure(&mut self, name: &str, mut members: Vec<naga::StructMember>) -> Handle<naga::Type> {
+    pub(super) fn structure(
+        &mut self,
+        name: &str,
+        mut members: Vec<naga::StructMember>,
+    ) -> Handle<naga::Type> {
         let (mut end, mut alignment) = (0, naga::proc::Alignment::ONE);
         for member in &mut members {
             let layout = self.layout(member.ty);
             member.offset = layout.alignment.round_up(end);
             (end, alignment) = (member.offset + layout.size, alignment.max(layout.alignment));
         }
-        self.insert_type(Some(name.into()), TypeInner::Struct { members, span: alignment.round_up(end) })
+        self.insert_type(
+            Some(name.into()),
+            TypeInner::Struct {
+                members,
+                span: alignment.round_up(end),
+            },
+        )
     }
 
     pub(super) fn ty(&mut self, ty: Type) -> Handle<naga::Type> {
@@ -50,12 +68,20 @@ impl ModuleLowerer<'_> {
         let types = &self.program.types;
         let handle = match (ty, types.array(ty)) {
             (Type::Vector(kind, 1), _) => self.insert_type(None, TypeInner::Scalar(scalar(kind))),
-            (Type::Vector(kind, components), _) => {
-                self.insert_type(None, TypeInner::Vector { size: size(components), scalar: scalar(kind) })
-            }
+            (Type::Vector(kind, components), _) => self.insert_type(
+                None,
+                TypeInner::Vector {
+                    size: size(components),
+                    scalar: scalar(kind),
+                },
+            ),
             (Type::Matrix { columns, rows }, _) => self.insert_type(
                 None,
-                TypeInner::Matrix { columns: size(columns), rows: size(rows), scalar: naga::Scalar::F32 },
+                TypeInner::Matrix {
+                    columns: size(columns),
+                    rows: size(rows),
+                    scalar: naga::Scalar::F32,
+                },
             ),
             (Type::Struct(id), _) => {
                 let member = |Member { name, ty, .. }: &Member| naga::StructMember {
@@ -69,7 +95,9 @@ impl ModuleLowerer<'_> {
             }
             (_, Some((element, length))) => {
                 let base = self.ty(element);
-                let size = length.try_into().map_or(naga::ArraySize::Dynamic, naga::ArraySize::Constant);
+                let size = length
+                    .try_into()
+                    .map_or(naga::ArraySize::Dynamic, naga::ArraySize::Constant);
                 let stride = self.layout(base).to_stride();
                 self.insert_type(None, TypeInner::Array { base, size, stride })
             }
@@ -87,8 +115,15 @@ impl ModuleLowerer<'_> {
             Dimension::D3 => naga::ImageDimension::D3,
             Dimension::Cube => naga::ImageDimension::Cube,
         };
-        let class = naga::ImageClass::Sampled { kind: scalar(sampler.texel).kind, multi: false };
-        let image = TypeInner::Image { dim, arrayed: sampler.dimension == Dimension::D2Array, class };
+        let class = naga::ImageClass::Sampled {
+            kind: scalar(sampler.texel).kind,
+            multi: false,
+        };
+        let image = TypeInner::Image {
+            dim,
+            arrayed: sampler.dimension == Dimension::D2Array,
+            class,
+        };
         [image, TypeInner::Sampler { comparison: false }].map(|inner| self.insert_type(None, inner))
     }
 }

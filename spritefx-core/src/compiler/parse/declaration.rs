@@ -1,6 +1,9 @@
 //! Types, variables, structs and functions.
 
-use super::ast::{ArraySize, Declaration, Declarator, Function, Name, Parameter, Statement, StatementKind, TypeSpec};
+use super::ast::{
+    ArraySize, Declaration, Declarator, Function, Name, Parameter, Statement, StatementKind,
+    TypeSpec,
+};
 use super::{Parser, keywords};
 use crate::compiler::diagnostic::Outcome;
 use crate::compiler::preprocess::TokenKind;
@@ -10,7 +13,11 @@ impl<'s> Parser<'_, 's> {
     /// A declaration at the top level.
     pub(super) fn item(&mut self) -> Outcome<Statement<'s>> {
         let span = self.peek().span;
-        let kind = if self.eat(";") { StatementKind::Empty } else { self.declaration()? };
+        let kind = if self.eat(";") {
+            StatementKind::Empty
+        } else {
+            self.declaration()?
+        };
         Ok(Statement { kind, span })
     }
 
@@ -33,7 +40,8 @@ impl<'s> Parser<'_, 's> {
             distance += 1;
         }
         let next = self.ahead(distance);
-        next.kind == TokenKind::Word || (matches!(next.text, ";" | ",") && Type::from_name(first.text).is_some())
+        next.kind == TokenKind::Word
+            || (matches!(next.text, ";" | ",") && Type::from_name(first.text).is_some())
     }
 
     /// Anything that starts with a type, up to and including its `;` or body.
@@ -48,7 +56,9 @@ impl<'s> Parser<'_, 's> {
         // `layout(std140) uniform;` and `invariant name;` change nothing that a picture shows.
         let only_qualifies = match qualifiers[..] {
             [first, _, ..] if first.text == "layout" => self.peek().text == ";",
-            [only] if only.text == "invariant" => self.ahead(1).text == ";" && self.new_name().is_ok(),
+            [only] if only.text == "invariant" => {
+                self.ahead(1).text == ";" && self.new_name().is_ok()
+            }
             _ => false,
         };
         if only_qualifies && self.nesting == 0 {
@@ -56,14 +66,23 @@ impl<'s> Parser<'_, 's> {
             return Ok(StatementKind::Empty);
         }
         if !qualifiers.is_empty() && self.peek().text != "struct" && self.ahead(1).text == "{" {
-            let ty = TypeSpec { qualifiers, name: self.new_name()?, members: Some(self.members()?), array: None };
-            return Ok(StatementKind::InterfaceBlock(Box::new(self.declarators(ty, start)?)));
+            let ty = TypeSpec {
+                qualifiers,
+                name: self.new_name()?,
+                members: Some(self.members()?),
+                array: None,
+            };
+            return Ok(StatementKind::InterfaceBlock(Box::new(
+                self.declarators(ty, start)?,
+            )));
         }
         let ty = self.qualified_type(qualifiers)?;
         if self.peek().kind == TokenKind::Word && self.ahead(1).text == "(" {
             return Ok(StatementKind::Function(Box::new(self.function(ty)?)));
         }
-        Ok(StatementKind::Declaration(Box::new(self.declarators(ty, start)?)))
+        Ok(StatementKind::Declaration(Box::new(
+            self.declarators(ty, start)?,
+        )))
     }
 
     fn qualifiers(&mut self) -> Outcome<Vec<Name<'s>>> {
@@ -103,9 +122,14 @@ impl<'s> Parser<'_, 's> {
 
     fn qualified_type(&mut self, qualifiers: Vec<Name<'s>>) -> Outcome<TypeSpec<'s>> {
         let word = self.peek().text;
-        let is_type = word == "struct" || Type::from_name(word).is_some() || !keywords::is_keyword(word);
+        let is_type =
+            word == "struct" || Type::from_name(word).is_some() || !keywords::is_keyword(word);
         if self.peek().kind != TokenKind::Word || !is_type {
-            return Err(self.unexpected(if self.nesting == 0 { "a declaration" } else { "a type" }));
+            return Err(self.unexpected(if self.nesting == 0 {
+                "a declaration"
+            } else {
+                "a type"
+            }));
         }
         let (mut name, mut members) = (self.advance(), None);
         if name.text == "struct" {
@@ -114,7 +138,12 @@ impl<'s> Parser<'_, 's> {
             }
             members = Some(self.nested(Self::members)?);
         }
-        Ok(TypeSpec { qualifiers, name, members, array: self.array_suffix()? })
+        Ok(TypeSpec {
+            qualifiers,
+            name,
+            members,
+            array: self.array_suffix()?,
+        })
     }
 
     fn members(&mut self) -> Outcome<Vec<Declaration<'s>>> {
@@ -134,20 +163,32 @@ impl<'s> Parser<'_, 's> {
         }
         let size = self.brackets()?;
         if self.peek().text == "[" {
-            return Err(self.faults.error(self.peek().span, "arrays of arrays are not in GLSL ES 3.00"));
+            return Err(self
+                .faults
+                .error(self.peek().span, "arrays of arrays are not in GLSL ES 3.00"));
         }
         Ok(Some(size))
     }
 
     pub(super) fn declarator(&mut self) -> Outcome<Declarator<'s>> {
         let (position, name, array) = (self.position, self.new_name()?, self.array_suffix()?);
-        let initializer = if self.eat("=") { Some(self.initializer()?) } else { None };
-        Ok(Declarator { name, position, array, initializer })
+        let initializer = if self.eat("=") {
+            Some(self.initializer()?)
+        } else {
+            None
+        };
+        Ok(Declarator {
+            name,
+            position,
+            array,
+            initializer,
+        })
     }
 
     fn declarators(&mut self, ty: TypeSpec<'s>, start: usize) -> Outcome<Declaration<'s>> {
         let mut declarators = Vec::new();
-        let next_is_type = self.peek().kind == TokenKind::Word && self.ahead(1).kind == TokenKind::Word;
+        let next_is_type =
+            self.peek().kind == TokenKind::Word && self.ahead(1).kind == TokenKind::Word;
         let forgot_semicolon = ty.members.is_some() && next_is_type;
         if !matches!(self.peek().text, ";" | ",") && !forgot_semicolon {
             declarators.push(self.declarator()?);
@@ -156,7 +197,11 @@ impl<'s> Parser<'_, 's> {
             declarators.push(self.declarator()?);
         }
         self.expect(";")?;
-        Ok(Declaration { ty, declarators, tokens: start..self.position })
+        Ok(Declaration {
+            ty,
+            declarators,
+            tokens: start..self.position,
+        })
     }
 
     fn function(&mut self, result: TypeSpec<'s>) -> Outcome<Function<'s>> {
@@ -171,10 +216,27 @@ impl<'s> Parser<'_, 's> {
                 return Err(self.unexpected("`,` or `)`"));
             }
             let ty = self.nested(Self::type_spec)?;
-            let name = if self.peek().kind == TokenKind::Word { Some(self.new_name()?) } else { None };
-            parameters.push(Parameter { ty, name, array: self.array_suffix()? });
+            let name = if self.peek().kind == TokenKind::Word {
+                Some(self.new_name()?)
+            } else {
+                None
+            };
+            parameters.push(Parameter {
+                ty,
+                name,
+                array: self.array_suffix()?,
+            });
         }
-        let body = if self.eat(";") { None } else { Some(self.block()?) };
-        Ok(Function { result, name, parameters, body })
+        let body = if self.eat(";") {
+            None
+        } else {
+            Some(self.block()?)
+        };
+        Ok(Function {
+            result,
+            name,
+            parameters,
+            body,
+        })
     }
 }

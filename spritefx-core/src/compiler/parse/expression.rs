@@ -38,7 +38,9 @@ pub fn binary_operator(text: &str) -> Option<(BinaryOp, u8)> {
 
 /// The type and value of a decimal, octal or hexadecimal literal.
 pub fn integer_literal(text: &str) -> Option<(Scalar, u64)> {
-    let (scalar, digits) = text.strip_suffix(['u', 'U']).map_or((Scalar::Int, text), |digits| (Scalar::Uint, digits));
+    let (scalar, digits) = text
+        .strip_suffix(['u', 'U'])
+        .map_or((Scalar::Int, text), |digits| (Scalar::Uint, digits));
     let value = match digits.as_bytes() {
         [b'0', b'x' | b'X', ..] => u64::from_str_radix(&digits[2..], 16),
         [b'0', _, ..] => u64::from_str_radix(digits, 8),
@@ -48,14 +50,18 @@ pub fn integer_literal(text: &str) -> Option<(Scalar, u64)> {
 }
 
 fn literal(text: &str) -> Result<ExprKind<'static>, String> {
-    let is_float = !text.starts_with("0x") && !text.starts_with("0X") && text.contains(['.', 'e', 'E']);
+    let is_float =
+        !text.starts_with("0x") && !text.starts_with("0X") && text.contains(['.', 'e', 'E']);
     if is_float && let Ok(value) = text.strip_suffix(['f', 'F']).unwrap_or(text).parse::<f32>() {
         return Ok(ExprKind::Literal(Scalar::Float, value.to_bits()));
     }
     match integer_literal(text).map(|(scalar, value)| (scalar, u32::try_from(value))) {
         Some((scalar, Ok(bits))) => Ok(ExprKind::Literal(scalar, bits)),
         Some(_) => Err(format!("`{text}` does not fit in 32 bits")),
-        None => match text.strip_suffix(['f', 'F']).filter(|digits| digits.parse::<u64>().is_ok()) {
+        None => match text
+            .strip_suffix(['f', 'F'])
+            .filter(|digits| digits.parse::<u64>().is_ok())
+        {
             Some(digits) => Err(format!("`{text}` is not a number; write `{digits}.0`")),
             None => Err(format!("`{text}` is not a number")),
         },
@@ -71,11 +77,15 @@ impl<'s> Parser<'_, 's> {
             | ExprKind::Step { target: one, .. }
             | ExprKind::Member(one, _)
             | ExprKind::Length(one) => std::slice::from_ref(one),
-            ExprKind::Binary(_, two) | ExprKind::Assign(_, two) | ExprKind::Sequence(two) | ExprKind::Index(two) => {
-                &**two
-            }
+            ExprKind::Binary(_, two)
+            | ExprKind::Assign(_, two)
+            | ExprKind::Sequence(two)
+            | ExprKind::Index(two) => &**two,
             ExprKind::Conditional(three) => &**three,
-            ExprKind::Call { arguments: many, .. } | ExprKind::List(many) => many,
+            ExprKind::Call {
+                arguments: many, ..
+            }
+            | ExprKind::List(many) => many,
         };
         let mut expr_span = span;
         let mut height = 0;
@@ -85,11 +95,18 @@ impl<'s> Parser<'_, 's> {
         if height > limits::EXPRESSION_DEPTH {
             return Err(self.too_deep());
         }
-        Ok(Expr { kind, span: expr_span, height })
+        Ok(Expr {
+            kind,
+            span: expr_span,
+            height,
+        })
     }
 
     fn too_deep(&mut self) -> crate::compiler::diagnostic::Reported {
-        self.give_up(format!("the expression chains more than the limit of {} operators", limits::EXPRESSION_DEPTH))
+        self.give_up(format!(
+            "the expression chains more than the limit of {} operators",
+            limits::EXPRESSION_DEPTH
+        ))
     }
 
     /// Runs `parse` for the operand on the right of an operator.
@@ -121,7 +138,10 @@ impl<'s> Parser<'_, 's> {
                 let accept = self.operand(Self::expression)?;
                 self.expect(":")?;
                 let reject = self.operand(Self::assignment)?;
-                return self.node(ExprKind::Conditional(Box::new([left, accept, reject])), span);
+                return self.node(
+                    ExprKind::Conditional(Box::new([left, accept, reject])),
+                    span,
+                );
             }
             b"=" => None,
             [.., b'='] => binary_operator(self.peek().text.trim_end_matches('=')).map(|(op, _)| op),
@@ -165,8 +185,16 @@ impl<'s> Parser<'_, 's> {
             b"-" => |operand| ExprKind::Unary(UnaryOp::Negate, operand),
             b"!" => |operand| ExprKind::Unary(UnaryOp::Not, operand),
             b"~" => |operand| ExprKind::Unary(UnaryOp::Complement, operand),
-            b"++" => |target| ExprKind::Step { op: BinaryOp::Add, postfix: false, target },
-            b"--" => |target| ExprKind::Step { op: BinaryOp::Subtract, postfix: false, target },
+            b"++" => |target| ExprKind::Step {
+                op: BinaryOp::Add,
+                postfix: false,
+                target,
+            },
+            b"--" => |target| ExprKind::Step {
+                op: BinaryOp::Subtract,
+                postfix: false,
+                target,
+            },
             _ => return self.postfix(),
         };
         let span = self.advance().span;
@@ -181,12 +209,21 @@ impl<'s> Parser<'_, 's> {
                 b"[" => {
                     let size = self.brackets()?;
                     match (&expr.kind, size.length) {
-                        (&ExprKind::Name(text), length) if self.peek().text == "(" => {
-                            self.call(Name { text, span: expr.span }, Some(ArraySize { length, span: size.span }))?
-                        }
+                        (&ExprKind::Name(text), length) if self.peek().text == "(" => self.call(
+                            Name {
+                                text,
+                                span: expr.span,
+                            },
+                            Some(ArraySize {
+                                length,
+                                span: size.span,
+                            }),
+                        )?,
                         (_, Some(index)) => ExprKind::Index(Box::new([expr, *index])),
                         (_, None) => {
-                            return Err(self.faults.error(size.span, "expected an index between the brackets"));
+                            return Err(self
+                                .faults
+                                .error(size.span, "expected an index between the brackets"));
                         }
                     }
                 }
@@ -204,12 +241,24 @@ impl<'s> Parser<'_, 's> {
                     }
                 }
                 b"++" | b"--" => {
-                    let op = if self.advance().text == "++" { BinaryOp::Add } else { BinaryOp::Subtract };
-                    ExprKind::Step { op, postfix: true, target: Box::new(expr) }
+                    let op = if self.advance().text == "++" {
+                        BinaryOp::Add
+                    } else {
+                        BinaryOp::Subtract
+                    };
+                    ExprKind::Step {
+                        op,
+                        postfix: true,
+                        target: Box::new(expr),
+                    }
                 }
                 _ => return Ok(expr),
             };
-            let start = if let ExprKind::Call { callee, .. } = kind { callee.span } else { self.last_span() };
+            let start = if let ExprKind::Call { callee, .. } = kind {
+                callee.span
+            } else {
+                self.last_span()
+            };
             expr = self.node(kind, start.to(self.last_span()))?;
         }
     }
@@ -217,8 +266,15 @@ impl<'s> Parser<'_, 's> {
     /// Reads `[expression]` or `[]`.
     pub(super) fn brackets(&mut self) -> Outcome<ArraySize<'s>> {
         let open = self.expect("[")?;
-        let length = if self.peek().text == "]" { None } else { Some(Box::new(self.nested(Self::expression)?)) };
-        Ok(ArraySize { length, span: open.to(self.expect("]")?) })
+        let length = if self.peek().text == "]" {
+            None
+        } else {
+            Some(Box::new(self.nested(Self::expression)?))
+        };
+        Ok(ArraySize {
+            length,
+            span: open.to(self.expect("]")?),
+        })
     }
 
     fn call(&mut self, callee: Name<'s>, array: Option<ArraySize<'s>>) -> Outcome<ExprKind<'s>> {
@@ -233,30 +289,48 @@ impl<'s> Parser<'_, 's> {
             }
             arguments.push(self.nested(Self::assignment)?);
         }
-        Ok(ExprKind::Call { callee, array, arguments })
+        Ok(ExprKind::Call {
+            callee,
+            array,
+            arguments,
+        })
     }
 
     fn primary(&mut self) -> Outcome<Expr<'s>> {
         let token = *self.peek();
         let kind = match (token.kind, token.text) {
-            (TokenKind::Number, text) => literal(text).map_err(|message| self.faults.error(token.span, message))?,
-            (TokenKind::Word, "true" | "false") => ExprKind::Literal(Scalar::Bool, (token.text == "true").into()),
+            (TokenKind::Number, text) => {
+                literal(text).map_err(|message| self.faults.error(token.span, message))?
+            }
+            (TokenKind::Word, "true" | "false") => {
+                ExprKind::Literal(Scalar::Bool, (token.text == "true").into())
+            }
             (TokenKind::Word, text)
-                if self.ahead(1).text == "(" && !matches!(text, "if" | "for" | "while" | "switch" | "return") =>
+                if self.ahead(1).text == "("
+                    && !matches!(text, "if" | "for" | "while" | "switch" | "return") =>
             {
                 let callee = self.advance();
                 let call = self.call(callee, None)?;
                 return self.node(call, callee.span.to(self.last_span()));
             }
-            (TokenKind::Word, text) if self.ahead(1).text == "[" || !keywords::is_keyword(text) => ExprKind::Name(text),
+            (TokenKind::Word, text) if self.ahead(1).text == "[" || !keywords::is_keyword(text) => {
+                ExprKind::Name(text)
+            }
             (_, "(") => {
                 self.advance();
                 let inner = self.nested(Self::expression)?;
-                return Ok(Expr { span: token.span.to(self.expect(")")?), ..inner });
+                return Ok(Expr {
+                    span: token.span.to(self.expect(")")?),
+                    ..inner
+                });
             }
             _ => return Err(self.unexpected("an expression")),
         };
         self.advance();
-        Ok(Expr { kind, span: token.span, height: 0 })
+        Ok(Expr {
+            kind,
+            span: token.span,
+            height: 0,
+        })
     }
 }

@@ -28,8 +28,19 @@ struct Parser<'a, 's> {
 }
 
 /// Parses a whole shader, carrying on after each error.
-pub fn parse<'s>(tokens: &[Token<'s>], language: Language, faults: &mut Faults) -> Vec<Statement<'s>> {
-    let mut parser = Parser { tokens, position: 0, faults, strict: language.is_strict(), nesting: 0, pending: 0 };
+pub fn parse<'s>(
+    tokens: &[Token<'s>],
+    language: Language,
+    faults: &mut Faults,
+) -> Vec<Statement<'s>> {
+    let mut parser = Parser {
+        tokens,
+        position: 0,
+        faults,
+        strict: language.is_strict(),
+        nesting: 0,
+        pending: 0,
+    };
     let mut items = Vec::new();
     while parser.peek().kind != TokenKind::End && !parser.faults.is_full() {
         let start = parser.position;
@@ -46,7 +57,14 @@ pub fn parse<'s>(tokens: &[Token<'s>], language: Language, faults: &mut Faults) 
 
 /// Parses tokens that are one expression.
 pub fn parse_expression<'s>(tokens: &[Token<'s>], faults: &mut Faults) -> Outcome<Expr<'s>> {
-    let mut parser = Parser { tokens, position: 0, faults, strict: false, nesting: 0, pending: 0 };
+    let mut parser = Parser {
+        tokens,
+        position: 0,
+        faults,
+        strict: false,
+        nesting: 0,
+        pending: 0,
+    };
     let expr = parser.expression()?;
     match parser.peek().kind {
         TokenKind::End => Ok(expr),
@@ -64,7 +82,9 @@ impl<'s> Parser<'_, 's> {
     }
 
     fn advance(&mut self) -> Name<'s> {
-        let Token { text, span, kind, .. } = self.tokens[self.position];
+        let Token {
+            text, span, kind, ..
+        } = self.tokens[self.position];
         self.position += usize::from(kind != TokenKind::End);
         Name { text, span }
     }
@@ -86,11 +106,20 @@ impl<'s> Parser<'_, 's> {
         if text == ";" && self.peek().kind != TokenKind::Stray {
             // The next token is often on a later line, far from where the `;` belongs.
             let (last, next) = (self.last_span(), *self.peek());
-            let fault =
-                Fault::new(Span { start: last.end, ..last }, format!("expected `;`, found {}", describe(&next)));
+            let fault = Fault::new(
+                Span {
+                    start: last.end,
+                    ..last
+                },
+                format!("expected `;`, found {}", describe(&next)),
+            );
             let reported = self.faults.report(fault);
             // A keyword starts a new statement, so parsing can go on as if the `;` were there.
-            return if is_keyword(next.text) { Ok(last) } else { Err(reported) };
+            return if is_keyword(next.text) {
+                Ok(last)
+            } else {
+                Err(reported)
+            };
         }
         Err(self.unexpected(&format!("`{text}`")))
     }
@@ -106,26 +135,39 @@ impl<'s> Parser<'_, 's> {
                     '\u{ff01}'..='\u{ff5e}' => char::from_u32(stray as u32 - 0xfee0),
                     _ => None,
                 };
-                let message =
-                    format!("the character {stray:?} (U+{:04X}) cannot be used outside a comment", stray as u32);
+                let message = format!(
+                    "the character {stray:?} (U+{:04X}) cannot be used outside a comment",
+                    stray as u32
+                );
                 Fault::new(token.span, message).help(meant.map(|meant| format!("write `{meant}`")))
             }
-            _ => Fault::new(token.span, format!("expected {expected}, found {}", describe(&token))),
+            _ => Fault::new(
+                token.span,
+                format!("expected {expected}, found {}", describe(&token)),
+            ),
         };
         self.faults.report(fault)
     }
 
     /// A name that is being declared.
     fn new_name(&mut self) -> Outcome<Name<'s>> {
-        let Token { kind, text, span, .. } = *self.peek();
+        let Token {
+            kind, text, span, ..
+        } = *self.peek();
         if kind != TokenKind::Word {
             return Err(self.unexpected("a name"));
         }
         if keywords::is_keyword(text) || (self.strict && keywords::is_reserved(text)) {
-            return Err(self.faults.error(span, format!("`{text}` is a reserved word, and cannot be a name")));
+            return Err(self.faults.error(
+                span,
+                format!("`{text}` is a reserved word, and cannot be a name"),
+            ));
         }
         if text.len() > limits::NAME_BYTES {
-            return Err(self.faults.error(span, format!("a name has at most {} characters", limits::NAME_BYTES)));
+            return Err(self.faults.error(
+                span,
+                format!("a name has at most {} characters", limits::NAME_BYTES),
+            ));
         }
         Ok(self.advance())
     }
@@ -133,7 +175,10 @@ impl<'s> Parser<'_, 's> {
     /// Runs `parse` one bracket or block deeper.
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         if self.nesting == limits::NESTING {
-            return Err(self.give_up(format!("the code nests deeper than the limit of {}", limits::NESTING)));
+            return Err(self.give_up(format!(
+                "the code nests deeper than the limit of {}",
+                limits::NESTING
+            )));
         }
         self.nesting += 1;
         let result = parse(self);

@@ -17,7 +17,9 @@ impl<'s> Parser<'_, 's> {
             let start = self.position;
             match self.statement() {
                 Ok(statement) => statements.push(statement),
-                Err(Reported) if self.faults.is_full() || self.peek().kind == TokenKind::End => return Err(Reported),
+                Err(Reported) if self.faults.is_full() || self.peek().kind == TokenKind::End => {
+                    return Err(Reported);
+                }
                 Err(Reported) => self.recover(start),
             }
         }
@@ -26,7 +28,10 @@ impl<'s> Parser<'_, 's> {
 
     fn statement(&mut self) -> Outcome<Statement<'s>> {
         let span = self.peek().span;
-        Ok(Statement { kind: self.nested(Self::statement_kind)?, span })
+        Ok(Statement {
+            kind: self.nested(Self::statement_kind)?,
+            span,
+        })
     }
 
     fn statement_kind(&mut self) -> Outcome<StatementKind<'s>> {
@@ -36,7 +41,12 @@ impl<'s> Parser<'_, 's> {
             "for" => Self::for_loop,
             "while" => Self::while_loop,
             "do" => Self::do_loop,
-            "switch" => |parser| Ok(StatementKind::Switch(parser.parenthesized()?, parser.block()?)),
+            "switch" => |parser| {
+                Ok(StatementKind::Switch(
+                    parser.parenthesized()?,
+                    parser.block()?,
+                ))
+            },
             "case" => |parser| {
                 let label = parser.expression()?;
                 parser.ending(":", StatementKind::Case(Some(label)))
@@ -46,7 +56,11 @@ impl<'s> Parser<'_, 's> {
             "continue" => |parser| parser.ending(";", StatementKind::Continue),
             "discard" => |parser| parser.ending(";", StatementKind::Discard),
             "return" => |parser| Ok(StatementKind::Return(parser.optional_expression(";")?)),
-            "else" => return Err(self.faults.error(self.peek().span, "this `else` has no `if`")),
+            "else" => {
+                return Err(self
+                    .faults
+                    .error(self.peek().span, "this `else` has no `if`"));
+            }
             _ => return self.simple_statement(),
         };
         self.advance();
@@ -57,7 +71,9 @@ impl<'s> Parser<'_, 's> {
         if self.at_declaration() {
             return self.declaration();
         }
-        Ok(self.optional_expression(";")?.map_or(StatementKind::Empty, StatementKind::Expr))
+        Ok(self
+            .optional_expression(";")?
+            .map_or(StatementKind::Empty, StatementKind::Expr))
     }
 
     fn ending<T>(&mut self, end: &str, parsed: T) -> Outcome<T> {
@@ -65,7 +81,11 @@ impl<'s> Parser<'_, 's> {
     }
 
     fn optional_expression(&mut self, end: &str) -> Outcome<Option<Expr<'s>>> {
-        let expr = if self.peek().text == end { None } else { Some(self.expression()?) };
+        let expr = if self.peek().text == end {
+            None
+        } else {
+            Some(self.expression()?)
+        };
         self.ending(end, expr)
     }
 
@@ -93,7 +113,11 @@ impl<'s> Parser<'_, 's> {
         let (span, start) = (self.peek().span, self.position);
         let kind = if self.at_declaration() {
             let (ty, declarators) = (self.type_spec()?, vec![self.declarator()?]);
-            StatementKind::Declaration(Box::new(Declaration { ty, declarators, tokens: start..self.position }))
+            StatementKind::Declaration(Box::new(Declaration {
+                ty,
+                declarators,
+                tokens: start..self.position,
+            }))
         } else if end == ";" && self.peek().text == end {
             StatementKind::Empty
         } else {
@@ -104,15 +128,28 @@ impl<'s> Parser<'_, 's> {
 
     fn for_loop(&mut self) -> Outcome<StatementKind<'s>> {
         self.expect("(")?;
-        let init = Some(Statement { span: self.peek().span, kind: self.simple_statement()? });
+        let init = Some(Statement {
+            span: self.peek().span,
+            kind: self.simple_statement()?,
+        });
         let (condition, step) = (self.condition(";")?, self.optional_expression(")")?);
-        Ok(StatementKind::Loop(Box::new(Loop { init, condition, step, body: self.statement()? })))
+        Ok(StatementKind::Loop(Box::new(Loop {
+            init,
+            condition,
+            step,
+            body: self.statement()?,
+        })))
     }
 
     fn while_loop(&mut self) -> Outcome<StatementKind<'s>> {
         self.expect("(")?;
         let condition = self.condition(")")?;
-        Ok(StatementKind::Loop(Box::new(Loop { init: None, condition, step: None, body: self.statement()? })))
+        Ok(StatementKind::Loop(Box::new(Loop {
+            init: None,
+            condition,
+            step: None,
+            body: self.statement()?,
+        })))
     }
 
     fn do_loop(&mut self) -> Outcome<StatementKind<'s>> {

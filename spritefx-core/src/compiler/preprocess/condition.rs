@@ -17,15 +17,27 @@ impl<'s> Preprocessor<'_, 's> {
     pub(super) fn condition(&mut self, directive: Token<'s>, line: &[Token<'s>]) -> Outcome<bool> {
         let values = self.integers(directive, line)?;
         if values.len() > 1 {
-            self.session.faults.error(directive.span, format!("`#{}` takes one expression", directive.text));
+            self.session.faults.error(
+                directive.span,
+                format!("`#{}` takes one expression", directive.text),
+            );
         }
         Ok(values.first().is_some_and(|&value| value != 0))
     }
 
     /// The expressions on a line, one after another; none after an error.
-    pub(super) fn integers(&mut self, directive: Token<'s>, line: &[Token<'s>]) -> Outcome<Vec<i64>> {
+    pub(super) fn integers(
+        &mut self,
+        directive: Token<'s>,
+        line: &[Token<'s>],
+    ) -> Outcome<Vec<i64>> {
         let tokens = self.expand_alone(line.to_vec(), true)?;
-        let mut evaluator = Evaluator { tokens: &tokens, directive, strict: self.language.is_strict(), depth: 0 };
+        let mut evaluator = Evaluator {
+            tokens: &tokens,
+            directive,
+            strict: self.language.is_strict(),
+            depth: 0,
+        };
         let mut values = Vec::new();
         while values.is_empty() || !evaluator.tokens.is_empty() {
             match evaluator.binary(0, true) {
@@ -45,8 +57,8 @@ impl Evaluator<'_, '_> {
     fn binary(&mut self, least: u8, live: bool) -> Result<i64, Fault> {
         let mut left = self.unary(live)?;
         while let Some((token, rest)) = self.tokens.split_first()
-            && let Some((op, precedence)) =
-                binary_operator(token.text).filter(|&(op, level)| level >= least && op != BinaryOp::Xor)
+            && let Some((op, precedence)) = binary_operator(token.text)
+                .filter(|&(op, level)| level >= least && op != BinaryOp::Xor)
         {
             self.tokens = rest;
             let skipped = (op == BinaryOp::And && left == 0) || (op == BinaryOp::Or && left != 0);
@@ -77,13 +89,19 @@ impl Evaluator<'_, '_> {
         let Some((token, rest)) = self.tokens.split_first() else {
             return Err(Fault::new(
                 self.directive.span,
-                format!("the expression of this `#{}` is incomplete", self.directive.text),
+                format!(
+                    "the expression of this `#{}` is incomplete",
+                    self.directive.text
+                ),
             ));
         };
         if self.depth == limits::NESTING {
             return Err(Fault::new(
                 token.span,
-                format!("the expression nests deeper than the limit of {}", limits::NESTING),
+                format!(
+                    "the expression nests deeper than the limit of {}",
+                    limits::NESTING
+                ),
             ));
         }
         (self.tokens, self.depth) = (rest, self.depth + 1);
@@ -103,11 +121,18 @@ impl Evaluator<'_, '_> {
             (TokenKind::Word, _) if !live || !self.strict => 0,
             (TokenKind::Word, name) => {
                 let help = format!("write `defined({name})` to ask whether it is");
-                return Err(Fault::new(token.span, format!("`{name}` is not a macro")).help(Some(help)));
+                return Err(
+                    Fault::new(token.span, format!("`{name}` is not a macro")).help(Some(help))
+                );
             }
             (_, text) => match integer_literal(text) {
                 Some((_, value)) => value as i64,
-                None => return Err(Fault::new(token.span, format!("expected an integer, found `{text}`"))),
+                None => {
+                    return Err(Fault::new(
+                        token.span,
+                        format!("expected an integer, found `{text}`"),
+                    ));
+                }
             },
         };
         self.depth -= 1;

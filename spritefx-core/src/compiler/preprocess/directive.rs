@@ -56,7 +56,9 @@ const EXTENSIONS: [&str; 6] = [
 
 impl OpenFile<'_> {
     fn is_active(&self) -> bool {
-        self.conditions.last().is_none_or(|condition| condition.active)
+        self.conditions
+            .last()
+            .is_none_or(|condition| condition.active)
     }
 }
 
@@ -64,19 +66,35 @@ impl<'s> Preprocessor<'_, 's> {
     pub(super) fn open(&mut self, id: FileId, span: Span) -> Outcome<()> {
         let tokens = lexer::lex(self.session, id)?;
         // Comments make no tokens, but reading them again and again takes time too.
-        self.spend(tokens.len().max(self.session.sources[id].text.len() / 16) + 16, span)?;
+        self.spend(
+            tokens.len().max(self.session.sources[id].text.len() / 16) + 16,
+            span,
+        )?;
         let (tokens, conditions) = (tokens.into_iter(), Vec::new());
-        self.files.push(OpenFile { id, tokens, in_line: false, conditions, line_shift: 0, source_number: 0 });
+        self.files.push(OpenFile {
+            id,
+            tokens,
+            in_line: false,
+            conditions,
+            line_shift: 0,
+            source_number: 0,
+        });
         Ok(())
     }
 
     fn file(&mut self) -> &mut OpenFile<'s> {
-        self.files.last_mut().expect("a directive comes from an open file")
+        self.files
+            .last_mut()
+            .expect("a directive comes from an open file")
     }
 
     /// The value of `__LINE__` or `__FILE__`.
     pub(super) fn location(&self, token: Token<'s>) -> i64 {
-        let line = self.session.sources.file_at(token.span.start).map_or(0, |file| file.line(token.span.start));
+        let line = self
+            .session
+            .sources
+            .file_at(token.span.start)
+            .map_or(0, |file| file.line(token.span.start));
         match self.files.last() {
             Some(file) if token.text == "__LINE__" => line as i64 + 1 + file.line_shift,
             Some(file) => file.source_number,
@@ -88,7 +106,9 @@ impl<'s> Preprocessor<'_, 's> {
         while let Some(file) = self.files.last_mut() {
             let Some(token) = file.tokens.next() else {
                 if let Some(open) = file.conditions.last() {
-                    self.session.faults.error(open.span, "this `#if` has no `#endif`");
+                    self.session
+                        .faults
+                        .error(open.span, "this `#if` has no `#endif`");
                 }
                 self.files.pop();
                 continue;
@@ -128,9 +148,14 @@ impl<'s> Preprocessor<'_, 's> {
                 _ => tokens.push(token),
             }
         }
-        let Some((&name, line)) = tokens.split_first() else { return Ok(()) };
-        let text =
-            line.iter().map(|token| token.span).reduce(Span::to).map_or("", |span| self.session.sources.text(span));
+        let Some((&name, line)) = tokens.split_first() else {
+            return Ok(());
+        };
+        let text = line
+            .iter()
+            .map(|token| token.span)
+            .reduce(Span::to)
+            .map_or("", |span| self.session.sources.text(span));
         match name.text {
             "if" | "ifdef" | "ifndef" => return self.begin_condition(name, line),
             "elif" | "else" | "endif" => return self.continue_condition(name, line),
@@ -144,14 +169,23 @@ impl<'s> Preprocessor<'_, 's> {
                     self.expect_end(&line[1..]);
                 }
             }
-            "error" => _ = self.session.faults.error(name.span, format!("#error {text}")),
-            "pragma" if text == "once" => self.included.extend(self.files.last().map(|file| file.id)),
+            "error" => {
+                _ = self
+                    .session
+                    .faults
+                    .error(name.span, format!("#error {text}"))
+            }
+            "pragma" if text == "once" => {
+                self.included.extend(self.files.last().map(|file| file.id))
+            }
             "pragma" => {}
             "version" => self.version(name, line),
             "extension" => self.extension(name, line),
             unknown => {
                 let fault = Fault::new(name.span, format!("unknown directive `#{unknown}`"));
-                self.session.faults.report(fault.suggest(unknown, DIRECTIVES));
+                self.session
+                    .faults
+                    .report(fault.suggest(unknown, DIRECTIVES));
             }
         }
         Ok(())
@@ -159,7 +193,10 @@ impl<'s> Preprocessor<'_, 's> {
 
     fn expect_end(&mut self, rest: &[Token<'s>]) {
         if let Some(extra) = rest.first().filter(|_| self.language.is_strict()) {
-            self.session.faults.error(extra.span, format!("unexpected `{}` at the end of the directive", extra.text));
+            self.session.faults.error(
+                extra.span,
+                format!("unexpected `{}` at the end of the directive", extra.text),
+            );
         }
     }
 
@@ -173,7 +210,10 @@ impl<'s> Preprocessor<'_, 's> {
                 self.macros.contains_key(word.text) == (name.text == "ifdef")
             }
             _ => {
-                self.session.faults.error(name.span, format!("expected the name of a macro after `#{}`", name.text));
+                self.session.faults.error(
+                    name.span,
+                    format!("expected the name of a macro after `#{}`", name.text),
+                );
                 false
             }
         };
@@ -188,7 +228,9 @@ impl<'s> Preprocessor<'_, 's> {
 
     fn continue_condition(&mut self, name: Token<'s>, line: &[Token<'s>]) -> Outcome<()> {
         let Some(mut open) = self.file().conditions.pop() else {
-            self.session.faults.error(name.span, format!("`#{}` has no `#if`", name.text));
+            self.session
+                .faults
+                .error(name.span, format!("`#{}` has no `#if`", name.text));
             return Ok(());
         };
         if name.text != "elif" && self.file().is_active() {
@@ -198,7 +240,9 @@ impl<'s> Preprocessor<'_, 's> {
             return Ok(());
         }
         if open.after_else {
-            self.session.faults.error(name.span, format!("`#{}` cannot follow `#else`", name.text));
+            self.session
+                .faults
+                .error(name.span, format!("`#{}` cannot follow `#else`", name.text));
         }
         open.after_else |= name.text == "else";
         open.active = !open.settled && (name.text == "else" || self.condition(name, line)?);
@@ -208,21 +252,44 @@ impl<'s> Preprocessor<'_, 's> {
     }
 
     fn include(&mut self, name: Token<'s>, line: &[Token<'s>], text: &str) -> Outcome<()> {
-        let span = line.iter().map(|token| token.span).reduce(Span::to).unwrap_or(name.span);
+        let span = line
+            .iter()
+            .map(|token| token.span)
+            .reduce(Span::to)
+            .unwrap_or(name.span);
         let between = |open: char, close: char| text.strip_prefix(open)?.strip_suffix(close);
-        let Some(path) = between('"', '"').or(between('<', '>')).or(between('\u{201c}', '\u{201d}')) else {
-            return Err(self.session.faults.error(span, "expected `#include \"file\"` or `#include <spritefx/file>`"));
+        let Some(path) = between('"', '"')
+            .or(between('<', '>'))
+            .or(between('\u{201c}', '\u{201d}'))
+        else {
+            return Err(self.session.faults.error(
+                span,
+                "expected `#include \"file\"` or `#include <spritefx/file>`",
+            ));
         };
-        let id = match path.strip_prefix("spritefx/").filter(|_| text.starts_with('<')) {
+        let id = match path
+            .strip_prefix("spritefx/")
+            .filter(|_| text.starts_with('<'))
+        {
             Some(wanted) => {
                 let stem = wanted.strip_suffix(".glsl").unwrap_or(wanted);
-                let Some(file) = spritefx_effects::INCLUDES.iter().find(|file| file.name == stem) else {
-                    let names: Vec<_> =
-                        spritefx_effects::INCLUDES.iter().map(|file| format!("{}.glsl", file.name)).collect();
+                let Some(file) = spritefx_effects::INCLUDES
+                    .iter()
+                    .find(|file| file.name == stem)
+                else {
+                    let names: Vec<_> = spritefx_effects::INCLUDES
+                        .iter()
+                        .map(|file| format!("{}.glsl", file.name))
+                        .collect();
                     let fault = Fault::new(span, format!("the library has no include `{wanted}`"));
-                    return Err(self.session.faults.report(fault.note(format!("it has {}", names.join(", ")))));
+                    return Err(self
+                        .session
+                        .faults
+                        .report(fault.note(format!("it has {}", names.join(", ")))));
                 };
-                self.session.sources.add_library(&format!("{stem}.glsl"), file.source)
+                self.session
+                    .sources
+                    .add_library(&format!("{stem}.glsl"), file.source)
             }
             None => {
                 let from = self.file().id;
@@ -248,10 +315,10 @@ impl<'s> Preprocessor<'_, 's> {
             return Err(self.session.faults.error(span, message));
         }
         if self.files.len() == limits::NESTING {
-            return Err(self
-                .session
-                .faults
-                .error(span, format!("includes nest deeper than the limit of {}", limits::NESTING)));
+            return Err(self.session.faults.error(
+                span,
+                format!("includes nest deeper than the limit of {}", limits::NESTING),
+            ));
         }
         self.open(id, span)
     }
@@ -261,11 +328,17 @@ impl<'s> Preprocessor<'_, 's> {
             [] => {}
             [next, ref source @ ..] if source.len() <= 1 => {
                 let id = self.file().id;
-                self.file().line_shift = next - (self.session.sources[id].line(end.start) as i64 + 2);
-                source.iter().for_each(|&number| self.file().source_number = number);
+                self.file().line_shift =
+                    next - (self.session.sources[id].line(end.start) as i64 + 2);
+                source
+                    .iter()
+                    .for_each(|&number| self.file().source_number = number);
             }
             _ => {
-                self.session.faults.error(name.span, "`#line` takes a line number and, at most, a source number");
+                self.session.faults.error(
+                    name.span,
+                    "`#line` takes a line number and, at most, a source number",
+                );
             }
         }
         Ok(())
@@ -273,33 +346,47 @@ impl<'s> Preprocessor<'_, 's> {
 
     fn version(&mut self, name: Token<'s>, line: &[Token<'s>]) {
         let words: Vec<&str> = line.iter().map(|token| token.text).collect();
-        let language = match (words.first().and_then(|number| number.parse().ok()), words.get(1..)) {
+        let language = match (
+            words.first().and_then(|number| number.parse().ok()),
+            words.get(1..),
+        ) {
             (Some(100), Some([])) => Language::ES_100,
             (Some(version @ (300 | 310 | 320)), Some(["es"])) => Language { version, es: true },
             (Some(version @ (110..=150 | 330..=460)), Some([] | ["core" | "compatibility"])) => {
                 Language { version, es: false }
             }
             _ => {
-                let fault = Fault::new(name.span, format!("unknown GLSL version `{}`", words.join(" ")));
-                self.session
-                    .faults
-                    .report(fault.help(Some("write `#version 300 es`, `100`, or `330` and later".into())));
+                let fault = Fault::new(
+                    name.span,
+                    format!("unknown GLSL version `{}`", words.join(" ")),
+                );
+                self.session.faults.report(fault.help(Some(
+                    "write `#version 300 es`, `100`, or `330` and later".into(),
+                )));
                 return;
             }
         };
         if !self.output.tokens.is_empty() && self.output.declared != Some(language) {
-            self.session.faults.error(name.span, "`#version` must come before any code");
+            self.session
+                .faults
+                .error(name.span, "`#version` must come before any code");
         }
         self.output.declared.get_or_insert(language);
     }
 
     fn extension(&mut self, name: Token<'s>, line: &[Token<'s>]) {
         let message = match *line.iter().map(|token| token.text).collect::<Vec<_>>() {
-            ["all", ":", "require" | "enable"] => "`all` can only be given `warn` or `disable`".into(),
+            ["all", ":", "require" | "enable"] => {
+                "`all` can only be given `warn` or `disable`".into()
+            }
             [extension, ":", "require"] if !EXTENSIONS.contains(&extension) => {
                 format!("the extension `{extension}` is not supported")
             }
-            [_, ":", "require" | "enable" | "warn" | "disable"] if line[0].kind == TokenKind::Word => return,
+            [_, ":", "require" | "enable" | "warn" | "disable"]
+                if line[0].kind == TokenKind::Word =>
+            {
+                return;
+            }
             _ => "expected `#extension NAME : require`, `enable`, `warn` or `disable`".into(),
         };
         self.session.faults.error(name.span, message);

@@ -30,7 +30,13 @@ pub struct Token<'s> {
 
 impl<'s> Token<'s> {
     pub fn new(kind: TokenKind, text: &'s str, span: Span) -> Self {
-        Self { kind, text, span, spaced: false, painted: false }
+        Self {
+            kind,
+            text,
+            span,
+            spaced: false,
+            painted: false,
+        }
     }
 }
 
@@ -43,7 +49,8 @@ pub fn scan(text: &str) -> (TokenKind, usize) {
         }
         end
     };
-    let in_word: fn(&u8) -> bool = |&byte| matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_');
+    let in_word: fn(&u8) -> bool =
+        |&byte| matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_');
     match bytes {
         [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => (TokenKind::Word, run(1, in_word)),
         [b'0', b'x' | b'X', ..] => (TokenKind::Number, run(2, in_word)),
@@ -58,22 +65,43 @@ pub fn scan(text: &str) -> (TokenKind, usize) {
             (TokenKind::Number, run(end, in_word))
         }
         [b'<', b'<', b'=', ..] | [b'>', b'>', b'=', ..] => (TokenKind::Symbol, 3),
-        [first @ (b'+' | b'-' | b'<' | b'>' | b'&' | b'|' | b'^' | b'#'), second, ..] if first == second => {
-            (TokenKind::Symbol, 2)
-        }
-        [b'+' | b'-' | b'*' | b'/' | b'%' | b'<' | b'>' | b'=' | b'!' | b'&' | b'|' | b'^', b'=', ..] => {
-            (TokenKind::Symbol, 2)
-        }
-        [b'!' | b'#' | b'%' | b'&' | b'('..=b'/' | b':'..=b'?' | b'[' | b']' | b'^' | b'{'..=b'~', ..] => {
-            (TokenKind::Symbol, 1)
-        }
-        _ => (TokenKind::Stray, text.chars().next().map_or(0, char::len_utf8)),
+        [
+            first @ (b'+' | b'-' | b'<' | b'>' | b'&' | b'|' | b'^' | b'#'),
+            second,
+            ..,
+        ] if first == second => (TokenKind::Symbol, 2),
+        [
+            b'+' | b'-' | b'*' | b'/' | b'%' | b'<' | b'>' | b'=' | b'!' | b'&' | b'|' | b'^',
+            b'=',
+            ..,
+        ] => (TokenKind::Symbol, 2),
+        [
+            b'!'
+            | b'#'
+            | b'%'
+            | b'&'
+            | b'('..=b'/'
+            | b':'..=b'?'
+            | b'['
+            | b']'
+            | b'^'
+            | b'{'..=b'~',
+            ..,
+        ] => (TokenKind::Symbol, 1),
+        _ => (
+            TokenKind::Stray,
+            text.chars().next().map_or(0, char::len_utf8),
+        ),
     }
 }
 
 /// White space, and the invisible characters that come along with text copied from a web page.
 pub fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{1a}')
+    c.is_whitespace()
+        || matches!(
+            c,
+            '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{1a}'
+        )
 }
 
 /// The tokens of a piece of text with no comments or directives.
@@ -92,7 +120,11 @@ pub fn tokenize<'s>(mut text: &'s str, span_of: impl Fn(&str) -> Span) -> Vec<To
 pub fn lex<'s>(session: &mut Session<'s>, id: FileId) -> Outcome<Vec<Token<'s>>> {
     let (mut text, base) = (session.sources[id].text, session.sources[id].start);
     // A backslash joins two lines before anything else happens, even inside a token.
-    let splices: Vec<usize> = text.match_indices("\\\n").enumerate().map(|(count, (at, _))| at - 2 * count).collect();
+    let splices: Vec<usize> = text
+        .match_indices("\\\n")
+        .enumerate()
+        .map(|(count, (at, _))| at - 2 * count)
+        .collect();
     if !splices.is_empty() {
         text = session.sources.keep(text.replace("\\\n", ""));
     }
@@ -100,7 +132,10 @@ pub fn lex<'s>(session: &mut Session<'s>, id: FileId) -> Outcome<Vec<Token<'s>>>
         [] => Span::new(base + start, base + end),
         _ => {
             let first = base + start + 2 * splices.partition_point(|&at| at <= start);
-            Span::new(first, first.max(base + end + 2 * splices.partition_point(|&at| at < end)))
+            Span::new(
+                first,
+                first.max(base + end + 2 * splices.partition_point(|&at| at < end)),
+            )
         }
     };
 
@@ -114,17 +149,30 @@ pub fn lex<'s>(session: &mut Session<'s>, id: FileId) -> Outcome<Vec<Token<'s>>>
             }
             [b'\n', ..] => (TokenKind::Newline, 1),
             [b'/', opener @ (b'/' | b'*'), ..] => {
-                let (body, length) = match (opener, rest[2..].find(if *opener == b'/' { "\n" } else { "*/" })) {
-                    (b'/', end) => {
-                        (&rest[2..end.map_or(rest.len(), |end| end + 2)], end.map_or(rest.len(), |end| end + 2))
-                    }
+                let (body, length) = match (
+                    opener,
+                    rest[2..].find(if *opener == b'/' { "\n" } else { "*/" }),
+                ) {
+                    (b'/', end) => (
+                        &rest[2..end.map_or(rest.len(), |end| end + 2)],
+                        end.map_or(rest.len(), |end| end + 2),
+                    ),
                     (_, Some(end)) => (&rest[2..end + 2], end + 4),
                     (_, None) => {
-                        return Err(session.faults.error(span(at, at + 2), "this comment has no closing `*/`"));
+                        return Err(session
+                            .faults
+                            .error(span(at, at + 2), "this comment has no closing `*/`"));
                     }
                 };
-                if body.trim_start_matches(|c| is_blank(c) || c == '/' || c == '*').starts_with(['@', '=']) {
-                    tokens.push(Token::new(TokenKind::Comment, body, span(at + 2, at + 2 + body.len())));
+                if body
+                    .trim_start_matches(|c| is_blank(c) || c == '/' || c == '*')
+                    .starts_with(['@', '='])
+                {
+                    tokens.push(Token::new(
+                        TokenKind::Comment,
+                        body,
+                        span(at + 2, at + 2 + body.len()),
+                    ));
                 }
                 (at, spaced) = (at + length, true);
                 continue;
@@ -135,7 +183,13 @@ pub fn lex<'s>(session: &mut Session<'s>, id: FileId) -> Outcome<Vec<Token<'s>>>
             (at, spaced) = (at + length, true);
             continue;
         }
-        tokens.push(Token { kind, text: &rest[..length], span: span(at, at + length), spaced, painted: false });
+        tokens.push(Token {
+            kind,
+            text: &rest[..length],
+            span: span(at, at + length),
+            spaced,
+            painted: false,
+        });
         (at, spaced) = (at + length, false);
     }
     tokens.push(Token::new(TokenKind::Newline, "\n", span(at, at)));

@@ -55,7 +55,11 @@ struct Preprocessor<'a, 's> {
 }
 
 /// Preprocesses `files` as one text. It fails at a limit; other errors are reported and passed.
-pub fn preprocess<'s>(session: &mut Session<'s>, files: &[FileId], language: Language) -> Outcome<Preprocessed<'s>> {
+pub fn preprocess<'s>(
+    session: &mut Session<'s>,
+    files: &[FileId],
+    language: Language,
+) -> Outcome<Preprocessed<'s>> {
     let mut preprocessor = Preprocessor {
         session,
         language,
@@ -78,7 +82,11 @@ pub fn preprocess<'s>(session: &mut Session<'s>, files: &[FileId], language: Lan
     }
     preprocessor.expand_paddings()?;
     let mut output = preprocessor.output;
-    output.tokens.push(Token::new(TokenKind::End, "", output.tokens.last().map_or(end, |last| last.span)));
+    output.tokens.push(Token::new(
+        TokenKind::End,
+        "",
+        output.tokens.last().map_or(end, |last| last.span),
+    ));
     Ok(output)
 }
 
@@ -87,7 +95,10 @@ impl Preprocessor<'_, '_> {
     fn spend(&mut self, tokens: usize, span: Span) -> Outcome<()> {
         self.work += tokens;
         if self.work > limits::TOKENS {
-            let message = format!("the shader expands to more than the limit of {} tokens", limits::TOKENS);
+            let message = format!(
+                "the shader expands to more than the limit of {} tokens",
+                limits::TOKENS
+            );
             return Err(self.session.faults.error(span, message));
         }
         Ok(())
@@ -96,8 +107,12 @@ impl Preprocessor<'_, '_> {
     fn expand_paddings(&mut self) -> Outcome<()> {
         for index in 0..self.output.comments.len() {
             let comment = &self.output.comments[index];
-            let Some(("padding", rest)) = super::annotation::keyword(comment.text) else { continue };
-            let tokens = tokenize(rest.split("//").next().unwrap_or(rest), |text| comment.span_of(text));
+            let Some(("padding", rest)) = super::annotation::keyword(comment.text) else {
+                continue;
+            };
+            let tokens = tokenize(rest.split("//").next().unwrap_or(rest), |text| {
+                comment.span_of(text)
+            });
             let end = Token::new(TokenKind::End, "", comment.span);
             let mut expression = self.expand_alone(tokens, false)?;
             expression.push(end);
@@ -114,7 +129,8 @@ impl Comment<'_> {
         if self.text.len() != (self.span.end - self.span.start) as usize {
             return self.span;
         }
-        let start = self.span.start as usize + (part.as_ptr() as usize - self.text.as_ptr() as usize);
+        let start =
+            self.span.start as usize + (part.as_ptr() as usize - self.text.as_ptr() as usize);
         Span::new(start, start + part.len())
     }
 }

@@ -2,7 +2,8 @@
 //! constant first value. Branches that then cannot run are dropped.
 
 use crate::compiler::tree::{
-    Block, Expr, FunctionId, Op, Program, Statement, VariableId, Words, each_root_mut, each_statement_mut, evaluate,
+    Block, Expr, FunctionId, Op, Program, Statement, VariableId, Words, each_root_mut,
+    each_statement_mut, evaluate,
 };
 use naga::FastHashMap;
 
@@ -34,22 +35,33 @@ pub fn fold(program: &mut Program, entry: FunctionId, mut known: FastHashMap<Var
 
 fn simplify(program: &Program, root: &mut Expr, known: &FastHashMap<VariableId, Words>) {
     root.each_mut(&mut |expr| {
-        let is_ready = expr.operands.iter().all(|operand| operand.constant().is_some());
-        let is_small = expr.operands.is_empty() || program.types.components(expr.ty) <= MOST_COMPONENTS;
+        let is_ready = expr
+            .operands
+            .iter()
+            .all(|operand| operand.constant().is_some());
+        let is_small =
+            expr.operands.is_empty() || program.types.components(expr.ty) <= MOST_COMPONENTS;
         if is_ready
             && is_small
             && let Some(words) = evaluate(program, expr, &|id| known.get(&id).cloned())
         {
             *expr = Expr::new(Op::Constant(words), Vec::new(), expr.ty, expr.span);
-        } else if let (Op::Conditional, Some(condition)) = (&expr.op, expr.operands.first().and_then(Expr::number)) {
-            *expr = expr.operands.swap_remove(if condition != 0.0 { 1 } else { 2 });
+        } else if let (Op::Conditional, Some(condition)) =
+            (&expr.op, expr.operands.first().and_then(Expr::number))
+        {
+            *expr = expr
+                .operands
+                .swap_remove(if condition != 0.0 { 1 } else { 2 });
         }
     });
 }
 
 fn prune(arms: &mut Vec<(Expr, Block)>, otherwise: &mut Block) {
     arms.retain(|(condition, _)| condition.number() != Some(0.0));
-    if let Some(index) = arms.iter().position(|(condition, _)| condition.number().is_some()) {
+    if let Some(index) = arms
+        .iter()
+        .position(|(condition, _)| condition.number().is_some())
+    {
         *otherwise = std::mem::take(&mut arms[index].1);
         arms.truncate(index);
     }

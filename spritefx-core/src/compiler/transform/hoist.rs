@@ -4,8 +4,8 @@
 use crate::Scalar;
 use crate::compiler::builtins::Native;
 use crate::compiler::tree::{
-    BinaryOp, Direction, Expr, FunctionId, Op, Program, Statement, Storage, VariableId, each_expr, each_root_mut,
-    each_statement,
+    BinaryOp, Direction, Expr, FunctionId, Op, Program, Statement, Storage, VariableId, each_expr,
+    each_root_mut, each_statement,
 };
 use naga::MathFunction::*;
 use naga::{FastHashMap, FastHashSet};
@@ -54,23 +54,38 @@ pub fn hoist(
     inputs: &FastHashMap<VariableId, bool>,
     room: &mut Room,
 ) -> Vec<Hoisted> {
-    let mut hoister =
-        Hoister { inputs, known: Default::default(), pure: Default::default(), room, hoisted: Vec::new() };
-    let (functions, mut calls) = (program.reachable(&[entry]), FastHashMap::<FunctionId, u32>::default());
+    let mut hoister = Hoister {
+        inputs,
+        known: Default::default(),
+        pure: Default::default(),
+        room,
+        hoisted: Vec::new(),
+    };
+    let (functions, mut calls) = (
+        program.reachable(&[entry]),
+        FastHashMap::<FunctionId, u32>::default(),
+    );
     for &id in &functions {
         each_expr(&program[id].body, &mut |expr| {
             if let Op::Call(callee) = expr.op {
                 *calls.entry(callee).or_default() += 1;
             }
         });
-        hoister.pure.extend(hoister.pure_work(program, id).map(|work| (id, work)));
+        hoister
+            .pure
+            .extend(hoister.pure_work(program, id).map(|work| (id, work)));
     }
     // The vertex stage will call some of the pure functions, so those must keep their own work.
     let mut in_vertex = FastHashSet::<FunctionId>::default();
     for id in functions.into_iter().rev() {
         let (first, is_shared) = (hoister.hoisted.len(), in_vertex.contains(&id));
-        let mut note_calls =
-            |expr: &Expr| in_vertex.extend(if let Op::Call(callee) = expr.op { Some(callee) } else { None });
+        let mut note_calls = |expr: &Expr| {
+            in_vertex.extend(if let Op::Call(callee) = expr.op {
+                Some(callee)
+            } else {
+                None
+            })
+        };
         if is_shared {
             each_expr(&program[id].body, &mut note_calls);
             continue;
@@ -79,7 +94,9 @@ pub fn hoist(
             hoister.learn(program, body, &calls);
             each_root_mut(body, &mut |root| hoister.search(program, root));
         });
-        hoister.hoisted[first..].iter().for_each(|hoisted| hoisted.value.each(&mut note_calls));
+        hoister.hoisted[first..]
+            .iter()
+            .for_each(|hoisted| hoisted.value.each(&mut note_calls));
     }
     hoister.hoisted
 }
@@ -107,7 +124,11 @@ impl Hoister<'_> {
             | Op::Same
             | Op::Native(Native::Each(Abs | Min | Max | Step | Clamp | Radians, _)) => 1,
             Op::Native(Native::Each(Mix | Floor | Ceil | Fract | Sign, _)) => 2,
-            Op::Native(Native::Derivative(_)) | Op::Texture(_) | Op::Assign(_) | Op::Step { .. } | Op::Sequence => {
+            Op::Native(Native::Derivative(_))
+            | Op::Texture(_)
+            | Op::Assign(_)
+            | Op::Step { .. }
+            | Op::Sequence => {
                 return None;
             }
             Op::Native(_) => 5,
@@ -117,27 +138,41 @@ impl Hoister<'_> {
 
     fn pure_work(&self, program: &Program, id: FunctionId) -> Option<u32> {
         let function = &program[id];
-        let mut is_pure = function.parameters.iter().all(|&parameter| program.direction(parameter) == Direction::In);
+        let mut is_pure = function
+            .parameters
+            .iter()
+            .all(|&parameter| program.direction(parameter) == Direction::In);
         // A loop's guard counts for one stage, so a loop must stay in the stage that it is in.
         each_statement(&function.body, &mut |statement| {
             is_pure &= !matches!(statement, Statement::Discard | Statement::Loop(_))
         });
         let mut total = is_pure.then_some(0_u32);
         each_expr(&function.body, &mut |expr| {
-            let is_own = |id: VariableId| matches!(program[id].storage, Storage::Local | Storage::Parameter(_));
+            let is_own = |id: VariableId| {
+                matches!(program[id].storage, Storage::Local | Storage::Parameter(_))
+            };
             let work = match expr.op {
-                Op::Variable(id) => (is_own(id) || self.inputs.get(&id) == Some(&false)).then_some(0),
+                Op::Variable(id) => {
+                    (is_own(id) || self.inputs.get(&id) == Some(&false)).then_some(0)
+                }
                 Op::Assign(op) => Some(u32::from(op.is_some()) * components(expr)),
                 Op::Step { .. } | Op::Sequence => Some(1),
                 _ => self.own_work(expr),
             };
-            total = total.zip(work).map(|(total, work)| total.saturating_add(work));
+            total = total
+                .zip(work)
+                .map(|(total, work)| total.saturating_add(work));
         });
         total
     }
 
     /// Notes the variables of a body, and the parameters of functions that only it calls, once.
-    fn learn(&mut self, program: &Program, body: &[Statement], calls: &FastHashMap<FunctionId, u32>) {
+    fn learn(
+        &mut self,
+        program: &Program,
+        body: &[Statement],
+        calls: &FastHashMap<FunctionId, u32>,
+    ) {
         let mut note = |id: VariableId, value: &Expr| {
             let is_fixed = !program[id].written && program.direction(id) == Direction::In;
             match self.cost(value, 0).filter(|_| is_fixed) {
@@ -153,7 +188,10 @@ impl Hoister<'_> {
         // Copies of a function for different samplers share their variables, so only the one that
         // the dialect calls is sure to have no twin.
         each_expr(body, &mut |expr| match expr.op {
-            Op::Call(callee) if calls[&callee] == 1 && matches!(&*program[callee].name, "mainImage" | "transition") => {
+            Op::Call(callee)
+                if calls[&callee] == 1
+                    && matches!(&*program[callee].name, "mainImage" | "transition") =>
+            {
                 program[callee]
                     .parameters
                     .iter()
@@ -169,17 +207,32 @@ impl Hoister<'_> {
         if let Some(id) = expr.variable() {
             // An input takes an instruction to fetch. A variable is computed once, whoever reads it.
             let input = self.inputs.get(&id).map(|&is_linear| Cost {
-                work: if is_linear { 0 } else { components(expr).min(1) },
+                work: if is_linear {
+                    0
+                } else {
+                    components(expr).min(1)
+                },
                 nodes: 1,
                 is_linear,
             });
-            return input.or_else(|| self.known.get(&id).map(|(_, cost)| Cost { work: 0, ..*cost }));
+            return input.or_else(|| {
+                self.known
+                    .get(&id)
+                    .map(|(_, cost)| Cost { work: 0, ..*cost })
+            });
         }
-        let mut total = Cost { work: self.own_work(expr).filter(|_| depth < MOST_DEPTH)?, nodes: 1, is_linear: false };
+        let mut total = Cost {
+            work: self.own_work(expr).filter(|_| depth < MOST_DEPTH)?,
+            nodes: 1,
+            is_linear: false,
+        };
         for (index, operand) in expr.operands.iter().enumerate() {
             let cost = self.cost(operand, depth + 1)?;
             let stays_linear = match expr.op {
-                Op::Construct | Op::Swizzle(_) | Op::Unary(_) | Op::Binary(BinaryOp::Add | BinaryOp::Subtract) => true,
+                Op::Construct
+                | Op::Swizzle(_)
+                | Op::Unary(_)
+                | Op::Binary(BinaryOp::Add | BinaryOp::Subtract) => true,
                 Op::Binary(BinaryOp::Multiply) => !total.is_linear,
                 Op::Binary(BinaryOp::Divide) => index == 0,
                 _ => false,
@@ -208,24 +261,39 @@ impl Hoister<'_> {
 
     fn search(&mut self, program: &mut Program, expr: &mut Expr) {
         if self.room.flat + self.room.interpolated > 0 && !self.try_replace(program, expr) {
-            expr.operands.iter_mut().for_each(|operand| self.search(program, operand));
+            expr.operands
+                .iter_mut()
+                .for_each(|operand| self.search(program, operand));
         }
     }
 
     fn try_replace(&mut self, program: &mut Program, expr: &mut Expr) -> bool {
         let is_float = expr.ty.scalar() == Some(Scalar::Float) && !expr.operands.is_empty();
-        let Some(Cost { work, is_linear, .. }) = is_float.then(|| self.cost(expr, 0)).flatten() else {
+        let Some(Cost {
+            work, is_linear, ..
+        }) = is_float.then(|| self.cost(expr, 0)).flatten()
+        else {
             return false;
         };
         // Reading a flat float takes one instruction, and an interpolated one two.
-        let (size, (room, price)) =
-            (components(expr), if is_linear { (&mut self.room.interpolated, 2) } else { (&mut self.room.flat, 1) });
+        let (size, (room, price)) = (
+            components(expr),
+            if is_linear {
+                (&mut self.room.interpolated, 2)
+            } else {
+                (&mut self.room.flat, 1)
+            },
+        );
         if size > *room || work < 2 * price * size {
             return false;
         }
         *room -= size;
         let variable = program.add_variable("hoisted", expr.ty, Storage::Private, expr.span);
-        self.hoisted.push(Hoisted { variable, value: self.written_out(expr), is_linear });
+        self.hoisted.push(Hoisted {
+            variable,
+            value: self.written_out(expr),
+            is_linear,
+        });
         *expr = program.read(variable, expr.span);
         true
     }

@@ -7,7 +7,8 @@
 
 use crate::Scalar;
 use crate::compiler::tree::{
-    BinaryOp, Bound, Expr, FunctionId, Loop, Op, Program, Statement, Storage, VariableId, each_expr, each_statement_mut,
+    BinaryOp, Bound, Expr, FunctionId, Loop, Op, Program, Statement, Storage, VariableId,
+    each_expr, each_statement_mut,
 };
 
 /// A float counter always advances while it is within this many steps of zero.
@@ -28,31 +29,50 @@ pub fn bound_loops(program: &mut Program, roots: &[FunctionId]) {
 /// The leaves of a chain of `&&`, or of `,`.
 fn chain<'a>(expr: &'a Expr, is_link: fn(&Op) -> bool, leaves: &mut Vec<&'a Expr>) {
     if is_link(&expr.op) {
-        expr.operands.iter().for_each(|operand| chain(operand, is_link, leaves))
+        expr.operands
+            .iter()
+            .for_each(|operand| chain(operand, is_link, leaves))
     } else {
         leaves.push(expr)
     }
 }
 
 fn bound(program: &Program, repeat: &Loop) -> Bound {
-    let Some(condition) = &repeat.condition else { return Bound::Unproved };
+    let Some(condition) = &repeat.condition else {
+        return Bound::Unproved;
+    };
     if condition.number() == Some(0.0) {
         return Bound::AtMost(1);
     }
     let mut tests = Vec::new();
-    chain(condition, |op| matches!(op, Op::Binary(BinaryOp::And)), &mut tests);
-    let sides = tests.into_iter().take(8).flat_map(|test| [(test, 0), (test, 1)]);
-    sides.filter_map(|(test, side)| bound_by(program, repeat, test, side)).next().unwrap_or(Bound::Unproved)
+    chain(
+        condition,
+        |op| matches!(op, Op::Binary(BinaryOp::And)),
+        &mut tests,
+    );
+    let sides = tests
+        .into_iter()
+        .take(8)
+        .flat_map(|test| [(test, 0), (test, 1)]);
+    sides
+        .filter_map(|(test, side)| bound_by(program, repeat, test, side))
+        .next()
+        .unwrap_or(Bound::Unproved)
 }
 
 /// The counter that an expression changes, and by how much.
 fn change(expr: &Expr) -> Option<(VariableId, f64)> {
     let (op, amount) = match expr.op {
         Op::Step { op, .. } => (op, 1.0),
-        Op::Assign(Some(op @ (BinaryOp::Add | BinaryOp::Subtract))) => (op, expr.operands[1].number()?),
+        Op::Assign(Some(op @ (BinaryOp::Add | BinaryOp::Subtract))) => {
+            (op, expr.operands[1].number()?)
+        }
         _ => return None,
     };
-    Some((expr.operands[0].variable()?, if op == BinaryOp::Add { amount } else { -amount }))
+    Some((
+        expr.operands[0].variable()?,
+        if op == BinaryOp::Add { amount } else { -amount },
+    ))
 }
 
 fn writes(program: &Program, expr: &Expr, counter: VariableId) -> usize {
@@ -72,22 +92,45 @@ fn bound_by(program: &Program, repeat: &Loop, test: &Expr, side: usize) -> Optio
     };
     let (operand, limit) = (&test.operands[side], test.operands[1 - side].number());
     let counter = operand.variable().or(change(operand).map(|(id, _)| id))?;
-    if !matches!(program[counter].storage, Storage::Local | Storage::Parameter(_)) {
+    if !matches!(
+        program[counter].storage,
+        Storage::Local | Storage::Parameter(_)
+    ) {
         return None;
     }
 
     let mut count = 0;
     let mut tally = |expr: &Expr| count += writes(program, expr, counter);
-    repeat.condition.iter().chain(&repeat.step).for_each(|root| root.each(&mut tally));
+    repeat
+        .condition
+        .iter()
+        .chain(&repeat.step)
+        .for_each(|root| root.each(&mut tally));
     each_expr(&repeat.body, &mut tally);
     let continues = repeat.has_continue();
     let in_body = repeat.body.iter().filter_map(|statement| {
-        if let (Statement::Expr(expr), false) = (statement, continues) { Some(expr) } else { None }
+        if let (Statement::Expr(expr), false) = (statement, continues) {
+            Some(expr)
+        } else {
+            None
+        }
     });
     let mut always_run = vec![operand];
-    repeat.step.iter().chain(in_body).for_each(|root| chain(root, |op| matches!(op, Op::Sequence), &mut always_run));
-    let (_, delta) = always_run.into_iter().filter_map(change).find(|&(id, _)| id == counter && count == 1)?;
-    if !(if is_less == (side == 0) { delta > 0.0 } else { delta < 0.0 }) || !delta.is_finite() {
+    repeat
+        .step
+        .iter()
+        .chain(in_body)
+        .for_each(|root| chain(root, |op| matches!(op, Op::Sequence), &mut always_run));
+    let (_, delta) = always_run
+        .into_iter()
+        .filter_map(change)
+        .find(|&(id, _)| id == counter && count == 1)?;
+    if !(if is_less == (side == 0) {
+        delta > 0.0
+    } else {
+        delta < 0.0
+    }) || !delta.is_finite()
+    {
         return None;
     }
 
@@ -95,19 +138,31 @@ fn bound_by(program: &Program, repeat: &Loop, test: &Expr, side: usize) -> Optio
     let scalar = operand.ty.scalar()?;
     let ends = match (scalar, limit, start) {
         (Scalar::Float, Some(limit), Some(start)) => {
-            delta.abs() > 1e-30 && [start, limit].iter().all(|end| end.abs() < delta.abs() * EXACT_STEPS)
+            delta.abs() > 1e-30
+                && [start, limit]
+                    .iter()
+                    .all(|end| end.abs() < delta.abs() * EXACT_STEPS)
         }
         (Scalar::Float, ..) => false,
         // By steps of one, the counter meets any limit before it could wrap.
         _ if is_strict && delta.abs() == 1.0 => true,
         // The test may see a value from before the step, so leave room for two.
-        (_, Some(limit), _) => scalar.decode(scalar.encode(limit + 2.0 * delta)) == limit + 2.0 * delta,
+        (_, Some(limit), _) => {
+            scalar.decode(scalar.encode(limit + 2.0 * delta)) == limit + 2.0 * delta
+        }
         _ => false,
     };
     ends.then(|| match (start, limit) {
         (Some(start), Some(limit)) => {
             let steps = (limit - start) / delta;
-            Bound::AtMost((if is_strict { steps.ceil() } else { steps.floor() + 1.0 }).max(1.0) as u64)
+            Bound::AtMost(
+                (if is_strict {
+                    steps.ceil()
+                } else {
+                    steps.floor() + 1.0
+                })
+                .max(1.0) as u64,
+            )
         }
         _ => Bound::Finite,
     })
@@ -116,14 +171,18 @@ fn bound_by(program: &Program, repeat: &Loop, test: &Expr, side: usize) -> Optio
 /// The counter's value on entry, if the loop's own head gives it a constant.
 fn start(program: &Program, repeat: &Loop, counter: VariableId) -> Option<f64> {
     let mut count = 0;
-    each_expr(&repeat.init, &mut |expr| count += writes(program, expr, counter));
+    each_expr(&repeat.init, &mut |expr| {
+        count += writes(program, expr, counter)
+    });
     repeat.init.iter().find_map(|statement| match statement {
-        Statement::Declare(id, value) if *id == counter && count == 0 => value.as_ref().map_or(Some(0.0), Expr::number),
-        Statement::Expr(Expr { op: Op::Assign(None), operands, .. })
-            if operands[0].variable() == Some(counter) && count == 1 =>
-        {
-            operands[1].number()
+        Statement::Declare(id, value) if *id == counter && count == 0 => {
+            value.as_ref().map_or(Some(0.0), Expr::number)
         }
+        Statement::Expr(Expr {
+            op: Op::Assign(None),
+            operands,
+            ..
+        }) if operands[0].variable() == Some(counter) && count == 1 => operands[1].number(),
         _ => None,
     })
 }

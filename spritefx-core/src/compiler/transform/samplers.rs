@@ -11,7 +11,11 @@ use naga::FastHashMap;
 /// A uniform, and the path from it to something that holds samplers.
 type Path = (VariableId, String);
 
-pub fn resolve_samplers(session: &mut Session<'_>, entry: FunctionId, samplers: &[Sampled]) -> Outcome<()> {
+pub fn resolve_samplers(
+    session: &mut Session<'_>,
+    entry: FunctionId,
+    samplers: &[Sampled],
+) -> Outcome<()> {
     let mut copies = FastHashMap::<(FunctionId, Vec<Path>), FunctionId>::default();
     // Functions to rewrite, with what their sampler parameters stand for.
     let mut pending = vec![(entry, FastHashMap::<VariableId, Path>::default())];
@@ -23,31 +27,41 @@ pub fn resolve_samplers(session: &mut Session<'_>, entry: FunctionId, samplers: 
                 match expr.op {
                     Op::Texture(_) => {
                         let within = path(program, &expr.operands[0], &arguments);
-                        if let Some(sampled) = samplers.iter().find(|sampled| Some(&sampled.within) == within.as_ref())
+                        if let Some(sampled) = samplers
+                            .iter()
+                            .find(|sampled| Some(&sampled.within) == within.as_ref())
                         {
                             expr.operands[0] = program.read(sampled.variable, expr.span);
                         }
                     }
                     Op::Call(callee) => {
-                        let holds_samplers = |operand: &&Expr| program.types.has_sampler(operand.ty);
+                        let holds_samplers =
+                            |operand: &&Expr| program.types.has_sampler(operand.ty);
                         let paths = expr
                             .operands
                             .iter()
                             .filter(holds_samplers)
                             .filter_map(|operand| path(program, operand, &arguments))
                             .collect();
-                        expr.operands.retain(|operand| !is_only_samplers(program, operand.ty));
-                        let copy = copies.entry((callee, paths)).or_insert_with_key(|(_, paths)| {
-                            let parameters = program[callee]
-                                .parameters
-                                .iter()
-                                .copied()
-                                .filter(|&id| program.types.has_sampler(program[id].ty));
-                            let bound = parameters.zip(paths.iter().cloned()).collect();
-                            let copy = if paths.is_empty() { callee } else { without_samplers(program, callee) };
-                            pending.push((copy, bound));
-                            copy
-                        });
+                        expr.operands
+                            .retain(|operand| !is_only_samplers(program, operand.ty));
+                        let copy =
+                            copies
+                                .entry((callee, paths))
+                                .or_insert_with_key(|(_, paths)| {
+                                    let parameters =
+                                        program[callee].parameters.iter().copied().filter(|&id| {
+                                            program.types.has_sampler(program[id].ty)
+                                        });
+                                    let bound = parameters.zip(paths.iter().cloned()).collect();
+                                    let copy = if paths.is_empty() {
+                                        callee
+                                    } else {
+                                        without_samplers(program, callee)
+                                    };
+                                    pending.push((copy, bound));
+                                    copy
+                                });
                         expr.op = Op::Call(*copy);
                     }
                     _ => {}
@@ -56,9 +70,10 @@ pub fn resolve_samplers(session: &mut Session<'_>, entry: FunctionId, samplers: 
             each_root_mut(body, &mut |root| root.each_mut(&mut rewrite));
         });
         if copied > limits::SPECIALISED_EXPRESSIONS {
-            return Err(session
-                .faults
-                .error(session.program[id].span, "this function is called with too many combinations of samplers"));
+            return Err(session.faults.error(
+                session.program[id].span,
+                "this function is called with too many combinations of samplers",
+            ));
         }
     }
     Ok(())
@@ -66,19 +81,28 @@ pub fn resolve_samplers(session: &mut Session<'_>, entry: FunctionId, samplers: 
 
 /// A struct keeps its other members, and so stays a parameter.
 fn is_only_samplers(program: &Program, ty: Type) -> bool {
-    matches!(program.types.array(ty).map_or(ty, |(element, _)| element), Type::Sampler(_))
+    matches!(
+        program.types.array(ty).map_or(ty, |(element, _)| element),
+        Type::Sampler(_)
+    )
 }
 
 fn without_samplers(program: &mut Program, id: FunctionId) -> FunctionId {
     let mut copy = program[id].clone();
-    copy.parameters.retain(|&parameter| !is_only_samplers(program, program[parameter].ty));
+    copy.parameters
+        .retain(|&parameter| !is_only_samplers(program, program[parameter].ty));
     program.add_function(copy)
 }
 
 fn path(program: &Program, expr: &Expr, arguments: &FastHashMap<VariableId, Path>) -> Option<Path> {
     let step = match expr.op {
-        Op::Variable(id) => return Some(arguments.get(&id).cloned().unwrap_or((id, String::new()))),
-        Op::Member(index) => format!(".{}", program.types.members(expr.operands[0].ty)[index as usize].name),
+        Op::Variable(id) => {
+            return Some(arguments.get(&id).cloned().unwrap_or((id, String::new())));
+        }
+        Op::Member(index) => format!(
+            ".{}",
+            program.types.members(expr.operands[0].ty)[index as usize].name
+        ),
         Op::Index => format!("[{}]", expr.operands[1].number()?),
         _ => return None,
     };

@@ -200,8 +200,10 @@ pub enum BinaryOp {
 
 impl BinaryOp {
     pub fn symbol(self) -> &'static str {
-        let symbols =
-            ["+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "&&", "||", "^^", "==", "!=", "<", "<=", ">", ">="];
+        let symbols = [
+            "+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "&&", "||", "^^", "==", "!=", "<",
+            "<=", ">", ">=",
+        ];
         symbols[self as usize]
     }
 
@@ -224,15 +226,29 @@ impl BinaryOp {
 
 impl Expr {
     pub fn new(op: Op, operands: Vec<Self>, ty: Type, span: Span) -> Self {
-        Self { op, operands, ty, span }
+        Self {
+            op,
+            operands,
+            ty,
+            span,
+        }
     }
 
     pub fn scalar(scalar: Scalar, word: u32, span: Span) -> Self {
-        Self::new(Op::Constant([word].into()), Vec::new(), Type::Vector(scalar, 1), span)
+        Self::new(
+            Op::Constant([word].into()),
+            Vec::new(),
+            Type::Vector(scalar, 1),
+            span,
+        )
     }
 
     pub fn constant(&self) -> Option<&Words> {
-        if let Op::Constant(words) = &self.op { Some(words) } else { None }
+        if let Op::Constant(words) = &self.op {
+            Some(words)
+        } else {
+            None
+        }
     }
 
     /// The value of a constant scalar.
@@ -244,7 +260,11 @@ impl Expr {
     }
 
     pub fn variable(&self) -> Option<VariableId> {
-        if let Op::Variable(id) = self.op { Some(id) } else { None }
+        if let Op::Variable(id) = self.op {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     /// The variable that a chain of members, indices and swizzles starts from.
@@ -258,8 +278,20 @@ impl Expr {
 }
 
 impl Program {
-    pub fn add_variable(&mut self, name: &str, ty: Type, storage: Storage, span: Span) -> VariableId {
-        self.variables.push(Variable { name: name.into(), ty, storage, span, written: false });
+    pub fn add_variable(
+        &mut self,
+        name: &str,
+        ty: Type,
+        storage: Storage,
+        span: Span,
+    ) -> VariableId {
+        self.variables.push(Variable {
+            name: name.into(),
+            ty,
+            storage,
+            span,
+            written: false,
+        });
         VariableId(self.variables.len() as u32 - 1)
     }
 
@@ -273,7 +305,12 @@ impl Program {
     pub fn only_formulas(&self) -> Self {
         let emptied = |function: &Arc<Function>| match function.formula {
             true => function.clone(),
-            false => Arc::new(Function { name: String::new(), parameters: Vec::new(), body: Vec::new(), ..**function }),
+            false => Arc::new(Function {
+                name: String::new(),
+                parameters: Vec::new(),
+                body: Vec::new(),
+                ..**function
+            }),
         };
         Self {
             types: self.types.clone(),
@@ -287,7 +324,11 @@ impl Program {
     }
 
     pub fn direction(&self, parameter: VariableId) -> Direction {
-        if let Storage::Parameter(direction) = self[parameter].storage { direction } else { Direction::In }
+        if let Storage::Parameter(direction) = self[parameter].storage {
+            direction
+        } else {
+            Direction::In
+        }
     }
 
     /// Lets `edit` change a function's body while it reads the rest of the program.

@@ -39,11 +39,24 @@ impl Type {
             b"int" => return Some(Self::INT),
             b"uint" => return Some(Self::UINT),
             b"bool" => return Some(Self::BOOL),
-            [b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4'] => {
-                return Some(Self::Matrix { columns: columns - b'0', rows: rows - b'0' });
+            [
+                b'm',
+                b'a',
+                b't',
+                columns @ b'2'..=b'4',
+                b'x',
+                rows @ b'2'..=b'4',
+            ] => {
+                return Some(Self::Matrix {
+                    columns: columns - b'0',
+                    rows: rows - b'0',
+                });
             }
             [b'm', b'a', b't', size @ b'2'..=b'4'] => {
-                return Some(Self::Matrix { columns: size - b'0', rows: size - b'0' });
+                return Some(Self::Matrix {
+                    columns: size - b'0',
+                    rows: size - b'0',
+                });
             }
             [b'i', rest @ ..] => (Scalar::Int, rest),
             [b'u', rest @ ..] => (Scalar::Uint, rest),
@@ -51,7 +64,9 @@ impl Type {
             rest => (Scalar::Float, rest),
         };
         let (dimension, texel) = match (rest, scalar) {
-            ([b'v', b'e', b'c', size @ b'2'..=b'4'], _) => return Some(Self::Vector(scalar, size - b'0')),
+            ([b'v', b'e', b'c', size @ b'2'..=b'4'], _) => {
+                return Some(Self::Vector(scalar, size - b'0'));
+            }
             (_, Scalar::Bool) => return None,
             (b"sampler2D", _) => (Dimension::D2, scalar),
             (b"sampler3D", _) => (Dimension::D3, scalar),
@@ -122,9 +137,19 @@ pub struct Types {
 
 impl Types {
     pub fn add_struct(&mut self, name: &str, fields: Vec<(String, Type)>) -> Type {
-        let mut new = Struct { name: name.into(), members: Vec::new(), components: 0, has_sampler: false, depth: 1 };
+        let mut new = Struct {
+            name: name.into(),
+            members: Vec::new(),
+            components: 0,
+            has_sampler: false,
+            depth: 1,
+        };
         for (name, ty) in fields {
-            new.members.push(Member { name, ty, first: new.components });
+            new.members.push(Member {
+                name,
+                ty,
+                first: new.components,
+            });
             new.components = new.components.saturating_add(self.components(ty));
             new.has_sampler |= self.has_sampler(ty);
             if let Type::Struct(id) = self.array(ty).map_or(ty, |(element, _)| element) {
@@ -145,19 +170,29 @@ impl Types {
 
     /// The members of a struct; none for another type.
     pub fn members(&self, ty: Type) -> &[Member] {
-        if let Type::Struct(id) = ty { &self.structure(id).members } else { &[] }
+        if let Type::Struct(id) = ty {
+            &self.structure(id).members
+        } else {
+            &[]
+        }
     }
 
     /// The element type and length of an array.
     pub fn array(&self, ty: Type) -> Option<(Type, u32)> {
-        if let Type::Array(id) = ty { Some(self.arrays[id as usize]) } else { None }
+        if let Type::Array(id) = ty {
+            Some(self.arrays[id as usize])
+        } else {
+            None
+        }
     }
 
     /// What `[]` gives on a type, and how many of them there are.
     pub fn indexed(&self, ty: Type) -> Option<(Type, u32)> {
         match ty {
             Type::Vector(scalar, size @ 2..) => Some((Type::Vector(scalar, 1), size.into())),
-            Type::Matrix { columns, rows } => Some((Type::Vector(Scalar::Float, rows), columns.into())),
+            Type::Matrix { columns, rows } => {
+                Some((Type::Vector(Scalar::Float, rows), columns.into()))
+            }
             _ => self.array(ty),
         }
     }
@@ -166,7 +201,9 @@ impl Types {
     pub fn components(&self, ty: Type) -> usize {
         match (ty, self.array(ty)) {
             (Type::Struct(id), _) => self.structure(id).components,
-            (_, Some((element, length))) => self.components(element).saturating_mul(length as usize),
+            (_, Some((element, length))) => {
+                self.components(element).saturating_mul(length as usize)
+            }
             _ => usize::from(ty.shape().0 * ty.shape().1),
         }
     }
@@ -188,9 +225,16 @@ impl Types {
 
     /// A scalar, vector or matrix, or an array of one, as a parameter's type.
     pub fn param_type(&self, ty: Type) -> Option<ParamType> {
-        let (element, length) = self.array(ty).map_or((ty, None), |(element, length)| (element, Some(length)));
+        let (element, length) = self
+            .array(ty)
+            .map_or((ty, None), |(element, length)| (element, Some(length)));
         let (columns, rows) = element.shape();
-        Some(ParamType { scalar: element.scalar()?, rows: rows.into(), columns: columns.into(), length })
+        Some(ParamType {
+            scalar: element.scalar()?,
+            rows: rows.into(),
+            columns: columns.into(),
+            length,
+        })
     }
 
     /// The type as GLSL writes it.

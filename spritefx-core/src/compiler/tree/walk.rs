@@ -70,7 +70,8 @@ impl Expr {
         match self.op {
             Op::Assign(_) | Op::Step { .. } => self.operands[0].root().into_iter().for_each(visit),
             Op::Call(callee) => {
-                for (&parameter, argument) in program[callee].parameters.iter().zip(&self.operands) {
+                for (&parameter, argument) in program[callee].parameters.iter().zip(&self.operands)
+                {
                     if program.direction(parameter) != Direction::In {
                         argument.root().into_iter().for_each(&mut visit);
                     }
@@ -87,7 +88,9 @@ impl Loop {
         fn is_in(block: &[Statement]) -> bool {
             block.iter().any(|statement| match statement {
                 Statement::Continue => true,
-                Statement::If(arms, otherwise) => arms.iter().any(|(_, arm)| is_in(arm)) || is_in(otherwise),
+                Statement::If(arms, otherwise) => {
+                    arms.iter().any(|(_, arm)| is_in(arm)) || is_in(otherwise)
+                }
                 Statement::Switch(_, cases) => cases.iter().any(|case| is_in(&case.body)),
                 _ => false,
             })
@@ -103,7 +106,11 @@ impl Program {
         let mut finished = naga::FastHashMap::<FunctionId, bool>::default();
         let mut order = Vec::new();
         // A span marks a call to follow; its absence, a function whose calls have all been followed.
-        let mut pending: Vec<_> = roots.iter().rev().map(|&root| (root, Some(Span::default()))).collect();
+        let mut pending: Vec<_> = roots
+            .iter()
+            .rev()
+            .map(|&root| (root, Some(Span::default())))
+            .collect();
         while let Some((id, call)) = pending.pop() {
             match (call, finished.get(&id)) {
                 (None, _) => {
@@ -130,6 +137,7 @@ impl Program {
 
     /// [`Self::call_order`] for a program that has been checked.
     pub fn reachable(&self, roots: &[FunctionId]) -> Vec<FunctionId> {
-        self.call_order(roots).expect("the checker refuses recursion")
+        self.call_order(roots)
+            .expect("the checker refuses recursion")
     }
 }
