@@ -15,10 +15,8 @@ struct Rings;
 
 fn main() -> common::Result {
     let gpu = Gpu::new()?;
-    let (device, canvas) = (
-        &gpu.device,
-        Canvas::new(&gpu.context(common::FORMAT), [640, 360])?,
-    );
+    let device = &gpu.device;
+    let canvas = Canvas::new(&gpu.context(common::FORMAT), [640, 360])?;
 
     let frame = FrameUniform {
         resolution: [640.0, 360.0],

@@ -7,14 +7,10 @@ use spritefx::headless::{Canvas, Gpu};
 use spritefx::{Frame, Sprite, SpriteBatch};
 
 fn main() -> common::Result {
-    let (context, frame) = (
-        Gpu::new()?.context(common::FORMAT),
-        Frame::new([4000, 2560]),
-    );
-    let (wizard, canvas) = (
-        common::pixel_art(&context, spritefx_effects::WIZARD_PNG)?,
-        Canvas::new(&context, frame.size)?,
-    );
+    let context = Gpu::new()?.context(common::FORMAT);
+    let frame = Frame::new([4000, 2560]);
+    let wizard = common::pixel_art(&context, spritefx_effects::WIZARD_PNG)?;
+    let canvas = Canvas::new(&context, frame.size)?;
     let region = wizard.whole();
     let sprites = (0..10_000_u32).map(|index| {
         let position = [index % 125, index / 125].map(|cell| cell as f32 * 32.0 + 16.0);
@@ -25,10 +21,8 @@ fn main() -> common::Result {
         )
     });
 
-    let (mut batch, mut encoder) = (
-        SpriteBatch::<Dissolve>::new(&context, &wizard),
-        canvas.encoder(),
-    );
+    let mut batch = SpriteBatch::<Dissolve>::new(&context, &wizard);
+    let mut encoder = canvas.encoder();
     batch.prepare(&mut encoder, &frame, sprites)?;
     batch.render(&mut canvas.begin(&mut encoder, common::NIGHT));
     common::save(&canvas, encoder, "crowd.png")

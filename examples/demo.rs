@@ -14,14 +14,10 @@ struct Dissolve;
 struct Wind;
 
 fn main() -> common::Result {
-    let (context, frame) = (
-        Gpu::new()?.context(common::FORMAT),
-        Frame::at([1040, 240], 0.6),
-    );
-    let (wizard, rug) = (
-        common::pixel_art(&context, spritefx_effects::WIZARD_PNG)?,
-        common::pixel_art(&context, spritefx_effects::RUG_PNG)?,
-    );
+    let context = Gpu::new()?.context(common::FORMAT);
+    let frame = Frame::at([1040, 240], 0.6);
+    let wizard = common::pixel_art(&context, spritefx_effects::WIZARD_PNG)?;
+    let rug = common::pixel_art(&context, spritefx_effects::RUG_PNG)?;
     let canvas = Canvas::new(&context, frame.size)?;
     let mut encoder = canvas.encoder();
 

@@ -16,7 +16,8 @@ in pixels when full screen. `cargo run --example gallery` writes this page.
 ";
 
 fn draw(context: &Context, effect: Effect) -> common::Result<image::RgbaImage> {
-    let (frame, values) = (Frame::at([256, 192], 0.05), Values::new(&effect));
+    let frame = Frame::at([256, 192], 0.05);
+    let values = Values::new(&effect);
     let is_for_screens = ["crt", "vignette"].contains(&&*effect.name);
     let is_rug =
         is_for_screens || ["wind", "ripple", "shockwave", "twist"].contains(&&*effect.name);
@@ -36,10 +37,8 @@ fn draw(context: &Context, effect: Effect) -> common::Result<image::RgbaImage> {
         pass.prepare_values(&mut encoder, &frame, &values)?;
         pass.render(&mut canvas.begin(&mut encoder, common::NIGHT));
     } else {
-        let (palette, slots) = (
-            common::pixel_art(context, spritefx_effects::PALETTE_PNG)?,
-            effect.textures.len() as u32,
-        );
+        let palette = common::pixel_art(context, spritefx_effects::PALETTE_PNG)?;
+        let slots = effect.textures.len() as u32;
         let mut batch = SpriteBatch::from_effect(context, &art, effect)?;
         (4..slots).try_for_each(|slot| batch.set_texture_at(slot, &palette))?;
         batch.prepare_values(
@@ -59,17 +58,13 @@ fn draw(context: &Context, effect: Effect) -> common::Result<image::RgbaImage> {
 }
 
 fn main() -> common::Result {
-    let (context, docs) = (
-        Gpu::new()?.context(common::FORMAT),
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("docs"),
-    );
+    let context = Gpu::new()?.context(common::FORMAT);
+    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs");
     std::fs::create_dir_all(docs.join("gallery"))?;
     let mut page = INTRODUCTION.to_owned();
     for file in spritefx_effects::EFFECTS {
-        let (name, effect) = (
-            file.name,
-            compile(&[ShaderSource::file(file.name)], &Options::default())?.effect,
-        );
+        let name = file.name;
+        let effect = compile(&[ShaderSource::file(file.name)], &Options::default())?.effect;
         writeln!(
             page,
             "\n## {name}\n\n{}\n\n![{name}](gallery/{name}.png)\n\n| Parameter | Type | Range | Default | Label |\n|---|---|---|---|---|",

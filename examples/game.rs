@@ -37,10 +37,8 @@ impl Wizard {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let context = Gpu::new()?.context(wgpu::TextureFormat::Rgba8Unorm);
-    let (wizard, rug) = (
-        image::load_from_memory(spritefx_effects::WIZARD_PNG)?,
-        image::load_from_memory(spritefx_effects::RUG_PNG)?,
-    );
+    let wizard = image::load_from_memory(spritefx_effects::WIZARD_PNG)?;
+    let rug = image::load_from_memory(spritefx_effects::RUG_PNG)?;
     let mut sheet = image::RgbaImage::new(
         wizard.width() + rug.width(),
         wizard.height().max(rug.height()),
@@ -76,14 +74,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         camera: Camera::looking_at([0.0, 0.0], 4.0),
         ..Frame::new([800, 450])
     };
-    let (scene, screen) = (
-        Canvas::new(&context, frame.size)?,
-        Canvas::new(&context, frame.size)?,
-    );
-    let (mut crowd, mut rugs) = (
-        SpriteBatch::<Wounds>::new(&context, &atlas),
-        SpriteBatch::<Wind>::new(&context, &atlas),
-    );
+    let scene = Canvas::new(&context, frame.size)?;
+    let screen = Canvas::new(&context, frame.size)?;
+    let mut crowd = SpriteBatch::<Wounds>::new(&context, &atlas);
+    let mut rugs = SpriteBatch::<Wind>::new(&context, &atlas);
     let mut crt = FullscreenPass::<Crt>::new(&context);
     crt.set_texture(
         CrtTexture::Channel0,

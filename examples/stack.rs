@@ -8,14 +8,10 @@ use spritefx::Frame;
 use spritefx::headless::{Canvas, Gpu};
 
 fn main() -> common::Result {
-    let (context, frame) = (
-        Gpu::webgl2()?.context(common::FORMAT),
-        Frame::at(army::SIZE, 1.0),
-    );
-    let (mut army, canvas) = (
-        army::Army::new(&context)?,
-        Canvas::new(&context, frame.size)?,
-    );
+    let context = Gpu::webgl2()?.context(common::FORMAT);
+    let frame = Frame::at(army::SIZE, 1.0);
+    let mut army = army::Army::new(&context)?;
+    let canvas = Canvas::new(&context, frame.size)?;
     let mut encoder = canvas.encoder();
     army.prepare(&mut encoder, &frame)?;
     army.batch

@@ -10,11 +10,10 @@ use spritefx::{Frame, FullscreenPass, ShaderEffect};
 struct Trail;
 
 fn main() -> common::Result {
-    let (context, mut frame) = (Gpu::new()?.context(common::FORMAT), Frame::new([640, 360]));
-    let (mut trail, canvas) = (
-        FullscreenPass::<Trail>::new(&context),
-        Canvas::new(&context, frame.size)?,
-    );
+    let context = Gpu::new()?.context(common::FORMAT);
+    let mut frame = Frame::new([640, 360]);
+    let mut trail = FullscreenPass::<Trail>::new(&context);
+    let canvas = Canvas::new(&context, frame.size)?;
     let mut encoder = canvas.encoder();
     while frame.time < 3.0 {
         trail.prepare(

@@ -10,7 +10,8 @@ use spritefx::{Frame, FullscreenPass, ShaderEffect};
 struct Diamonds;
 
 fn main() -> common::Result {
-    let (context, frame) = (Gpu::new()?.context(common::FORMAT), Frame::new([640, 400]));
+    let context = Gpu::new()?.context(common::FORMAT);
+    let frame = Frame::new([640, 400]);
     let mut transition = FullscreenPass::<Diamonds>::new(&context);
     transition.set_texture(
         DiamondsTexture::Channel0,

@@ -19,14 +19,10 @@ struct Founders {
 
 impl Scene for Founders {
     fn new(context: &Context) -> common::Result<Self> {
-        let (wizard, rug) = (
-            common::pixel_art(context, spritefx_effects::WIZARD_PNG)?,
-            common::pixel_art(context, spritefx_effects::RUG_PNG)?,
-        );
-        let (wizards, rugs) = (
-            SpriteBatch::new(context, &wizard),
-            SpriteBatch::new(context, &rug),
-        );
+        let wizard = common::pixel_art(context, spritefx_effects::WIZARD_PNG)?;
+        let rug = common::pixel_art(context, spritefx_effects::RUG_PNG)?;
+        let wizards = SpriteBatch::new(context, &wizard);
+        let rugs = SpriteBatch::new(context, &rug);
         Ok(Self {
             wizards,
             rugs,

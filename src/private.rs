@@ -57,7 +57,8 @@ macro_rules! __serde_params {
             fn deserialize<__D: $crate::__private::serde::Deserializer<'de>>(
                 deserializer: __D,
             ) -> $crate::__private::Result<Self, __D::Error> {
-                let (mut loaded, params) = (Self::DEFAULT, <Self as $crate::Parameters>::PARAMS);
+                let mut loaded = Self::DEFAULT;
+                let params = <Self as $crate::Parameters>::PARAMS;
                 $crate::Parameters::edit_words(&mut loaded, |words| {
                     $crate::preset::deserialize(params, words, deserializer)
                 })

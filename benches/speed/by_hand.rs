@@ -129,10 +129,8 @@ impl ByHand {
             height: art.height(),
             depth_or_array_layers: 1,
         };
-        let (dimension, usage) = (
-            wgpu::TextureDimension::D2,
-            wgpu::TextureUsages::TEXTURE_BINDING,
-        );
+        let dimension = wgpu::TextureDimension::D2;
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING;
         let descriptor = wgpu::TextureDescriptor {
             label: None,
             size,
@@ -163,10 +161,8 @@ impl ByHand {
         ];
         let shared = bind_group(gpu, &pipeline.get_bind_group_layout(0), resources);
 
-        let (size, usage) = (
-            (count * size_of::<Instance>()) as u64,
-            BufferUsages::VERTEX | BufferUsages::COPY_DST,
-        );
+        let size = (count * size_of::<Instance>()) as u64;
+        let usage = BufferUsages::VERTEX | BufferUsages::COPY_DST;
         let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
             size,
@@ -197,7 +193,8 @@ impl ByHand {
     }
 
     pub fn prepare(&mut self, enemies: &[Enemy]) {
-        let (defaults, side) = (DissolveParams::DEFAULT, self.side);
+        let defaults = DissolveParams::DEFAULT;
+        let side = self.side;
         let [red, green, blue] = defaults.edge_color();
         self.instances.clear();
         self.instances.extend(enemies.iter().map(|enemy| Instance {

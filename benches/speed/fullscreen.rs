@@ -32,17 +32,16 @@ fn pass(
         &Options::default(),
     )?
     .effect;
-    let (values, mut pass) = (
-        Values::new(&effect),
-        FullscreenPass::from_effect(context, effect),
-    );
+    let values = Values::new(&effect);
+    let mut pass = FullscreenPass::from_effect(context, effect);
     pass.set_texture_at(0, input)?;
     Ok((pass, values))
 }
 
 /// One fused pass against the same five effects as five passes.
 pub fn stack(gpu: &Gpu) -> Result {
-    let (context, frame) = (gpu.context(FORMAT), Frame::new(SIZE));
+    let context = gpu.context(FORMAT);
+    let frame = Frame::new(SIZE);
     let photo = image::RgbaImage::from_fn(SIZE[0], SIZE[1], |x, y| {
         image::Rgba([(x / 15) as u8, (y / 9) as u8, (x ^ y) as u8, 255])
     });
@@ -85,17 +84,18 @@ pub fn stack(gpu: &Gpu) -> Result {
 
 /// The first `prepare` of each effect of the library, which makes its pipeline; then with the cache warm.
 pub fn pipelines(gpu: &Gpu) -> Result {
-    let (context, frame) = (gpu.context(FORMAT), Frame::new([64, 64]));
-    let (canvas, atlas) = (
-        Canvas::new(&context, frame.size)?,
-        Texture::from_rgba(&context, [1, 1], &[255; 4], Filter::Nearest)?,
-    );
+    let context = gpu.context(FORMAT);
+    let frame = Frame::new([64, 64]);
+    let canvas = Canvas::new(&context, frame.size)?;
+    let atlas = Texture::from_rgba(&context, [1, 1], &[255; 4], Filter::Nearest)?;
     let compiled = spritefx_effects::EFFECTS
         .iter()
         .map(|file| Ok(compile(&[ShaderSource::file(file.name)], &Options::default())?.effect));
-    let (effects, mut alive) = (compiled.collect::<Result<Vec<_>>>()?, Vec::new());
+    let effects = compiled.collect::<Result<Vec<_>>>()?;
+    let mut alive = Vec::new();
     for state in ["new", "cached"] {
-        let (start, mut encoder) = (Instant::now(), canvas.encoder());
+        let start = Instant::now();
+        let mut encoder = canvas.encoder();
         for effect in &effects {
             let mut batch = SpriteBatch::from_effect(&context, &atlas, effect.clone())?;
             (1..effect.textures.len() as u32)

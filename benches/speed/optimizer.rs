@@ -13,24 +13,18 @@ const SIZE: [u32; 2] = [128, 128];
 
 /// The effect full screen, and on a sprite that fills the screen.
 fn pictures(context: &Context, art: &Texture, effect: Effect) -> Result<[Vec<u8>; 2]> {
-    let (canvas, frame, values) = (
-        Canvas::new(context, SIZE)?,
-        Frame::at(SIZE, 1.5),
-        Values::new(&effect),
-    );
-    let (mut pass, mut encoder) = (
-        FullscreenPass::from_effect(context, effect.clone()),
-        canvas.encoder(),
-    );
+    let canvas = Canvas::new(context, SIZE)?;
+    let frame = Frame::at(SIZE, 1.5);
+    let values = Values::new(&effect);
+    let mut pass = FullscreenPass::from_effect(context, effect.clone());
+    let mut encoder = canvas.encoder();
     pass.set_texture_at(0, art)?;
     pass.prepare_values(&mut encoder, &frame, &values)?;
     pass.render(&mut canvas.begin(&mut encoder, wgpu::Color::BLACK));
     let fullscreen = canvas.read(encoder)?;
 
-    let (mut batch, mut encoder) = (
-        SpriteBatch::from_effect(context, art, effect)?,
-        canvas.encoder(),
-    );
+    let mut batch = SpriteBatch::from_effect(context, art, effect)?;
+    let mut encoder = canvas.encoder();
     let sprite = Sprite::new(art.whole(), SIZE.map(|side| side as f32 / 2.0))
         .with_size(SIZE.map(|side| side as f32));
     batch.prepare_values(&mut encoder, &frame, &[(sprite, &values)])?;
@@ -39,13 +33,12 @@ fn pictures(context: &Context, art: &Texture, effect: Effect) -> Result<[Vec<u8>
 }
 
 pub fn run(gpu: &Gpu, folder: &Path) -> Result {
-    let (image, mut tally) = (
-        image::load_from_memory(spritefx_effects::WIZARD_PNG)?.into_rgba8(),
-        [0; 3],
-    );
+    let image = image::load_from_memory(spritefx_effects::WIZARD_PNG)?.into_rgba8();
+    let mut tally = [0; 3];
     println!("\noptimizer");
     for entry in std::fs::read_dir(folder)? {
-        let (path, context) = (entry?.path(), gpu.context(FORMAT));
+        let path = entry?.path();
+        let context = gpu.context(FORMAT);
         let art = Texture::from_rgba(&context, image.dimensions().into(), &image, Filter::Linear)?;
         let draw = |optimize: bool| {
             let options = Options {

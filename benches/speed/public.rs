@@ -76,10 +76,8 @@ fn baseline(
         0.0,
         0.0,
     ];
-    let (buffer, queue) = (
-        uniform_buffer(gpu, bytemuck::bytes_of(&inputs)),
-        gpu.queue.clone(),
-    );
+    let buffer = uniform_buffer(gpu, bytemuck::bytes_of(&inputs));
+    let queue = gpu.queue.clone();
     let group = bind_group(
         gpu,
         &pipeline.get_bind_group_layout(0),
@@ -102,11 +100,9 @@ pub fn run(gpu: &Gpu, folder: &Path) -> Result {
         .map(|entry| Ok(entry?.path()))
         .collect::<Result<Vec<_>>>()?;
     paths.sort();
-    let (context, frame, mut ratios) = (
-        gpu.context(FORMAT),
-        Frame::at(SCREEN, TIME.into()),
-        Vec::new(),
-    );
+    let context = gpu.context(FORMAT);
+    let frame = Frame::at(SCREEN, TIME.into());
+    let mut ratios = Vec::new();
     let canvas = Canvas::new(&context, SCREEN)?;
     println!("\npublic");
     for path in paths {
@@ -132,10 +128,8 @@ pub fn run(gpu: &Gpu, folder: &Path) -> Result {
             pass.draw(0..3, 0..1);
             Ok(())
         };
-        let (values, mut pass) = (
-            Values::new(&effect),
-            FullscreenPass::from_effect(&context, effect),
-        );
+        let values = Values::new(&effect);
+        let mut pass = FullscreenPass::from_effect(&context, effect);
         let mut ours = |(): &(), encoder: &mut wgpu::CommandEncoder| {
             pass.prepare_values(encoder, &frame, &values)?;
             pass.render(&mut canvas.begin(encoder, wgpu::Color::BLACK));

@@ -44,7 +44,8 @@ fn params(enemy: &Enemy) -> DissolveParams {
 
 impl Set {
     fn new(gpu: &Gpu, art: Art, side: u32, filter: FilterMode) -> Result<Self> {
-        let (context, image) = (gpu.context(FORMAT), art.image(side)?);
+        let context = gpu.context(FORMAT);
+        let image = art.image(side)?;
         let options = TextureOptions {
             filter: if filter == FilterMode::Nearest {
                 Filter::Nearest
@@ -104,7 +105,8 @@ impl Set {
         let mut batches: Vec<_> = (0..batches)
             .map(|_| SpriteBatch::<E>::new(&self.context, &self.atlas))
             .collect();
-        let (region, frame) = (self.atlas.whole(), Frame::new(SCREEN));
+        let region = self.atlas.whole();
+        let frame = Frame::new(SCREEN);
         move |enemies, encoder| {
             let parts = enemies.chunks(enemies.len() / batches.len());
             for (batch, enemies) in batches.iter_mut().zip(parts) {
@@ -123,14 +125,12 @@ impl Set {
     }
 
     fn compare(&self, name: &str, count: usize, batches: usize, is_instanced: bool) -> Result {
-        let (mut enemies, mut baseline) =
-            (spawn(count), self.by_hand(count, batches, is_instanced));
-        let (mut all, mut baked) = (
-            self.ours::<Dissolve>(batches, params),
-            self.ours::<Burn>(batches, |enemy| Burn {
-                amount: enemy.amount,
-            }),
-        );
+        let mut enemies = spawn(count);
+        let mut baseline = self.by_hand(count, batches, is_instanced);
+        let mut all = self.ours::<Dissolve>(batches, params);
+        let mut baked = self.ours::<Burn>(batches, |enemy| Burn {
+            amount: enemy.amount,
+        });
         let mut methods: [Method<'_, Crowd>; 3] = [&mut baseline, &mut all, &mut baked];
         enemies[0].amount = 0.3;
         check_pictures(&self.canvas, &enemies, &mut methods)?;
@@ -184,17 +184,16 @@ pub fn many_batches(gpu: &Gpu) -> Result {
 /// `update` against uploading everything by hand, with the changes spread through the batch.
 pub fn few_changes(gpu: &Gpu) -> Result {
     let set = Set::new(gpu, Art::Oval, 16, FilterMode::Nearest)?;
-    let (region, frame) = (set.atlas.whole(), Frame::new(SCREEN));
+    let region = set.atlas.whole();
+    let frame = Frame::new(SCREEN);
     for (count, changes) in [
         (100_000, 100),
         (100_000, 1000),
         (100_000, 10_000),
         (1_000_000, 1000),
     ] {
-        let (mut enemies, mut batch) = (
-            spawn(count),
-            SpriteBatch::<Dissolve>::new(&set.context, &set.atlas),
-        );
+        let mut enemies = spawn(count);
+        let mut batch = SpriteBatch::<Dissolve>::new(&set.context, &set.atlas);
         let mut encoder = set.canvas.encoder();
         batch.prepare(
             &mut encoder,

@@ -72,7 +72,8 @@ pub fn race<S, const N: usize>(
     advance: fn(&mut S),
     mut methods: [Method<'_, S>; N],
 ) -> Result<[Times; N]> {
-    let (start, mut samples) = (Instant::now(), [(); N].map(|()| Vec::new()));
+    let start = Instant::now();
+    let mut samples = [(); N].map(|()| Vec::new());
     while start.elapsed() < budget && samples[0].len() < 400 {
         for (method, samples) in methods.iter_mut().zip(&mut samples) {
             for turn in 0..5 {

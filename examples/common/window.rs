@@ -77,8 +77,9 @@ impl<S: Scene> Running<S> {
     fn handle(&mut self, event: WindowEvent) -> Result {
         match event {
             WindowEvent::Resized(size) if size.width > 0 && size.height > 0 => {
-                (self.config.width, self.config.height, self.frame.size) =
-                    (size.width, size.height, size.into());
+                self.config.width = size.width;
+                self.config.height = size.height;
+                self.frame.size = size.into();
                 self.surface.configure(self.context.device(), &self.config);
             }
             WindowEvent::CursorMoved { position, .. } => {

@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 pub fn run(files: &[PathBuf], format: Format) -> anyhow::Result<ExitCode> {
-    let (mut found, mut stdout) = (Vec::new(), std::io::stdout());
+    let mut found = Vec::new();
+    let mut stdout = std::io::stdout();
     for file in files {
         match compile(&[ShaderSource::file(file)], &Options::default()) {
             Ok(compiled) if format == Format::Text => {

@@ -81,7 +81,8 @@ impl Export {
     }
 
     fn gif(&self, file: &mut dyn Write, size: [u32; 2], draw: Draw<'_>) -> Result<()> {
-        let (width, height) = (size[0].try_into()?, size[1].try_into()?);
+        let width = size[0].try_into()?;
+        let height = size[1].try_into()?;
         let mut encoder = gif::Encoder::new(file, width, height, &[])?;
         encoder.set_repeat(gif::Repeat::Infinite)?;
         // Delays are whole hundredths, so each frame ends at its own rounded time, and no error builds up.

@@ -23,7 +23,8 @@ pub fn compile(files: &[PathBuf], options: &Options) -> Result<Compiled> {
 
 pub fn load_preset(path: &Path, values: &mut Values) -> Result<()> {
     let mut load = || -> Result<()> {
-        let (text, mut loaded) = (std::fs::read_to_string(path)?, values.clone());
+        let text = std::fs::read_to_string(path)?;
+        let mut loaded = values.clone();
         let mut json = serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}'));
         let (params, words) = loaded.edit();
         spritefx::preset::deserialize(params, words, &mut json)?;

@@ -64,7 +64,8 @@ impl Images {
                 ]
                 .contains(&name.as_str())
                 {
-                    (*bound, is_known) = (Some(path.into()), true);
+                    *bound = Some(path.into());
+                    is_known = true;
                 }
             }
             if !is_known {
@@ -139,7 +140,8 @@ impl Images {
 /// six faces of a cube.
 fn layers(image: &RgbaImage, dimension: Dimension) -> ([u32; 3], Vec<u8>) {
     let (width, height) = image.dimensions();
-    let (side, length) = (width.min(height), width.max(height));
+    let side = width.min(height);
+    let length = width.max(height);
     let count = length / side.max(1);
     if count * side == length && (dimension != Dimension::Cube || count == 6) {
         let square = |index: u32| {

@@ -13,7 +13,8 @@ use spritefx::headless::{Canvas, Gpu};
 use spritefx::{Blend, Frame, TextureOptions, Values};
 
 pub fn run(args: &Render) -> Result<()> {
-    let (inputs, export) = (&args.inputs, Export::new(args)?);
+    let inputs = &args.inputs;
+    let export = Export::new(args)?;
     if inputs.region.is_some() && !inputs.sprite {
         bail!(Usage("`--region` needs `--sprite`".into()));
     }
@@ -27,10 +28,8 @@ pub fn run(args: &Render) -> Result<()> {
         },
     )
     .and_then(|compiled| {
-        let (values, images) = (
-            files::initial_values(&compiled, inputs)?,
-            Images::load(&compiled, inputs)?,
-        );
+        let values = files::initial_values(&compiled, inputs)?;
+        let images = Images::load(&compiled, inputs)?;
         let sweeps = args
             .animate
             .iter()
@@ -133,7 +132,8 @@ struct Player {
 
 impl Player {
     fn draw(&mut self, time: f64, values: &Values) -> Result<Vec<u8>> {
-        let (wanted, mut encoder) = (Frame::at(self.size, time), self.canvas.encoder());
+        let wanted = Frame::at(self.size, time);
+        let mut encoder = self.canvas.encoder();
         let first = self.next_step.unwrap_or(wanted.index);
         for step in first..=wanted.index {
             let frame = if step == wanted.index {

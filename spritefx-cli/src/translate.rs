@@ -19,7 +19,8 @@ pub fn run(args: &Translate) -> Result<()> {
             ..Options::default()
         },
     )?;
-    let (effect, last) = (&compiled.effect, compiled.effect.passes.len() - 1);
+    let effect = &compiled.effect;
+    let last = compiled.effect.passes.len() - 1;
     let shader = match args.pass {
         _ if args.sprite => effect
             .sprite

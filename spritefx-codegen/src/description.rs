@@ -20,10 +20,8 @@ fn option<T: ToTokens>(value: Option<T>) -> TokenStream {
 
 /// A variant with no fields of the enum `name`.
 fn variant(name: &str, value: impl Debug) -> TokenStream {
-    let (name, value) = (
-        format_ident!("{name}"),
-        format_ident!("{}", format!("{value:?}")),
-    );
+    let name = format_ident!("{name}");
+    let value = format_ident!("{}", format!("{value:?}"));
     quote!(__fx::#name::#value)
 }
 
@@ -44,19 +42,17 @@ pub fn param(param: &Param) -> TokenStream {
         &param.group,
     ]
     .map(|field| text(field));
-    let (scalar, rows, columns, length) = (
-        variant("Scalar", ty.scalar),
-        ty.rows,
-        ty.columns,
-        option(ty.length),
-    );
-    let (range, step, default) = (
-        option(param.range.map(|(min, max)| quote!((#min, #max)))),
-        option(param.step),
-        list(param.default.iter()),
-    );
+    let scalar = variant("Scalar", ty.scalar);
+    let rows = ty.rows;
+    let columns = ty.columns;
+    let length = option(ty.length);
+    let range = option(param.range.map(|(min, max)| quote!((#min, #max))));
+    let step = option(param.step);
+    let default = list(param.default.iter());
     let choices = list(param.choices.iter().map(|choice| {
-        let (name, label, value) = (text(&choice.name), text(&choice.label), choice.value);
+        let name = text(&choice.name);
+        let label = text(&choice.label);
+        let value = choice.value;
         quote!(__fx::Choice { name: #name, label: #label, value: #value })
     }));
     quote!(__fx::Param {
@@ -75,15 +71,11 @@ fn source(source: Source) -> TokenStream {
 }
 
 fn input(input: &Input) -> TokenStream {
-    let (binding, source, dimension) = (
-        input.binding,
-        source(input.source),
-        variant("Dimension", input.dimension),
-    );
-    let (filter, wrap) = (
-        option(input.filter.map(|filter| variant("Filter", filter))),
-        option(input.wrap.map(|wrap| variant("Wrap", wrap))),
-    );
+    let binding = input.binding;
+    let source = source(input.source);
+    let dimension = variant("Dimension", input.dimension);
+    let filter = option(input.filter.map(|filter| variant("Filter", filter)));
+    let wrap = option(input.wrap.map(|wrap| variant("Wrap", wrap)));
     quote!(__fx::Input { binding: #binding, source: #source, dimension: #dimension, filter: #filter, wrap: #wrap })
 }
 
@@ -98,11 +90,9 @@ pub fn spirv(shader: &Shader) -> TokenStream {
 /// `code` is the WGSL and the SPIR-V, if they are already constants somewhere else.
 fn shader(shader: &Shader, code: Option<[TokenStream; 2]>) -> TokenStream {
     let [wgsl, spirv] = code.unwrap_or_else(|| [shader.wgsl.to_token_stream(), spirv(shader)]);
-    let (inputs, channels, keeps_transparency) = (
-        list(shader.inputs.iter().map(input)),
-        shader.channels.map(source),
-        shader.keeps_transparency,
-    );
+    let inputs = list(shader.inputs.iter().map(input));
+    let channels = shader.channels.map(source);
+    let keeps_transparency = shader.keeps_transparency;
     quote!(__fx::Shader {
         wgsl: __fx::Borrowed(#wgsl), spirv: __fx::Borrowed(#spirv),
         inputs: #inputs, channels: [#(#channels),*], keeps_transparency: #keeps_transparency,
@@ -118,7 +108,8 @@ fn buffer(buffer: &Buffer) -> TokenStream {
         SizeOp::Param(index) => quote!(__fx::SizeOp::Param(#index)),
         plain => variant("SizeOp", plain),
     };
-    let (persistent, format) = (buffer.persistent, variant("BufferFormat", buffer.format));
+    let persistent = buffer.persistent;
+    let format = variant("BufferFormat", buffer.format);
     let [width, height] = [&buffer.width, &buffer.height].map(|formula| {
         let ops = formula.iter().map(op);
         quote!(__fx::Borrowed(const { &[#(#ops),*] }))
@@ -136,10 +127,8 @@ fn slot(slot: &TextureSlot) -> TokenStream {
 /// Refers to `__PARAMS`, and to the effect type's own constants for the code of its picture and sprites.
 pub fn description(effect: &Description, ty: &syn::Ident, has_spirv: bool) -> TokenStream {
     let own = |prefix: &str| {
-        let (wgsl, spirv) = (
-            format_ident!("{prefix}WGSL"),
-            format_ident!("{prefix}SPIRV"),
-        );
+        let wgsl = format_ident!("{prefix}WGSL");
+        let spirv = format_ident!("{prefix}SPIRV");
         Some([
             quote!(#ty::#wgsl),
             if has_spirv {
@@ -150,10 +139,8 @@ pub fn description(effect: &Description, ty: &syn::Ident, has_spirv: bool) -> To
         ])
     };
     let pass = |pass: &Pass| {
-        let (shader, target) = (
-            shader(&pass.shader, pass.target.map_or(own(""), |_| None)),
-            option(pass.target),
-        );
+        let shader = shader(&pass.shader, pass.target.map_or(own(""), |_| None));
+        let target = option(pass.target);
         quote!(__fx::Pass { shader: #shader, target: #target })
     };
     let sprite = match &effect.sprite {
@@ -165,16 +152,12 @@ pub fn description(effect: &Description, ty: &syn::Ident, has_spirv: bool) -> To
     } else {
         quote!(__fx::Err(#sprite))
     };
-    let (name, uniform_words, sprite_words) = (
-        text(&effect.name),
-        effect.uniform_words,
-        list(effect.sprite_words.iter()),
-    );
-    let (textures, buffers, passes) = (
-        list(effect.textures.iter().map(slot)),
-        list(effect.buffers.iter().map(buffer)),
-        list(effect.passes.iter().map(pass)),
-    );
+    let name = text(&effect.name);
+    let uniform_words = effect.uniform_words;
+    let sprite_words = list(effect.sprite_words.iter());
+    let textures = list(effect.textures.iter().map(slot));
+    let buffers = list(effect.buffers.iter().map(buffer));
+    let passes = list(effect.passes.iter().map(pass));
     quote!(__fx::Description {
         name: #name, params: __fx::Borrowed(__PARAMS), uniform_words: #uniform_words, sprite_words: #sprite_words,
         textures: #textures, buffers: #buffers, passes: #passes, sprite: #sprite,

@@ -15,7 +15,9 @@ pub fn expand(
     root: &Path,
     facade: &TokenStream,
 ) -> syn::Result<(TokenStream, Vec<PathBuf>)> {
-    let (name, visibility, sources) = (&request.item.ident, &request.item.vis, &request.sources);
+    let name = &request.item.ident;
+    let visibility = &request.item.vis;
+    let sources = &request.sources;
     let fields: Option<Vec<String>> = request.fields.as_ref().map(|fields| {
         fields
             .iter()
@@ -68,14 +70,10 @@ pub fn expand(
         .as_ref()
         .ok()
         .map(|shader| code_constants("SPRITE_", "sprites", shader, request.spirv));
-    let (params, described) = (
-        effect.params.iter().map(description::param),
-        description::description(effect, name, request.spirv),
-    );
-    let (files, root) = (
-        compiled.files.iter().map(|file| file.to_string_lossy()),
-        root.to_string_lossy(),
-    );
+    let params = effect.params.iter().map(description::param);
+    let described = description::description(effect, name, request.spirv);
+    let files = compiled.files.iter().map(|file| file.to_string_lossy());
+    let root = root.to_string_lossy();
     let fields = fields.map_or(
         quote!(__fx::None),
         |fields| quote!(__fx::Some(&[#(#fields),*])),
@@ -130,17 +128,13 @@ pub fn expand(
 }
 
 fn code_constants(prefix: &str, purpose: &str, shader: &Shader, has_spirv: bool) -> TokenStream {
-    let (wgsl, wgsl_doc, text) = (
-        format_ident!("{prefix}WGSL"),
-        format!(" The WGSL that draws {purpose}."),
-        &*shader.wgsl,
-    );
+    let wgsl = format_ident!("{prefix}WGSL");
+    let wgsl_doc = format!(" The WGSL that draws {purpose}.");
+    let text = &*shader.wgsl;
     let spirv = has_spirv.then(|| {
-        let (name, doc, words) = (
-            format_ident!("{prefix}SPIRV"),
-            format!(" The SPIR-V that draws {purpose}."),
-            description::spirv(shader),
-        );
+        let name = format_ident!("{prefix}SPIRV");
+        let doc = format!(" The SPIR-V that draws {purpose}.");
+        let words = description::spirv(shader);
         quote!(#[doc = #doc] pub const #name: &'static [u32] = #words;)
     });
     quote!(#[doc = #wgsl_doc] pub const #wgsl: &'static str = #text; #spirv)
@@ -151,12 +145,10 @@ fn texture_enum(
     name: &Ident,
     request: &Request<'_>,
 ) -> syn::Result<TokenStream> {
-    let (visibility, doc) = (
-        &request.item.vis,
-        format!(
-            " The textures that [`{}`] can be given.",
-            request.item.ident
-        ),
+    let visibility = &request.item.vis;
+    let doc = format!(
+        " The textures that [`{}`] can be given.",
+        request.item.ident
     );
     let variants: Vec<Ident> = effect
         .textures
@@ -185,11 +177,11 @@ fn texture_enum(
 /// The error as part of the parameters' type. rustc says nothing more about a type that
 /// holds an error, so one mistake gives one message.
 pub fn fallback(item: &syn::DeriveInput, facade: &TokenStream, error: syn::Error) -> TokenStream {
-    let (name, visibility, message) = (&item.ident, &item.vis, error.to_string());
-    let (params, texture) = (
-        names::type_name(name, "", "Params"),
-        names::type_name(name, "", "Texture"),
-    );
+    let name = &item.ident;
+    let visibility = &item.vis;
+    let message = error.to_string();
+    let params = names::type_name(name, "", "Params");
+    let texture = names::type_name(name, "", "Texture");
     let error = quote::quote_spanned!(error.span()=> ::core::compile_error!(#message));
     let (generics, arguments, bounds) = item.generics.split_for_impl();
     quote! {

@@ -42,7 +42,9 @@ pub fn impls(
     fields: &Fields<'_>,
     compiled: &Compiled,
 ) -> syn::Result<TokenStream> {
-    let (mut stores, mut loads, right) = (Vec::new(), Vec::new(), right_fields(effect, compiled));
+    let mut stores = Vec::new();
+    let mut loads = Vec::new();
+    let right = right_fields(effect, compiled);
     for &(field, ty) in fields {
         let matching: Vec<&Param> = compiled
             .effect
@@ -64,11 +66,10 @@ pub fn impls(
         let stage = (!param.stage.is_empty())
             .then(|| names::value(&param.stage))
             .into_iter();
-        let (owner, wanted) = (quote!(uniform #(.#stage)*), value_type(effect, param));
-        let (get, set) = (
-            names::value(&param.name),
-            format_ident!("set_{}", &*param.name),
-        );
+        let owner = quote!(uniform #(.#stage)*);
+        let wanted = value_type(effect, param);
+        let get = names::value(&param.name);
+        let set = format_ident!("set_{}", &*param.name);
         // The same span for both uses makes one mistake one message.
         let as_field = quote_spanned!(ty.span()=> <#ty as __Field<#wanted>>);
         stores.push(quote!(#owner.#set(#as_field::store(self.#field));));

@@ -75,7 +75,9 @@ impl Generator<'_> {
             self.stage(&name, &summary, &params, 0, effect.uniform_words)?;
             return Ok(name);
         }
-        let (mut fields, mut methods, mut offset) = (Vec::new(), TokenStream::new(), 0);
+        let mut fields = Vec::new();
+        let mut methods = TokenStream::new();
+        let mut offset = 0;
         for stage in stages {
             let own: Vec<_> = params
                 .iter()
@@ -85,11 +87,9 @@ impl Generator<'_> {
             let end = own.last().map_or(offset, |(_, last)| {
                 (last.offset + last.ty.words()).next_multiple_of(4)
             });
-            let (ty, field, with) = (
-                type_name(self.effect, stage, "Params"),
-                names::value(stage),
-                format_ident!("with_{stage}"),
-            );
+            let ty = type_name(self.effect, stage, "Params");
+            let field = names::value(stage);
+            let with = format_ident!("with_{stage}");
             let doc = format!(" The parameters of the stage `{stage}`.");
             self.stage(&ty, &doc, &own, offset, end - offset)?;
             let with_doc = format!(" Changes the parameters of the stage `{stage}`.");
@@ -102,11 +102,9 @@ impl Generator<'_> {
                     self
                 }
             });
-            let (declaration, default, read) = (
-                quote!(#[doc = #doc] pub #field: #ty),
-                quote!(#ty::DEFAULT),
-                quote!(#field),
-            );
+            let declaration = quote!(#[doc = #doc] pub #field: #ty);
+            let default = quote!(#ty::DEFAULT);
+            let read = quote!(#field);
             fields.push(Field {
                 declaration,
                 name: field,
@@ -130,8 +128,9 @@ impl Generator<'_> {
         first: u32,
         words: u32,
     ) -> syn::Result<()> {
-        let (mut fields, mut methods, mut method_names) =
-            (Vec::new(), TokenStream::new(), Vec::new());
+        let mut fields = Vec::new();
+        let mut methods = TokenStream::new();
+        let mut method_names = Vec::new();
         for &(index, param) in params {
             let field = self.field(param, first);
             methods.extend(self.accessors(index, param, &field.name, &mut method_names));
@@ -143,7 +142,8 @@ impl Generator<'_> {
     }
 
     fn field(&self, param: &Param, first: u32) -> Field {
-        let (name, ty) = (names::value(&param.name), param.ty);
+        let name = names::value(&param.name);
+        let ty = param.ty;
         let scalar = if ty.scalar == Scalar::Bool {
             Scalar::Uint
         } else {
@@ -195,7 +195,8 @@ impl Generator<'_> {
         let [with, set, try_set] =
             ["with", "set", "try_set"].map(|verb| format_ident!("{verb}_{}", &*param.name));
         names.extend([field, &with, &set, &try_set].map(Ident::clone));
-        let (ty, doc) = (value_type(self.effect, param), documentation(param));
+        let ty = value_type(self.effect, param);
+        let doc = documentation(param);
         let (taken, value) = if param.ty.rows > 1 {
             (
                 quote!(impl ::core::convert::Into<#ty>),
@@ -205,15 +206,13 @@ impl Generator<'_> {
             (ty.clone(), quote!(value))
         };
         let range = param.range.map(|(min, max)| {
-            let (constant, scalar) =
-                (format_ident!("{}_RANGE", param.name.to_uppercase()), scalar_type(param.ty.scalar));
+            let constant = format_ident!("{}_RANGE", param.name.to_uppercase());
+            let scalar = scalar_type(param.ty.scalar);
             let [min, max] = [min, max].map(|end| number(param.ty.scalar, end));
             quote!(#[doc = #doc] pub const #constant: ::core::ops::RangeInclusive<#scalar> = #min..=#max;)
         });
-        let (clamps, checks) = (
-            format!("{doc} The value is clamped, and NaN gives the default."),
-            format!("{doc} A value outside the range is an error."),
-        );
+        let clamps = format!("{doc} The value is clamped, and NaN gives the default.");
+        let checks = format!("{doc} A value outside the range is an error.");
         quote! {
             #range
             #[doc = #doc]
@@ -244,11 +243,9 @@ impl Generator<'_> {
         let Some(default) = param.choice(param.default_numbers()[0]) else {
             return Ok(());
         };
-        let (visibility, name, doc) = (
-            self.visibility,
-            type_name(self.effect, &param.stage, &param.name),
-            documentation(param),
-        );
+        let visibility = self.visibility;
+        let name = type_name(self.effect, &param.stage, &param.name);
+        let doc = documentation(param);
         let variants: Vec<Ident> = param
             .choices
             .iter()
@@ -302,7 +299,9 @@ impl Generator<'_> {
         words: u32,
         methods: TokenStream,
     ) {
-        let (mut declarations, mut defaults, mut end) = (Vec::new(), Vec::new(), 0);
+        let mut declarations = Vec::new();
+        let mut defaults = Vec::new();
+        let mut end = 0;
         for field in fields.iter().map(Some).chain([None]) {
             let gap = (field.map_or(words, |field| field.offset) - end) as usize;
             if gap > 0 {
@@ -324,17 +323,15 @@ impl Generator<'_> {
                 end = offset + words;
             }
         }
-        let (visibility, title, size) = (self.visibility, name.to_string(), words as usize * 4);
-        let (names, offsets) = (
-            fields.iter().map(|field| &field.name),
-            fields.iter().map(|field| field.offset as usize * 4),
-        );
-        let (titles, reads) = (
-            fields
-                .iter()
-                .map(|field| syn::ext::IdentExt::unraw(&field.name).to_string()),
-            fields.iter().map(|field| &field.read).collect::<Vec<_>>(),
-        );
+        let visibility = self.visibility;
+        let title = name.to_string();
+        let size = words as usize * 4;
+        let names = fields.iter().map(|field| &field.name);
+        let offsets = fields.iter().map(|field| field.offset as usize * 4);
+        let titles = fields
+            .iter()
+            .map(|field| syn::ext::IdentExt::unraw(&field.name).to_string());
+        let reads = fields.iter().map(|field| &field.read).collect::<Vec<_>>();
         self.code.types.push(name.clone());
         self.code.items.extend(quote! {
             #[doc = #doc]

@@ -69,7 +69,8 @@ impl<'a> Request<'a> {
             }
             Some("path") => {
                 let path: LitStr = meta.value()?.parse()?;
-                (self.sources, self.span) = (vec![path.value()], path.span());
+                self.sources = vec![path.value()];
+                self.span = path.span();
             }
             Some("stack") => {
                 let (list, value);

@@ -235,7 +235,8 @@ impl Buffer {
             let mut stack: Vec<f64> = Vec::new();
             for op in formula {
                 let mut binary = |apply: fn(f64, f64) -> f64| {
-                    let (b, a) = (stack.pop().unwrap_or(1.0), stack.pop().unwrap_or(1.0));
+                    let b = stack.pop().unwrap_or(1.0);
+                    let a = stack.pop().unwrap_or(1.0);
                     apply(a, b)
                 };
                 let value = match *op {

@@ -423,10 +423,8 @@ impl Param {
             f64::from(t)
         };
         for component in 0..self.ty.components() {
-            let (from, to) = (
-                self.number(words, component),
-                self.number(target, component),
-            );
+            let from = self.number(words, component);
+            let to = self.number(target, component);
             self.set_number(words, component, from * (1.0 - t) + to * t);
         }
     }

@@ -162,13 +162,12 @@ impl SpriteBatch<Dynamic> {
 
 impl<E> SpriteBatch<E> {
     fn with_effect(context: &Context, atlas: &Texture, effect: Effect) -> Self {
-        let (instances, shared) = (
-            Instances::new(context, effect.sprite_words.len(), atlas.regions().tag()),
-            vec![0; effect.uniform_words as usize],
-        );
+        let instances = Instances::new(context, effect.sprite_words.len(), atlas.regions().tag());
+        let shared = vec![0; effect.uniform_words as usize];
         let mut material = Material::new(context, effect, Blend::Alpha);
         material.set_texture(0, atlas).ok();
-        let (atlas, staging) = (atlas.clone(), Staging::new(context.device()));
+        let atlas = atlas.clone();
+        let staging = Staging::new(context.device());
         Self {
             material,
             atlas,
@@ -283,8 +282,8 @@ impl<E> SpriteBatch<E> {
             let channel_sizes = channels
                 .map(|source| channel_size(self.material.texture(source).map(Texture::extent)));
             let uniform = frame.uniform();
-            let ([[xx, xy, ..], [yx, yy, ..], ..], [width, height]) =
-                (uniform.camera, uniform.resolution);
+            let [[xx, xy, ..], [yx, yy, ..], ..] = uniform.camera;
+            let [width, height] = uniform.resolution;
             let pixels =
                 self.instances.typical_area * (xx * yy - xy * yx).abs() * width * height / 4.0;
             self.vertices = if trims && pixels >= LEAST_PIXELS_TO_CUT {
@@ -312,8 +311,10 @@ impl<E> SpriteBatch<E> {
 
     /// Brings the pipeline and its bindings up to date. Returns whether sprites shrink.
     fn bind(&mut self) -> Result<bool, Error> {
-        let (material, mut regions) = (&self.material, self.atlas.regions());
-        let (shader, target) = (sprite_shader(&material.effect)?, material.context.target());
+        let material = &self.material;
+        let mut regions = self.atlas.regions();
+        let shader = sprite_shader(&material.effect)?;
+        let target = material.context.target();
         // A region's shape allows for the texture's own filter, at full size, with one sample.
         let own_filter = self.atlas.options().filter;
         let filter = shader

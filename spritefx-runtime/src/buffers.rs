@@ -132,10 +132,9 @@ impl Surface {
                 })
             };
             let coarser = |level: u32| {
-                let (layout, finer) = (
-                    downsample_pipeline(context, descriptor.format).get_bind_group_layout(0),
-                    view(level - 1),
-                );
+                let layout =
+                    downsample_pipeline(context, descriptor.format).get_bind_group_layout(0);
+                let finer = view(level - 1);
                 let entries = [wgpu::BindGroupEntry {
                     binding: 0,
                     resource: wgpu::BindingResource::TextureView(&finer),
@@ -180,10 +179,8 @@ impl Surface {
         draw: impl FnOnce(&mut wgpu::RenderPass<'_>),
     ) {
         self.current = (self.current + 1) % self.sides.len();
-        let (side, clear) = (
-            &self.sides[self.current],
-            wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
-        );
+        let side = &self.sides[self.current];
+        let clear = wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT);
         draw(&mut begin_pass(
             encoder,
             &side.base,

@@ -76,7 +76,8 @@ pub fn same_layout(old: &Description, new: &Description) -> Result<(), Error> {
             )
             .collect::<Vec<_>>()
     };
-    let (before, after) = (describe(old), describe(new));
+    let before = describe(old);
+    let after = describe(new);
     let change = match (
         after.iter().find(|item| !before.contains(item)),
         before.iter().find(|item| !after.contains(item)),
@@ -97,10 +98,8 @@ pub fn same_layout(old: &Description, new: &Description) -> Result<(), Error> {
 
 impl Material {
     pub fn new(context: &Context, effect: Effect, blend: Blend) -> Self {
-        let (textures, uniforms) = (
-            vec![None; effect.textures.len()],
-            uniform_buffer(context, &effect),
-        );
+        let textures = vec![None; effect.textures.len()];
+        let uniforms = uniform_buffer(context, &effect);
         Self {
             context: context.clone(),
             effect,
@@ -128,8 +127,9 @@ impl Material {
 
     pub fn set_effect(&mut self, effect: Effect) -> Result<(), Error> {
         same_layout(&self.effect, &effect)?;
-        (self.uniforms, self.effect, self.is_stale) =
-            (uniform_buffer(&self.context, &effect), effect, true);
+        self.uniforms = uniform_buffer(&self.context, &effect);
+        self.effect = effect;
+        self.is_stale = true;
         Ok(())
     }
 

@@ -30,10 +30,8 @@ impl Frame {
 
     /// The frame at `time` of a steady 60 frames a second, as `spritefx render` draws it.
     pub fn at(size: [u32; 2], time: f64) -> Self {
-        let (index, date) = (
-            (time * 60.0).round() as u32,
-            [2000.0, 0.0, 1.0, time as f32],
-        );
+        let index = (time * 60.0).round() as u32;
+        let date = [2000.0, 0.0, 1.0, time as f32];
         Self {
             size,
             time,
@@ -48,18 +46,17 @@ impl Frame {
     /// Moves on to the next frame, `delta` seconds later. Call it after drawing, so that a click
     /// lasts for one frame.
     pub fn advance(&mut self, delta: f32) {
-        (self.time, self.delta, self.index) = (
-            self.time + f64::from(delta),
-            delta,
-            self.index.wrapping_add(1),
-        );
-        (self.date[3], self.mouse.is_fresh) = ((self.date[3] + delta) % 86_400.0, false);
+        self.time = self.time + f64::from(delta);
+        self.delta = delta;
+        self.index = self.index.wrapping_add(1);
+        self.date[3] = (self.date[3] + delta) % 86_400.0;
+        self.mouse.is_fresh = false;
     }
 
     /// The uniform struct for this frame, with no channel sizes.
     pub fn uniform(&self) -> FrameUniform {
-        let ((seconds, fraction), resolution) =
-            (split_time(self.time), self.size.map(|side| side as f32));
+        let (seconds, fraction) = split_time(self.time);
+        let resolution = self.size.map(|side| side as f32);
         let (camera, y_axis) = self.camera.matrix(resolution);
         FrameUniform {
             camera,

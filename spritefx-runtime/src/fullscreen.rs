@@ -72,10 +72,8 @@ impl FullscreenPass<Dynamic> {
 
 impl<E> FullscreenPass<E> {
     fn with_effect(context: &Context, effect: Effect) -> Self {
-        let (material, staging) = (
-            Material::new(context, effect, Blend::Opaque),
-            Staging::new(context.device()),
-        );
+        let material = Material::new(context, effect, Blend::Opaque);
+        let staging = Staging::new(context.device());
         Self {
             material,
             staging,
@@ -101,7 +99,8 @@ impl<E> FullscreenPass<E> {
     /// Starts again: `iTime` is zero at this [`Frame::time`], and at the next `prepare` `iFrame`
     /// is zero and the buffers are empty. A resize does the same to buffers and `iFrame` alone.
     pub fn restart(&mut self, time: f64) {
-        (self.start_time, self.start_index) = (time, None);
+        self.start_time = time;
+        self.start_index = None;
     }
 
     /// Swaps in a new version of the effect, keeping the textures and emptying the buffers. It is
@@ -132,12 +131,10 @@ impl<E> FullscreenPass<E> {
         if std::mem::take(&mut self.material.is_stale) {
             self.draws.clear();
         }
-        let (material, index) = (
-            &self.material,
-            frame
-                .index
-                .wrapping_sub(*self.start_index.get_or_insert(frame.index)),
-        );
+        let material = &self.material;
+        let index = frame
+            .index
+            .wrapping_sub(*self.start_index.get_or_insert(frame.index));
         let common = Frame {
             time: frame.time - self.start_time,
             index,
@@ -204,7 +201,8 @@ impl<E> FullscreenPass<E> {
     /// Makes the buffers whose size has changed. If one of those carries state, all start again,
     /// and so does `iFrame`, by which shaders know to fill them.
     fn allocate(&mut self, frame: &Frame, words: &[u32]) -> Result<(), Error> {
-        let (context, effect) = (&self.material.context, &self.material.effect);
+        let context = &self.material.context;
+        let effect = &self.material.effect;
         let size = |index: usize| effect.buffers[index].size(frame.size, &effect.params, words);
         let is_outdated = |surfaces: &[Surface], index: usize| {
             surfaces

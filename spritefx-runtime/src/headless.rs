@@ -153,10 +153,8 @@ impl Canvas {
                 store: wgpu::StoreOp::Store,
             }
         }
-        let (view, resolve_target) = (
-            self.multisampled.as_ref().unwrap_or(&self.color),
-            self.multisampled.as_ref().map(|_| &self.color),
-        );
+        let view = self.multisampled.as_ref().unwrap_or(&self.color);
+        let resolve_target = self.multisampled.as_ref().map(|_| &self.color);
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view,

@@ -75,7 +75,9 @@ impl Instances {
             / self.bytes(1);
         let limit = limit.min(i32::MAX as usize / self.bytes(1));
         self.scratch.resize(BLOCK * words, 0);
-        let (mut len, mut foreign, mut area) = (0, 0, 0.0);
+        let mut len = 0;
+        let mut foreign = 0;
+        let mut area = 0.0;
         while len % BLOCK == 0 && len + items.size_hint().0 <= limit {
             let mut count = 0;
             for (instance, item) in self.scratch.chunks_exact_mut(words).zip(items.by_ref()) {
@@ -114,13 +116,11 @@ impl Instances {
             } else {
                 BufferUsages::VERTEX
             };
-            (self.buffer, self.scatter) = (
-                Some(
-                    self.context
-                        .checked(|_| self.context.buffer(size as u64, usage))?,
-                ),
-                None,
+            self.buffer = Some(
+                self.context
+                    .checked(|_| self.context.buffer(size as u64, usage))?,
             );
+            self.scatter = None;
         }
         self.buffer
             .iter()
@@ -209,12 +209,14 @@ impl Instances {
         encoder: &mut wgpu::CommandEncoder,
         instances: &wgpu::Buffer,
     ) {
-        let (context, count) = (&self.context, self.scratch.len() / (self.words + 1));
+        let context = &self.context;
+        let count = self.scratch.len() / (self.words + 1);
         let pipeline = context.shared.scatter.get_or_init(|| {
             let module = context
                 .device()
                 .create_shader_module(wgpu::include_wgsl!("scatter.wgsl"));
-            let (label, compilation_options) = (Some("spritefx scatter"), Default::default());
+            let label = Some("spritefx scatter");
+            let compilation_options = Default::default();
             context
                 .device()
                 .create_compute_pipeline(&wgpu::ComputePipelineDescriptor {

@@ -150,10 +150,8 @@ fn attributes(words: usize) -> Vec<wgpu::VertexAttribute> {
 }
 
 fn create(device: &wgpu::Device, effect: &Effect, shader: &Shader, variant: &Variant) -> Pipeline {
-    let (module, layout) = (
-        module(device, effect, shader),
-        bind_group_layout(device, shader, variant),
-    );
+    let module = module(device, effect, shader);
+    let layout = bind_group_layout(device, shader, variant);
     let of_inputs = shader
         .inputs
         .iter()

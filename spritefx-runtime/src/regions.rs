@@ -59,10 +59,8 @@ impl Coverage {
         };
         // For each row from the bottom, the clear space to its left, below, right and above.
         let space = |row: u32| {
-            let (first, last) = (
-                (0..width).find(|&column| is_visible(column, row))?,
-                (0..width).rfind(|&column| is_visible(column, row))?,
-            );
+            let first = (0..width).find(|&column| is_visible(column, row))?;
+            let last = (0..width).rfind(|&column| is_visible(column, row))?;
             Some(
                 [first, row, width - 1 - last, height - 1 - row]
                     .map(|texels| texels as f32 - self.spill),
@@ -168,7 +166,8 @@ impl Regions {
 
     /// The table on the GPU, brought up to date. Entries never change, so earlier draws are safe.
     pub fn table(&mut self, context: &Context) -> &wgpu::TextureView {
-        let (per_row, count) = (REGIONS_PER_ROW as usize, self.entries.len());
+        let per_row = REGIONS_PER_ROW as usize;
+        let count = self.entries.len();
         let rows = count.div_ceil(per_row) as u32;
         if self
             .table
@@ -190,7 +189,8 @@ impl Regions {
                 .create_view(&Default::default())
         });
         while self.uploaded < count {
-            let (x, y) = (self.uploaded % per_row, self.uploaded / per_row);
+            let x = self.uploaded % per_row;
+            let y = self.uploaded / per_row;
             let entries = &self.entries[self.uploaded..count.min((y + 1) * per_row)];
             let target = wgpu::TexelCopyTextureInfo {
                 origin: wgpu::Origin3d {

@@ -53,7 +53,8 @@ struct Worker {
 impl Watcher {
     /// Compiles now, and then on a thread of its own after each save. The first result is ready at once.
     pub fn new(stages: Vec<ShaderSource>, options: Options) -> Result<Self, ReloadError> {
-        let ((messages, inbox), (outbox, results)) = (mpsc::channel(), mpsc::channel());
+        let (messages, inbox) = mpsc::channel();
+        let (outbox, results) = mpsc::channel();
         let events = messages.clone();
         let notifier =
             notify::recommended_watcher(move |event: notify::Result<notify::Event>| match event {

@@ -32,7 +32,8 @@ impl Sprite {
     /// A sprite centred on `position`, at one unit of the world to a texel.
     #[inline]
     pub fn new(region: Region, position: impl Into<[f32; 2]>) -> Self {
-        let (position, size) = (position.into(), region.size().map(|side| side as f32));
+        let position = position.into();
+        let size = region.size().map(|side| side as f32);
         Self {
             position,
             size,

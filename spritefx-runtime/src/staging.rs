@@ -87,8 +87,9 @@ impl Staging {
                     .pushed
                     .push((piece.buffer.clone(), offset, now.len() as u64)),
             }
-            (piece.filled, self.total, bytes) =
-                (piece.filled + now.len(), self.total + now.len(), later);
+            piece.filled = piece.filled + now.len();
+            self.total = self.total + now.len();
+            bytes = later;
         }
     }
 
@@ -108,7 +109,8 @@ impl Staging {
     /// Ends the upload. The memory comes back once the GPU has run the encoder.
     pub fn finish(&mut self, encoder: &wgpu::CommandEncoder) {
         self.pushed.clear();
-        (self.piece, self.total) = (None, 0);
+        self.piece = None;
+        self.total = 0;
         self.belt.finish_and_recall_on_submit(encoder);
     }
 }

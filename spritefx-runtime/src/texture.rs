@@ -103,10 +103,8 @@ impl Texture {
             wgpu::TextureFormat::Rgba8Unorm,
             wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
         );
-        (descriptor.dimension, descriptor.size.depth_or_array_layers) = (
-            view_dimension(dimension).compatible_texture_dimension(),
-            layers,
-        );
+        descriptor.dimension = view_dimension(dimension).compatible_texture_dimension();
+        descriptor.size.depth_or_array_layers = layers;
         if options.filter == Filter::Mipmap {
             descriptor.mip_level_count = descriptor.size.max_mips(descriptor.dimension);
         }
@@ -227,7 +225,8 @@ impl Texture {
     /// Makes a linear reading faster, for a shader that shows nothing of a clear texel's colour.
     pub(crate) fn forget_hidden_colors(&self, reading: &mut Reading) {
         if let Some(view) = &self.0.blackened {
-            (reading.view, reading.flags) = (view.clone(), reading.flags | input::PREMULTIPLIED);
+            reading.view = view.clone();
+            reading.flags = reading.flags | input::PREMULTIPLIED;
         }
     }
 
@@ -269,11 +268,9 @@ impl Reading {
         options: TextureOptions,
         input: &Input,
     ) -> Result<Self, Error> {
-        let (filter, format, dimension) = (
-            input.filter.unwrap_or(options.filter),
-            texture.format(),
-            view_dimension(input.dimension),
-        );
+        let filter = input.filter.unwrap_or(options.filter);
+        let format = texture.format();
+        let dimension = view_dimension(input.dimension);
         let is_filterable = format.sample_type(None, Some(context.device().features()))
             == Some(wgpu::TextureSampleType::Float { filterable: true });
         let is_cube = texture.depth_or_array_layers() == 6 && texture.width() == texture.height();
@@ -375,7 +372,9 @@ fn downsample(
         index * from[axis] / to[axis]..((index + 1) * from[axis]).div_ceil(to[axis])
     };
     let mean = |index: usize| {
-        let (mut sums, mut weights, mut count) = ([0.0_f32; 4], 0.0, 0.0);
+        let mut sums = [0.0_f32; 4];
+        let mut weights = 0.0;
+        let mut count = 0.0;
         for z in covered(2, index / to[0] / to[1]) {
             for y in covered(1, index / to[0] % to[1]) {
                 for texel in &texels[(z * from[1] + y) * from[0]..][covered(0, index % to[0])] {
@@ -385,8 +384,9 @@ fn downsample(
                         1.0
                     };
                     (0..3).for_each(|channel| sums[channel] += f32::from(texel[channel]) * weight);
-                    (sums[3], weights, count) =
-                        (sums[3] + f32::from(texel[3]), weights + weight, count + 1.0);
+                    sums[3] = sums[3] + f32::from(texel[3]);
+                    weights = weights + weight;
+                    count = count + 1.0;
                 }
             }
         }

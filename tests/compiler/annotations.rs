@@ -110,7 +110,8 @@ fn a_named_texture_has_a_label_and_its_own_sampling() {
         "O = texture(uLookUp, U);",
     )
     .effect;
-    let (slot, input) = (&effect.textures[4], effect.passes[0].shader.inputs[0]);
+    let slot = &effect.textures[4];
+    let input = effect.passes[0].shader.inputs[0];
     assert_eq!(
         (&*slot.name, &*slot.label, slot.optional),
         ("look_up", "Table", false)

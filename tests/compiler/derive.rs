@@ -91,14 +91,12 @@ fn the_embedded_effect_is_what_the_compiler_gives_at_run_time() {
 
 #[test]
 fn lerp_blends_numbers_and_switches_the_rest() {
-    let (from, to) = (
-        AwkwardParams::DEFAULT,
-        AwkwardParams::DEFAULT
-            .with_type(1.0)
-            .with_self(5)
-            .with_default(false)
-            .with_mode(AwkwardMode::TwoWords),
-    );
+    let from = AwkwardParams::DEFAULT;
+    let to = AwkwardParams::DEFAULT
+        .with_type(1.0)
+        .with_self(5)
+        .with_default(false)
+        .with_mode(AwkwardMode::TwoWords);
     assert_eq!(from.lerp(&to, 0.25), from.with_type(0.625).with_self(2));
     assert_eq!(
         [

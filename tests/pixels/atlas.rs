@@ -29,10 +29,8 @@ pub fn hostile(frame: &Picture) -> Picture {
 /// Draws the frame alone and from a hostile atlas, and fails if they differ.
 pub fn assert_unaware_of_neighbours(shot: &Shot, frame: &Picture, name: &str) {
     for filter in [Filter::Nearest, Filter::Linear, Filter::Mipmap] {
-        let (alone, atlas) = (
-            frame.texture(&shot.context, filter),
-            hostile(frame).texture(&shot.context, filter),
-        );
+        let alone = frame.texture(&shot.context, filter);
+        let atlas = hostile(frame).texture(&shot.context, filter);
         let region = atlas.region(32, 64, frame.size[0], frame.size[1]).unwrap();
         for (index, place) in PLACINGS.into_iter().enumerate() {
             let expected = shot.sprites(&alone, &[place(shot.centered(alone.whole()))]);
@@ -157,11 +155,10 @@ fn padding_follows_each_sprites_own_values() {
     assert_eq!(shot.compiled.padding(wide.words(), [2, 2]), [5, 5]);
 
     let canvas = spritefx::headless::Canvas::new(&shot.context, shot.frame.size).unwrap();
-    let (mut batch, mut encoder) = (
+    let mut batch =
         spritefx::SpriteBatch::from_effect(&shot.context, &atlas, shot.compiled.effect.clone())
-            .unwrap(),
-        canvas.encoder(),
-    );
+            .unwrap();
+    let mut encoder = canvas.encoder();
     let sprites = [
         (Sprite::new(atlas.whole(), [10.0, 10.0]), &shot.values),
         (Sprite::new(atlas.whole(), [30.0, 10.0]), &wide),

@@ -39,23 +39,19 @@ fn view([width, height]: [u32; 2], format: TextureFormat, texels: &[u8]) -> wgpu
 
 #[test]
 fn the_documented_layout_draws_what_the_runtime_draws() {
-    let (context, frame, art) = (context(), Frame::new([64, 64]), Picture::wizard());
-    let (device, params) = (
-        &GPU.device,
-        FlashParams::default()
-            .with_amount(0.4)
-            .with_color([0.0, 1.0, 0.0]),
-    );
-    let (canvas, atlas) = (
-        Canvas::new(&context, frame.size).unwrap(),
-        art.texture(&context, Filter::Linear),
-    );
+    let context = context();
+    let frame = Frame::new([64, 64]);
+    let art = Picture::wizard();
+    let device = &GPU.device;
+    let params = FlashParams::default()
+        .with_amount(0.4)
+        .with_color([0.0, 1.0, 0.0]);
+    let canvas = Canvas::new(&context, frame.size).unwrap();
+    let atlas = art.texture(&context, Filter::Linear);
     let sprite =
         Sprite::new(atlas.region(4, 2, 24, 28).unwrap(), [30.0, 34.0]).with_flip(true, false);
-    let (mut batch, mut encoder) = (
-        SpriteBatch::<Flash>::new(&context, &atlas),
-        canvas.encoder(),
-    );
+    let mut batch = SpriteBatch::<Flash>::new(&context, &atlas);
+    let mut encoder = canvas.encoder();
     batch
         .prepare(&mut encoder, &frame, [(sprite, params)])
         .unwrap();
@@ -120,10 +116,8 @@ fn the_documented_layout_draws_what_the_runtime_draws() {
         TextureFormat::Rgba32Uint,
         bytemuck::cast_slice(&[4 | 2 << 16, 24 | 28 << 16, 0, 0_u32]),
     );
-    let (texture, sampler) = (
-        view(art.size, PLAIN, art.pixels.as_flattened()),
-        device.create_sampler(&Default::default()),
-    );
+    let texture = view(art.size, PLAIN, art.pixels.as_flattened());
+    let sampler = device.create_sampler(&Default::default());
     let entries = [
         (layout::FRAME_BINDING, uniform.as_entire_binding()),
         (

@@ -164,7 +164,8 @@ fn every_sprite_has_its_own_values_as_the_batch_grows_and_shrinks() {
 #[test]
 fn updates_change_only_their_sprites_with_and_without_compute_shaders() {
     for gpu in [&*GPU, &*WEBGL2] {
-        let (mut row, mut expected) = (Row::new(gpu, PLAIN, 300), numbered(300));
+        let mut row = Row::new(gpu, PLAIN, 300);
+        let mut expected = numbered(300);
         let mut encoder = row.canvas.encoder();
         row.prepare(&mut encoder, &expected);
         row.canvas.submit(encoder).unwrap();
@@ -193,10 +194,8 @@ fn updates_change_only_their_sprites_with_and_without_compute_shaders() {
 #[test]
 fn preparing_twice_before_a_submit_leaves_the_first_draw_whole() {
     let mut row = Row::new(&GPU, PLAIN, 2);
-    let (other, mut encoder) = (
-        Canvas::new(&context(), [2, 1]).unwrap(),
-        row.canvas.encoder(),
-    );
+    let other = Canvas::new(&context(), [2, 1]).unwrap();
+    let mut encoder = row.canvas.encoder();
     row.prepare(&mut encoder, &[RED, GREEN]);
     row.batch
         .render(&mut other.begin(&mut encoder, wgpu::Color::BLACK));
@@ -214,10 +213,8 @@ fn ranges_interleave_batches_of_different_effects_and_textures() {
     let mut row = Row::new(&WEBGL2, PLAIN, 4);
     let context = WEBGL2.context(PLAIN);
     let green = Picture::from_fn([4, 1], |_, _| GREEN).texture(&context, Filter::Nearest);
-    let (mut between, mut encoder) = (
-        SpriteBatch::<spritefx::effects::Flash>::new(&context, &green),
-        row.canvas.encoder(),
-    );
+    let mut between = SpriteBatch::<spritefx::effects::Flash>::new(&context, &green);
+    let mut encoder = row.canvas.encoder();
     between
         .prepare(
             &mut encoder,
@@ -242,8 +239,8 @@ fn ranges_interleave_batches_of_different_effects_and_textures() {
 fn with_depth_writes_a_nearer_sprite_hides_a_later_one_except_where_it_is_clear() {
     let mut target = Target::from(PLAIN).with_depth(wgpu::TextureFormat::Depth32Float);
     let state = target.depth_stencil.as_mut().unwrap();
-    (state.depth_write_enabled, state.depth_compare) =
-        (Some(true), Some(wgpu::CompareFunction::Less));
+    state.depth_write_enabled = Some(true);
+    state.depth_compare = Some(wgpu::CompareFunction::Less);
     let [mut near, mut far] = [(); 2].map(|()| Row::new(&GPU, target.clone(), 2));
     let mut encoder = near.canvas.encoder();
     near.batch.set_depth(0.2);

@@ -23,10 +23,8 @@ fn upload(
         height: size[1],
         depth_or_array_layers: 1,
     };
-    let (dimension, usage) = (
-        wgpu::TextureDimension::D2,
-        wgpu::TextureUsages::TEXTURE_BINDING,
-    );
+    let dimension = wgpu::TextureDimension::D2;
+    let usage = wgpu::TextureUsages::TEXTURE_BINDING;
     let descriptor = wgpu::TextureDescriptor {
         label: None,
         size,
@@ -106,18 +104,12 @@ fn every_texture_and_target_format_gives_the_same_picture() {
 
 #[test]
 fn a_float_target_holds_linear_light_and_reads_back_as_the_same_colour() {
-    let (context, effect) = (
-        GPU.context(Rgba32Float),
-        effect(&["O = vec4(.5, .25, 1, 1);"]).effect,
-    );
-    let (canvas, values) = (
-        Canvas::new(&context, [1, 1]).unwrap(),
-        spritefx::Values::new(&effect),
-    );
-    let (mut pass, mut encoder) = (
-        spritefx::FullscreenPass::from_effect(&context, effect),
-        canvas.encoder(),
-    );
+    let context = GPU.context(Rgba32Float);
+    let effect = effect(&["O = vec4(.5, .25, 1, 1);"]).effect;
+    let canvas = Canvas::new(&context, [1, 1]).unwrap();
+    let values = spritefx::Values::new(&effect);
+    let mut pass = spritefx::FullscreenPass::from_effect(&context, effect);
+    let mut encoder = canvas.encoder();
     pass.prepare_values(&mut encoder, &spritefx::Frame::new([1, 1]), &values)
         .unwrap();
     pass.render(&mut canvas.begin(&mut encoder, wgpu::Color::BLACK));

@@ -47,12 +47,12 @@ fn the_mouse_follows_shadertoy() {
 
 #[test]
 fn a_pass_fills_its_viewport_wherever_that_lies_and_ignores_alpha() {
-    let (context, effect) = (context(), effect(&["O = vec4(U / 4., 0, 0);"]).effect);
-    let (canvas, values) = (Canvas::new(&context, [8, 8]).unwrap(), Values::new(&effect));
-    let (mut fullscreen, mut encoder) = (
-        FullscreenPass::from_effect(&context, effect),
-        canvas.encoder(),
-    );
+    let context = context();
+    let effect = effect(&["O = vec4(U / 4., 0, 0);"]).effect;
+    let canvas = Canvas::new(&context, [8, 8]).unwrap();
+    let values = Values::new(&effect);
+    let mut fullscreen = FullscreenPass::from_effect(&context, effect);
+    let mut encoder = canvas.encoder();
     fullscreen
         .prepare_values(&mut encoder, &Frame::new([4, 4]), &values)
         .unwrap();
@@ -69,7 +69,8 @@ fn a_pass_fills_its_viewport_wherever_that_lies_and_ignores_alpha() {
 #[test]
 fn a_sprite_has_its_own_time_and_seed_however_long_the_game_has_run() {
     let mut shot = Shot::of("O = vec4(iTime, iSeed, iResolution.x == 2., 1);", [6, 2]);
-    (shot.frame.time, shot.blend) = (100_000_000.9, Blend::Opaque);
+    shot.frame.time = 100_000_000.9;
+    shot.blend = Blend::Opaque;
     let atlas = Picture::corners().texture(&shot.context, Filter::Linear);
     let sprite = |x: f32, age: f64, seed: u32| {
         Sprite::new(atlas.whole(), [x, 1.0])

@@ -14,7 +14,8 @@ fn every_effect_changes_the_sprite_and_draws_from_a_hostile_atlas_as_it_does_alo
     let untouched = on_wizard(&Shot::of(COPY, [100, 100]));
     for file in spritefx_effects::EFFECTS {
         let mut shot = Shot::of(file.name, [100, 100]);
-        (shot.frame.time, shot.blend) = (0.1, Blend::Alpha);
+        shot.frame.time = 0.1;
+        shot.blend = Blend::Alpha;
         assert!(
             on_wizard(&shot).differences(&untouched, 8) > 30,
             "{} does little at its defaults",
@@ -84,10 +85,12 @@ fn wind_follows_its_formulas() {
         .with(0, &ramp, Filter::Nearest)
         .fullscreen();
     for x in 0..40 {
-        let (travelled, along) = (0.7_f32 * 3.0, (x as f32 + 0.5) / 40.0 * 7.0);
+        let travelled = 0.7_f32 * 3.0;
+        let along = (x as f32 + 0.5) / 40.0 * 7.0;
         let shift =
             ((travelled + along).sin() + (travelled * 1.7 + along * 2.2).sin() * 0.6) * 0.035;
-        let (row, light) = (20.0 - (shift * 40.0).floor(), shift.abs() * 7.0 + 0.8);
+        let row = 20.0 - (shift * 40.0).floor();
+        let light = shift.abs() * 7.0 + 0.8;
         assert_near(
             picture.at(x, 20),
             [

@@ -50,12 +50,11 @@ fn bad_textures_and_regions() {
 fn a_missing_or_wrong_texture_is_named_and_can_then_be_set() {
     use spritefx::effects::{Palette, PaletteParams, PaletteTexture};
     let context = context();
-    let (canvas, frame, image) = (
-        Canvas::new(&context, [2, 2]).unwrap(),
-        Frame::new([2, 2]),
-        Picture::corners().texture(&context, Filter::Linear),
-    );
-    let (mut pass, mut encoder) = (FullscreenPass::<Palette>::new(&context), canvas.encoder());
+    let canvas = Canvas::new(&context, [2, 2]).unwrap();
+    let frame = Frame::new([2, 2]);
+    let image = Picture::corners().texture(&context, Filter::Linear);
+    let mut pass = FullscreenPass::<Palette>::new(&context);
+    let mut encoder = canvas.encoder();
     assert_eq!(
         pass.prepare(&mut encoder, &frame, &PaletteParams::DEFAULT),
         Err(Error::MissingTexture("palette".into()))
@@ -77,10 +76,8 @@ fn a_missing_or_wrong_texture_is_named_and_can_then_be_set() {
         SpriteBatch::from_effect(&context, &image, cube.clone()),
         Err(Error::NotForSprites(_))
     ));
-    let (values, mut pass) = (
-        Values::new(&cube),
-        FullscreenPass::from_effect(&context, cube),
-    );
+    let values = Values::new(&cube);
+    let mut pass = FullscreenPass::from_effect(&context, cube);
     pass.set_texture_at(0, &image).unwrap();
     assert!(matches!(
         pass.prepare_values(&mut encoder, &frame, &values),
@@ -105,10 +102,8 @@ fn a_target_that_the_device_cannot_draw_to() {
         Target::from(PLAIN).with_depth(PLAIN),
     ] {
         let row = Row::new(&GPU, PLAIN, 1);
-        let (mut batch, mut encoder) = (
-            SpriteBatch::<crate::batch::Paint>::new(&GPU.context(target), &row.atlas),
-            row.canvas.encoder(),
-        );
+        let mut batch = SpriteBatch::<crate::batch::Paint>::new(&GPU.context(target), &row.atlas);
+        let mut encoder = row.canvas.encoder();
         assert!(matches!(
             batch.prepare(&mut encoder, &row.frame, [row.dot(0, RED)]),
             Err(Error::Device(_))
@@ -131,7 +126,8 @@ fn refused_sprites_leave_the_batch_as_it_was() {
     })
     .unwrap();
     let mut row = Row::new(&gpu, PLAIN, 1);
-    let (mut encoder, dot) = (row.canvas.encoder(), row.dot(0, RED));
+    let mut encoder = row.canvas.encoder();
+    let dot = row.dot(0, RED);
     row.batch
         .render(&mut row.canvas.begin(&mut encoder, wgpu::Color::BLACK));
     let limit = (1 << 20) / 56;

@@ -219,12 +219,11 @@ fn files_that_name_each_other_restart_on_request_and_on_resize() {
     .effect;
     assert_eq!(effect.params.len(), 1);
 
-    let (context, mut frame) = (context(), Frame::at([2, 2], 100.0));
-    let (canvas, values, mut pass) = (
-        Canvas::new(&context, [2, 2]).unwrap(),
-        Values::new(&effect),
-        FullscreenPass::from_effect(&context, effect),
-    );
+    let context = context();
+    let mut frame = Frame::at([2, 2], 100.0);
+    let canvas = Canvas::new(&context, [2, 2]).unwrap();
+    let values = Values::new(&effect);
+    let mut pass = FullscreenPass::from_effect(&context, effect);
     let mut step = |size: u32, restarts: bool| {
         let mut encoder = canvas.encoder();
         frame.advance(0.1);

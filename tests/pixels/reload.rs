@@ -42,25 +42,20 @@ impl ShaderEffect for Moved {
 
 #[test]
 fn a_running_batch_takes_good_saves_and_keeps_its_sprites() {
-    let (folder, original) = (
-        std::path::Path::new(ROOT).join("tests/shaders"),
-        include_str!("../shaders/paint.glsl"),
-    );
+    let folder = std::path::Path::new(ROOT).join("tests/shaders");
+    let original = include_str!("../shaders/paint.glsl");
     let save = |name: &str, text: &str| std::fs::write(folder.join(name), text).unwrap();
     std::fs::create_dir_all(&folder).unwrap();
     save("paint.glsl", original);
     let mut reloader = Reloader::new::<Moved>().unwrap();
     assert!(reloader.poll().is_none(), "nothing has changed yet");
 
-    let (context, frame) = (context(), Frame::new([2, 2]));
-    let (canvas, atlas) = (
-        Canvas::new(&context, frame.size).unwrap(),
-        Picture::corners().texture(&context, Filter::Linear),
-    );
-    let (mut batch, mut encoder) = (
-        SpriteBatch::<Moved>::new(&context, &atlas),
-        canvas.encoder(),
-    );
+    let context = context();
+    let frame = Frame::new([2, 2]);
+    let canvas = Canvas::new(&context, frame.size).unwrap();
+    let atlas = Picture::corners().texture(&context, Filter::Linear);
+    let mut batch = SpriteBatch::<Moved>::new(&context, &atlas);
+    let mut encoder = canvas.encoder();
     batch
         .prepare(
             &mut encoder,

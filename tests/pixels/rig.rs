@@ -134,11 +134,9 @@ pub struct Shot {
 
 impl Shot {
     pub fn new(compiled: Compiled, size: [u32; 2]) -> Self {
-        let (values, frame, context) = (
-            Values::new(&compiled.effect),
-            Frame::at(size, 0.7),
-            context(),
-        );
+        let values = Values::new(&compiled.effect);
+        let frame = Frame::at(size, 0.7);
+        let context = context();
         let palette = || {
             Picture::png(spritefx_effects::PALETTE_PNG).texture(&context, spritefx::Filter::Nearest)
         };
@@ -182,14 +180,10 @@ impl Shot {
 
     /// The picture after `frames` frames.
     pub fn run(&self, frames: u32) -> Picture {
-        let (canvas, mut frame) = (
-            Canvas::new(&self.context, self.frame.size).unwrap(),
-            self.frame,
-        );
-        let (mut pass, mut encoder) = (
-            FullscreenPass::from_effect(&self.context, self.compiled.effect.clone()),
-            canvas.encoder(),
-        );
+        let canvas = Canvas::new(&self.context, self.frame.size).unwrap();
+        let mut frame = self.frame;
+        let mut pass = FullscreenPass::from_effect(&self.context, self.compiled.effect.clone());
+        let mut encoder = canvas.encoder();
         pass.set_blend(self.blend);
         self.textures
             .iter()
@@ -209,10 +203,9 @@ impl Shot {
 
     pub fn sprites(&self, atlas: &Texture, sprites: &[Sprite]) -> Picture {
         let canvas = Canvas::new(&self.context, self.frame.size).unwrap();
-        let (mut batch, mut encoder) = (
-            SpriteBatch::from_effect(&self.context, atlas, self.compiled.effect.clone()).unwrap(),
-            canvas.encoder(),
-        );
+        let mut batch =
+            SpriteBatch::from_effect(&self.context, atlas, self.compiled.effect.clone()).unwrap();
+        let mut encoder = canvas.encoder();
         batch.set_blend(self.blend);
         self.textures
             .iter()

@@ -10,16 +10,17 @@ struct Every;
 
 /// The picture full screen, and on a sprite.
 fn draw<E: ShaderEffect>(params: &E::Params) -> [Picture; 2] {
-    let (context, frame) = (WEBGL2.context(PLAIN), Frame::new([16, 1]));
-    let (canvas, atlas) = (
-        Canvas::new(&context, frame.size).unwrap(),
-        Picture::from_fn([16, 1], |_, _| WHITE).texture(&context, Filter::Nearest),
-    );
-    let (mut pass, mut encoder) = (FullscreenPass::<E>::new(&context), canvas.encoder());
+    let context = WEBGL2.context(PLAIN);
+    let frame = Frame::new([16, 1]);
+    let canvas = Canvas::new(&context, frame.size).unwrap();
+    let atlas = Picture::from_fn([16, 1], |_, _| WHITE).texture(&context, Filter::Nearest);
+    let mut pass = FullscreenPass::<E>::new(&context);
+    let mut encoder = canvas.encoder();
     pass.prepare(&mut encoder, &frame, params).unwrap();
     pass.render(&mut canvas.begin(&mut encoder, wgpu::Color::BLACK));
     let fullscreen = Picture::read(&canvas, encoder);
-    let (mut batch, mut encoder) = (SpriteBatch::<E>::new(&context, &atlas), canvas.encoder());
+    let mut batch = SpriteBatch::<E>::new(&context, &atlas);
+    let mut encoder = canvas.encoder();
     batch
         .prepare(
             &mut encoder,

@@ -28,7 +28,8 @@ impl Preview {
     }
 
     fn view(&mut self, ui: &mut Ui) {
-        let (view, loaded) = (&mut self.stage.view, self.document.loaded.as_ref());
+        let view = &mut self.stage.view;
+        let loaded = self.document.loaded.as_ref();
         ui.label("Draw");
         ui.horizontal(|ui| {
             let obstacle = loaded.and_then(|loaded| loaded.compiled.effect.sprite.as_ref().err());
@@ -42,7 +43,8 @@ impl Preview {
                     .selectable_label(!view.is_sprite, "Full screen")
                     .clicked()
             {
-                (view.is_sprite, self.stage.zoom) = (sprite.clicked(), None);
+                view.is_sprite = sprite.clicked();
+                self.stage.zoom = None;
             }
         });
         ui.end_row();
@@ -67,10 +69,9 @@ impl Preview {
             .and_then(|loaded| loaded.images.by_slot[0].as_ref())
             .filter(|_| view.is_sprite)
         {
-            let ([mut x, mut y, mut width, mut height], (right, bottom)) = (
-                view.region.unwrap_or([0, 0, image.width(), image.height()]),
-                image.dimensions(),
-            );
+            let [mut x, mut y, mut width, mut height] =
+                view.region.unwrap_or([0, 0, image.width(), image.height()]);
+            let (right, bottom) = image.dimensions();
             ui.label("Region");
             ui.horizontal(|ui| {
                 let mut field = |name: &str, value: &mut u32, least: u32, most: u32| {
@@ -90,7 +91,8 @@ impl Preview {
             ui.end_row();
         }
 
-        let (label, mut zoom) = (ui.label("Zoom").id, self.stage.shown_zoom);
+        let label = ui.label("Zoom").id;
+        let mut zoom = self.stage.shown_zoom;
         ui.horizontal(|ui| {
             let slider = Slider::new(&mut zoom, ZOOMS)
                 .logarithmic(true)
@@ -169,7 +171,8 @@ impl Preview {
                 clock.seek(0.0);
                 clock.length = super::Clock::default().length;
             }
-            let (label, mut time) = (ui.label("Time").id, clock.frame.time);
+            let label = ui.label("Time").id;
+            let mut time = clock.frame.time;
             ui.spacing_mut().slider_width = (ui.available_width() - 250.0).max(60.0);
             let slider = Slider::new(&mut time, 0.0..=clock.length)
                 .fixed_decimals(2)

@@ -97,8 +97,10 @@ impl Stage {
     }
 
     pub fn adopt_image(&mut self, document: &Document) {
-        (self.view.region, self.view.filter, self.zoom, self.scene) =
-            (None, filter_for(document), None, None);
+        self.view.region = None;
+        self.view.filter = filter_for(document);
+        self.zoom = None;
+        self.scene = None;
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, document: &Document, clock: &mut Clock) {
@@ -209,7 +211,8 @@ impl Stage {
         if self.drawn == wanted {
             return Ok(());
         }
-        let (device, mut renderer) = (self.context.device(), self.renderer.write());
+        let device = self.context.device();
+        let mut renderer = self.renderer.write();
         let is_outdated = |(canvas, _): &mut (Canvas, _)| {
             [canvas.texture().width(), canvas.texture().height()] != clock.frame.size
         };

@@ -33,7 +33,8 @@ impl egui::DroppedFile for Dropped {
 
 impl Window {
     fn open(shader: &[u8]) -> Self {
-        let (folder, gpu) = (tempfile::tempdir().unwrap(), Gpu::new().unwrap());
+        let folder = tempfile::tempdir().unwrap();
+        let gpu = Gpu::new().unwrap();
         std::fs::write(folder.path().join("tone.glsl"), shader).unwrap();
         let document = Document::open(Inputs {
             files: vec![folder.path().join("tone.glsl")],

@@ -96,7 +96,8 @@ impl<'a, 's> Binder<'a, 's> {
 
     /// `provided` are the dialect's own uniforms, and `declared` the shader's.
     pub fn bind(mut self, provided: &[Interface], declared: &[Interface]) -> Bound {
-        let (comments, defaults) = (&self.pass.text.comments, self.pass.dialect.comment_defaults);
+        let comments = &self.pass.text.comments;
+        let defaults = self.pass.dialect.comment_defaults;
         let attached = annotation::attach(comments, declared, defaults, &mut self.session.faults);
         for variable in provided.iter().chain(declared) {
             let result = match variable.kind {
@@ -154,8 +155,10 @@ impl<'a, 's> Binder<'a, 's> {
         variable: &Interface,
         attached: Option<Attached<'_, 's>>,
     ) -> Result<(), Fault> {
-        let (id, program) = (variable.id, &self.session.program);
-        let (name, ty) = (program[id].name.clone(), program[id].ty);
+        let id = variable.id;
+        let program = &self.session.program;
+        let name = program[id].name.clone();
+        let ty = program[id].ty;
         let is_sampler = matches!(
             program.types.array(ty).map_or(ty, |(element, _)| element),
             Type::Sampler(_)
@@ -220,8 +223,10 @@ impl<'a, 's> Binder<'a, 's> {
 
     fn annotated_input(&mut self, id: VariableId, attached: Attached<'_, 's>) -> Result<(), Fault> {
         let sampling = annotation::read_sampling(attached.comment, attached.rest, true)?;
-        let (word, program) = (sampling.subject.unwrap_or_default(), &self.session.program);
-        let (wanted, ty) = (names::snake_case(word), program[id].ty);
+        let word = sampling.subject.unwrap_or_default();
+        let program = &self.session.program;
+        let wanted = names::snake_case(word);
+        let ty = program[id].ty;
         let channel = (0..4).find(|index| wanted == format!("channel{index}"));
         match (NAMED.iter().find(|(name, _)| *name == wanted), channel) {
             (Some(&(_, input)), _) if input.fits(ty, &program.types) => self.input(id, input),
@@ -400,7 +405,8 @@ impl<'a, 's> Binder<'a, 's> {
             .source(wire, self.first_buffer)
             .map_err(|message| self.fault(id, message))?;
         let program = &mut self.session.program;
-        let (name, span) = (program[id].name.clone(), program[id].span);
+        let name = program[id].name.clone();
+        let span = program[id].span;
         if let Some(channel) = (0..4).find(|index| *name == format!("iChannel{index}")) {
             self.bound.channels[channel] = source;
         }

@@ -52,7 +52,8 @@ impl Fault {
 }
 
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let (lower, allowed) = (name.to_lowercase(), name.len() / 3);
+    let lower = name.to_lowercase();
+    let allowed = name.len() / 3;
     let near = candidates
         .into_iter()
         .filter(|other| name.len() <= 64 && other.len().abs_diff(name.len()) <= allowed);
@@ -205,7 +206,8 @@ impl<'a> files::Files<'a> for Excerpts<'_, '_> {
                 .copied()
                 .unwrap_or(file.text.len())
         };
-        let (start, end) = (start_of(line), start_of(line + 1));
+        let start = start_of(line);
+        let end = start_of(line + 1);
         let focus = if (start..=end).contains(&focus) {
             focus
         } else {
@@ -271,10 +273,8 @@ fn render(fault: &Fault, sources: &Sources<'_>) -> Diagnostic {
         labels.push(diagnostic::Label::new(style, id, range).with_message(text));
     }
     let shorten = |text: &String| text[..text.floor_char_boundary(2000)].to_owned();
-    let (message, notes) = (
-        shorten(&fault.message),
-        fault.notes.iter().map(shorten).collect::<Vec<_>>(),
-    );
+    let message = shorten(&fault.message);
+    let notes = fault.notes.iter().map(shorten).collect::<Vec<_>>();
     let report = diagnostic::Diagnostic::error()
         .with_message(&message)
         .with_labels(labels)

@@ -72,7 +72,8 @@ impl Gathered {
 
     /// Each stage's parameters are a Rust struct of their own, so each starts on a 16-byte boundary.
     pub fn begin_stage(&mut self, name: &str) {
-        (self.stage, self.words) = (name.into(), self.words.next_multiple_of(4));
+        self.stage = name.into();
+        self.words = self.words.next_multiple_of(4);
         self.of_stage.clear();
     }
 
@@ -110,7 +111,8 @@ impl Gathered {
                 )),
                 (_, again) if first.ty == again.ty && (*first == again || again == blank) => Ok(id),
                 (ParamId::Live(index), again) if *first == blank => {
-                    (self.params[index], self.origins[index]) = (again, origin);
+                    self.params[index] = again;
+                    self.origins[index] = origin;
                     Ok(id)
                 }
                 (ParamId::Baked(index), again) if *first == blank => {

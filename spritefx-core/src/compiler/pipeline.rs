@@ -37,8 +37,10 @@ fn build(
             ),
         ));
     }
-    let (mut gathered, mut buffers) = (Gathered::new(options.fields.clone()), Vec::new());
-    let (mut stage_names, mut files) = (Vec::<String>::new(), Vec::new());
+    let mut gathered = Gathered::new(options.fields.clone());
+    let mut buffers = Vec::new();
+    let mut stage_names = Vec::<String>::new();
+    let mut files = Vec::new();
     for source in stages {
         let name = names::unique(&stem(source), |name| {
             stage_names.iter().any(|other| other == name)
@@ -99,10 +101,8 @@ fn build(
     // index; the linker tests each texel fetch.
     #[allow(unsafe_code)]
     let effect = unsafe { Effect::guarded(description) };
-    let (files, notes) = (
-        session.sources.consulted.clone(),
-        std::mem::take(&mut session.notes),
-    );
+    let files = session.sources.consulted.clone();
+    let notes = std::mem::take(&mut session.notes);
     Ok(Compiled {
         effect,
         stages: stage_names,
@@ -123,9 +123,8 @@ fn stem(source: &ShaderSource) -> String {
 }
 
 fn open(session: &mut Session<'_>, source: &ShaderSource) -> Result<FileId, Fault> {
-    let (sources, fault) = (&mut session.sources, |message: String| {
-        Fault::new(Span::default(), message)
-    });
+    let sources = &mut session.sources;
+    let fault = |message: String| Fault::new(Span::default(), message);
     let path = match source {
         ShaderSource::Text { name, text } => {
             return sources
@@ -135,10 +134,8 @@ fn open(session: &mut Session<'_>, source: &ShaderSource) -> Result<FileId, Faul
         }
         ShaderSource::File(path) => path,
     };
-    let (full, wanted) = (
-        sources.resolve(path),
-        path.to_string_lossy().replace('-', "_"),
-    );
+    let full = sources.resolve(path);
+    let wanted = path.to_string_lossy().replace('-', "_");
     match spritefx_effects::EFFECTS
         .iter()
         .find(|effect| effect.name == wanted && !full.is_file())

@@ -19,7 +19,8 @@ pub struct Builder<'a, 's> {
 
 impl Builder<'_, '_> {
     fn shader(&mut self, stages: &[Stage<'_>], surface: Surface) -> Outcome<Shader> {
-        let (options, first) = (self.options, stages[0].unit);
+        let options = self.options;
+        let first = stages[0].unit;
         let linked = link(
             self.session,
             stages,
@@ -71,7 +72,9 @@ impl Builder<'_, '_> {
         layers: &[Layer<'_>],
         buffers: &mut Vec<Buffer>,
     ) -> Outcome<Vec<Pass>> {
-        let (mut passes, mut picture, mut rest) = (Vec::new(), Source::Texture(0), layers);
+        let mut passes = Vec::new();
+        let mut picture = Source::Texture(0);
+        let mut rest = layers;
         while let Some((head, tail)) = rest.split_first() {
             let fuses = |layer: &&Layer<'_>| match layer[..] {
                 [only] => {

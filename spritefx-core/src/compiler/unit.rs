@@ -86,14 +86,12 @@ pub fn check<'s>(
                 ));
             }
             let value = checker.expression(&written)?;
-            let (size, span) = (
-                if value.ty.is_scalar() {
-                    Type::FLOAT
-                } else {
-                    Type::VEC2
-                },
-                value.span,
-            );
+            let size = if value.ty.is_scalar() {
+                Type::FLOAT
+            } else {
+                Type::VEC2
+            };
+            let span = value.span;
             paddings.push(Expr::new(
                 Op::Construct,
                 vec![checker.coerce(value, size)?],

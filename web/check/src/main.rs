@@ -64,10 +64,8 @@ fn main() -> Result<()> {
 
 /// The canvas as a PNG, or `None` when the browser lacks the back end.
 fn screenshot(site: &Path, backend: &str) -> Result<Option<Vec<u8>>> {
-    let (server, profile) = (
-        Server::http("127.0.0.1:0").map_err(anyhow::Error::from_boxed)?,
-        tempfile::tempdir()?,
-    );
+    let server = Server::http("127.0.0.1:0").map_err(anyhow::Error::from_boxed)?;
+    let profile = tempfile::tempdir()?;
     let log = site.join(format!("{backend}.log"));
     // The sandbox cannot start as root or in a container. The only page is ours.
     let mut browser = Command::new("chromium")

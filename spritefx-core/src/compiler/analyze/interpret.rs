@@ -222,7 +222,9 @@ impl Interpreter<'_> {
 
     /// Forgets every variable that a loop or a switch may change.
     fn forget_writes(&mut self, statement: &Statement) -> Option<()> {
-        let (program, block, mut work) = (self.program, std::slice::from_ref(statement), 0);
+        let program = self.program;
+        let block = std::slice::from_ref(statement);
+        let mut work = 0;
         if let Some(known) = &mut self.state {
             known.retain(|&id, _| program[id].storage != Storage::Private || !program[id].written);
             each_expr(block, &mut |expr| {
@@ -266,7 +268,8 @@ impl Interpreter<'_> {
         if let Some(id) = target.variable() {
             return self.set(id, Some(facts));
         }
-        let (base, mut whole) = (&target.operands[0], Facts::new());
+        let base = &target.operands[0];
+        let mut whole = Facts::new();
         if let Some(picked) = self.picked(target).filter(|_| self.size(base.ty) > 0) {
             let old = self.peek(base);
             whole = (0..self.size(base.ty))

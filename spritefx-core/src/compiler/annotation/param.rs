@@ -150,9 +150,11 @@ impl<'s> Reader<'_, 's> {
     }
 
     fn range(&mut self) -> Result<(), Fault> {
-        let (first, dots) = (self.take(), self.take());
+        let first = self.take();
+        let dots = self.take();
         let last = self.after(dots, "the greatest value")?;
-        let (min, max) = (self.number(first)?, self.number(last)?);
+        let min = self.number(first)?;
+        let max = self.number(last)?;
         if min > max {
             let span = self.comment.span_of(first).to(self.comment.span_of(last));
             return Err(Fault::new(span, "the range is reversed")
@@ -164,7 +166,8 @@ impl<'s> Reader<'_, 's> {
     }
 
     fn choices(&mut self) -> Result<(), Fault> {
-        let (mut word, mut seen) = (self.take(), naga::FastHashSet::default());
+        let mut word = self.take();
+        let mut seen = naga::FastHashSet::default();
         if self.param.ty.scalar != Scalar::Int
             || self.param.ty.components() > 1
             || self.param.ty.length.is_some()
@@ -205,7 +208,8 @@ impl<'s> Reader<'_, 's> {
         let mut last = self.take();
         let wrapped = matches!(*self.words, [name, "(", ..] if Type::from_name(name).is_some());
         if wrapped {
-            (_, last) = (self.take(), self.take());
+            _ = self.take();
+            last = self.take();
         }
         let first = self.after(last, "the default")?;
         last = first;

@@ -144,7 +144,8 @@ impl Native {
         let indices = 0..values[0].len();
         Some(match self {
             Self::Each(_, apply) => {
-                let (from, to) = (expr.operands[0].ty.scalar()?, expr.ty.scalar()?);
+                let from = expr.operands[0].ty.scalar()?;
+                let to = expr.ty.scalar()?;
                 let argument = |side: usize, index: usize| {
                     values
                         .get(side)

@@ -60,10 +60,8 @@ pub fn overloads(name: &str, first: Option<Type>) -> Vec<Overload> {
         Dimension::D2Array => (2, 3),
         Dimension::D3 | Dimension::Cube => (3, 3),
     };
-    let (floats, ints) = (
-        |n: u8| Type::Vector(Scalar::Float, n),
-        |n: u8| Type::Vector(Scalar::Int, n),
-    );
+    let floats = |n: u8| Type::Vector(Scalar::Float, n);
+    let ints = |n: u8| Type::Vector(Scalar::Int, n);
     let overload = |result: Type, rest: &[Type], body: Body, constant: Option<usize>| Overload {
         parameters: [&[Type::Sampler(sampler)], rest].concat(),
         result,
@@ -141,10 +139,8 @@ pub fn overloads(name: &str, first: Option<Type>) -> Vec<Overload> {
         });
         if let Some(index) = offset_index {
             rest.insert(1 + index, ints(axes));
-            let (offset, level) = (
-                names.remove(index),
-                if op == TextureOp::Lod { "int(c)" } else { "0" },
-            );
+            let offset = names.remove(index);
+            let level = if op == TextureOp::Lod { "int(c)" } else { "0" };
             at += &format!(
                 " + vec{size_of_position}(vec{axes}({offset}) / vec{axes}(textureSize(a, {level})){zeros})"
             );

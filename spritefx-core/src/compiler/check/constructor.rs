@@ -38,7 +38,8 @@ impl Checker<'_, '_> {
             return self.make(Op::Construct, operands, ty, span);
         }
 
-        let (needed, mut given) = (self.program().types.components(ty), 0);
+        let needed = self.program().types.components(ty);
+        let mut given = 0;
         let is_matrix = |ty: Type| matches!(ty, Type::Matrix { .. });
         for argument in &arguments {
             let message = if argument.ty.scalar().is_none() {

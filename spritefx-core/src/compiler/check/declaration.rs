@@ -128,7 +128,8 @@ impl<'s> Checker<'_, 's> {
     }
 
     fn structure(&mut self, name: Name<'s>, members: &[Declaration<'s>]) -> Outcome<Type> {
-        let (mut fields, mut names) = (Vec::new(), naga::FastHashSet::default());
+        let mut fields = Vec::new();
+        let mut names = naga::FastHashSet::default();
         for member in members {
             if member.ty.members.is_some() && self.strict {
                 return Err(self.error(

@@ -64,7 +64,8 @@ impl<'s> Checker<'_, 's> {
 
     /// Checks both operands, so that an error in one does not hide an error in the other.
     fn pair(&mut self, [left, right]: &[ast::Expr<'s>; 2]) -> Outcome<[Expr; 2]> {
-        let (left, right) = (self.expression(left), self.expression(right));
+        let left = self.expression(left);
+        let right = self.expression(right);
         Ok([left?, right?])
     }
 
@@ -242,7 +243,8 @@ impl<'s> Checker<'_, 's> {
                 ),
             ));
         };
-        let (length, mut has_effects) = (Expr::scalar(Scalar::Int, length, span), false);
+        let length = Expr::scalar(Scalar::Int, length, span);
+        let mut has_effects = false;
         base.each(&mut |part| {
             has_effects |= matches!(part.op, Op::Call(_) | Op::Assign(_) | Op::Step { .. })
         });

@@ -43,7 +43,9 @@ impl<'s> Checker<'_, 's> {
             checker.statements_sharing_scope(statements, &mut body);
         });
         let defined = &mut self.session.program[id];
-        (defined.parameters, defined.body, defined.span) = (parameters, body, function.name.span);
+        defined.parameters = parameters;
+        defined.body = body;
+        defined.span = function.name.span;
         self.defined.push(id);
         Ok(())
     }

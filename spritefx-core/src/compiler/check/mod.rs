@@ -85,17 +85,17 @@ impl<'a, 's> Checker<'a, 's> {
     /// Checks a user's declarations in a new scope, where they may hide all that came before.
     pub fn user_items(&mut self, items: &[ast::Statement<'s>], language: Language) {
         self.scope.push();
-        (self.strict, self.generated) = (language.is_strict(), false);
+        self.strict = language.is_strict();
+        self.generated = false;
         self.items(items);
-        (self.strict, self.generated) = (false, true);
+        self.strict = false;
+        self.generated = true;
     }
 
     /// Compiles the compiler's own GLSL in a new scope.
     pub fn generated_items(&mut self, text: &str) -> Outcome<()> {
-        let (file, before) = (
-            self.session.sources.add_generated(text),
-            self.session.faults.count(),
-        );
+        let file = self.session.sources.add_generated(text);
+        let before = self.session.faults.count();
         let output = preprocess(self.session, &[file], Language::DESKTOP)?;
         let items =
             super::parse::parse(&output.tokens, Language::DESKTOP, &mut self.session.faults);

@@ -124,7 +124,8 @@ impl<'s> Checker<'_, 's> {
         [left, right]: &[Expr; 2],
         span: Span,
     ) -> Reported {
-        let (left_name, right_name) = (self.type_name(left.ty), self.type_name(right.ty));
+        let left_name = self.type_name(left.ty);
+        let right_name = self.type_name(right.ty);
         let fault = Fault::new(
             span,
             format!(
@@ -132,10 +133,8 @@ impl<'s> Checker<'_, 's> {
                 op.symbol()
             ),
         );
-        let (as_right, as_left) = (
-            with_scalar_of(left.ty, right.ty),
-            with_scalar_of(right.ty, left.ty),
-        );
+        let as_right = with_scalar_of(left.ty, right.ty);
+        let as_left = with_scalar_of(right.ty, left.ty);
         let fix_left = suffix.is_empty()
             && (right.ty.scalar() == Some(Scalar::Float)
                 || (left.ty.is_integer() && left.constant().is_some()));
@@ -216,11 +215,9 @@ impl<'s> Checker<'_, 's> {
         [condition, accept, reject]: &[ast::Expr<'s>; 3],
         span: Span,
     ) -> Outcome<Expr> {
-        let (condition, accept, reject) = (
-            self.condition(condition),
-            self.expression(accept),
-            self.expression(reject),
-        );
+        let condition = self.condition(condition);
+        let accept = self.expression(accept);
+        let reject = self.expression(reject);
         let [accept, reject] = self.balance([accept?, reject?])?;
         let ty = if accept.ty.is_integer() && reject.ty.scalar() == Some(Scalar::Float) {
             reject.ty

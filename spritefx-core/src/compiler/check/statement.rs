@@ -69,7 +69,8 @@ impl<'s> Checker<'_, 's> {
                 self.loops += 1;
                 let body = self.branch(body);
                 self.loops -= 1;
-                let (init, condition) = (Vec::new(), Some(self.condition(condition)?));
+                let init = Vec::new();
+                let condition = Some(self.condition(condition)?);
                 Statement::Loop(Box::new(Loop {
                     init,
                     condition,
@@ -124,7 +125,8 @@ impl<'s> Checker<'_, 's> {
     }
 
     fn repeat(&mut self, repeat: &ast::Loop<'s>, span: Span) -> Outcome<Statement> {
-        let (mut init, mut body) = (Vec::new(), Vec::new());
+        let mut init = Vec::new();
+        let mut body = Vec::new();
         self.statements(repeat.init.as_slice(), &mut init);
         let condition = self.loop_condition(&repeat.condition, &mut init);
         let step = repeat
@@ -216,7 +218,8 @@ impl<'s> Checker<'_, 's> {
     }
 
     fn cases(&mut self, ty: Type, body: &[ast::Statement<'s>]) -> Outcome<Vec<Case>> {
-        let (mut cases, mut seen) = (Vec::<Case>::new(), naga::FastHashMap::default());
+        let mut cases = Vec::<Case>::new();
+        let mut seen = naga::FastHashMap::default();
         let mut outcome = Ok(());
         for statement in body {
             match (&statement.kind, cases.last_mut()) {

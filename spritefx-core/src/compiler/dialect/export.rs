@@ -49,10 +49,8 @@ fn order(pass: &Value) -> usize {
 }
 
 pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
-    let (json, name) = (
-        session.sources[file].text,
-        session.sources[file].name.clone(),
-    );
+    let json = session.sources[file].text;
+    let name = session.sources[file].name.clone();
     let root = read_json(session, file, json, "the export")?;
     let mut refuse = |cause: String| {
         session
@@ -188,7 +186,8 @@ fn wire(
     buffers: &[&Value],
     media: &mut [Option<String>; 4],
 ) -> Wire {
-    let (id, sampler) = (text(&input["id"]), &input["sampler"]);
+    let id = text(&input["id"]);
+    let sampler = &input["sampler"];
     let source = if kind(input) == "buffer" {
         let known = BUFFER_IDS.iter().position(|ids| ids.contains(&&*id));
         let writer = buffers

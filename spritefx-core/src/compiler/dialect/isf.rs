@@ -331,7 +331,9 @@ fn param(name: &str, kind: &str, input: &Value) -> Result<Param, String> {
             .map(|number| scalar.decode(scalar.encode(number.clamp(-3e38, 3e38))))
             .collect::<Vec<_>>()
     };
-    let (mut default, min, max) = (stored("DEFAULT"), stored("MIN"), stored("MAX"));
+    let mut default = stored("DEFAULT");
+    let min = stored("MIN");
+    let max = stored("MAX");
     let values = if scalar == Scalar::Int {
         stored("VALUES")
     } else {

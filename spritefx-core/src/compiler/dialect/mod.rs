@@ -122,10 +122,8 @@ fn declares(text: &Preprocessed<'_>, name: &str) -> bool {
 
 /// Recognises a file's dialect, and preprocesses its passes.
 pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
-    let (whole, span) = (
-        session.sources[file].text,
-        session.sources[file].beginning(),
-    );
+    let whole = session.sources[file].text;
+    let span = session.sources[file].beginning();
     let source = whole.trim_start_matches(is_blank);
     if source.is_empty() {
         return Err(session.faults.error(span, "the file is empty"));
@@ -152,7 +150,8 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
         session.faults.extend(first_faults);
         return Err(super::diagnostic::Reported);
     };
-    let (is_plain, is_shadertoy) = (declares(&first, "main"), declares(&first, "mainImage"));
+    let is_plain = declares(&first, "main");
+    let is_shadertoy = declares(&first, "mainImage");
     let uses_transition_prelude = || {
         first.tokens.iter().any(|token| token.text == "getToColor")
             && !declares(&first, "getToColor")

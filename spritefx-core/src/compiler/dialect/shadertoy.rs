@@ -44,7 +44,8 @@ pub fn dialect(samplers: [&str; 4]) -> Dialect {
 }
 
 fn entry(checker: &mut Checker<'_, '_>, _: &[Interface], span: Span) -> Outcome<String> {
-    let (overloads, program) = (checker.functions_named("mainImage"), checker.program());
+    let overloads = checker.functions_named("mainImage");
+    let program = checker.program();
     let fits = |id: &FunctionId| match program[*id].parameters[..] {
         [color, position] => {
             (program[color].ty, program[position].ty) == (Type::VEC4, Type::VEC2)

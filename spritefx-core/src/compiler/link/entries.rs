@@ -78,7 +78,8 @@ impl Linker<'_, '_> {
         );
         self.checker.generated_items(include_str!("sprite.glsl"))?;
         let (_, atlas_flags) = self.atlas()?;
-        let (words, count) = (sprite_words(&self.gathered.params), self.stages.len());
+        let words = sprite_words(&self.gathered.params);
+        let count = self.stages.len();
         let attribute = |word: usize| {
             scalar(
                 "own",
@@ -89,8 +90,9 @@ impl Linker<'_, '_> {
             )
         };
 
-        let (mut varyings, mut in_vertex, is_roomy) =
-            (Varyings::default(), Vec::new(), words.len() <= ROOMY_WORDS);
+        let mut varyings = Varyings::default();
+        let mut in_vertex = Vec::new();
+        let is_roomy = words.len() <= ROOMY_WORDS;
         self.has_window =
             is_roomy && self.runs_in_place(0) && self.stages[0].behaviour.reads_in_place;
         varyings.variable("origin", Type::VEC2, false);
@@ -105,7 +107,8 @@ impl Linker<'_, '_> {
             varyings.received += &format!("tint = bytes({packed});");
         }
         let reaches = self.reaches(&mut in_vertex);
-        let (paddings, is_padded) = (in_vertex.clone(), self.is_padded());
+        let paddings = in_vertex.clone();
+        let is_padded = self.is_padded();
         let interpolated = if is_roomy { INTERPOLATED_WORDS } else { 0 };
         // Two more words are kept for the time and the seed.
         let flat = VARYING_WORDS - interpolated - varyings.flat_words() - words.len() - 2;

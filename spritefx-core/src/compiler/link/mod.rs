@@ -194,7 +194,9 @@ impl Linker<'_, '_> {
 
     /// Lets the glue call `name()` for an expression of a stage.
     fn expose(&mut self, name: &str, value: Expr) -> FunctionId {
-        let (result, span, body) = (value.ty, value.span, vec![Statement::Return(Some(value))]);
+        let result = value.ty;
+        let span = value.span;
+        let body = vec![Statement::Return(Some(value))];
         let id = self.program().add_function(Function {
             name: name.into(),
             parameters: Vec::new(),
@@ -209,7 +211,8 @@ impl Linker<'_, '_> {
 
     /// The variables that these functions, and all that they call, use.
     fn used_by(&self, roots: &[FunctionId]) -> FastHashSet<VariableId> {
-        let (program, mut used) = (self.checker.program(), FastHashSet::default());
+        let program = self.checker.program();
+        let mut used = FastHashSet::default();
         for id in program.reachable(roots) {
             each_expr(&program[id].body, &mut |expr| used.extend(expr.variable()));
         }
@@ -271,10 +274,8 @@ impl Linker<'_, '_> {
     /// result is clamped as an 8-bit picture's would be. Gives the glue that runs the stage.
     fn soften_discards(&mut self, entry: FunctionId) -> &'static str {
         let program = &mut self.checker.session.program;
-        let (flag, mut discards) = (
-            program.add_variable("discarded", Type::BOOL, Storage::Private, Span::default()),
-            false,
-        );
+        let flag = program.add_variable("discarded", Type::BOOL, Storage::Private, Span::default());
+        let mut discards = false;
         for id in program.reachable(&[entry]) {
             each_statement_mut(&mut program[id].body, &mut |statement| {
                 if let Statement::Discard = statement {
@@ -282,10 +283,8 @@ impl Linker<'_, '_> {
                         flag,
                         Some(Expr::scalar(Scalar::Bool, 1, Span::default())),
                     );
-                    (*statement, discards) = (
-                        Statement::If(Vec::new(), vec![set, Statement::Return(None)]),
-                        true,
-                    );
+                    *statement = Statement::If(Vec::new(), vec![set, Statement::Return(None)]);
+                    discards = true;
                 }
             });
         }

@@ -33,7 +33,8 @@ fn parameter_names(op: TextureOp) -> &'static [&'static str] {
 
 impl Linker<'_, '_> {
     pub(super) fn replace_texture_reads(&mut self, stage: usize) -> Outcome<()> {
-        let (unit, program) = (self.stages[stage].unit, self.checker.program());
+        let unit = self.stages[stage].unit;
+        let program = self.checker.program();
         let functions = program.reachable(&[unit.entry]);
         let mut reads = BTreeMap::<(VariableId, TextureOp), Read>::new();
         for &id in &functions {
@@ -306,7 +307,8 @@ fn whole_texture_read(
     image: &str,
     flags: &str,
 ) -> String {
-    let (names, result) = (parameter_names(read.op).join(", "), &read.result);
+    let names = parameter_names(read.op).join(", ");
+    let result = &read.result;
     let is_array = dimension == Dimension::D2Array;
     let size = format!(
         "max(textureSize({image}, 0) >> {}, 1)",
@@ -321,18 +323,16 @@ fn whole_texture_read(
         TextureOp::Size => format!("level = clamp(level, 0, 16); return {size};"),
         // WebGL gives zero outside the texture. This test is why wgpu's own can be off.
         TextureOp::Fetch => {
-            let (ty, flip) = (
-                if dimension == Dimension::D2 {
-                    "ivec2"
-                } else {
-                    "ivec3"
-                },
-                if flips {
-                    "at.y = size.y - 1 - at.y;"
-                } else {
-                    ""
-                },
-            );
+            let ty = if dimension == Dimension::D2 {
+                "ivec2"
+            } else {
+                "ivec3"
+            };
+            let flip = if flips {
+                "at.y = size.y - 1 - at.y;"
+            } else {
+                ""
+            };
             format!(
                 "if (level < 0 || level > last_level({flags})) return {result}(0.0); {ty} size = {size};
                  if (any(lessThan(at, {ty}(0))) || any(greaterThanEqual(at, size))) return {result}(0.0);

@@ -27,7 +27,8 @@ fn element_type(param: &Param) -> ParamType {
 
 /// A parameter, or the element `index` of an array, from the uniform struct.
 fn from_buffer(param: &Param) -> String {
-    let (ty, member) = (element_type(param), member(param));
+    let ty = element_type(param);
+    let member = member(param);
     if !param.ty.is_padded() {
         return format!("{ty}(params.{member})");
     }
@@ -49,14 +50,12 @@ fn from_buffer(param: &Param) -> String {
 
 /// A whole parameter from the bits of its components.
 fn from_words(param: &Param, mut word: impl FnMut(usize) -> String) -> String {
-    let (ty, cast) = (
-        element_type(param),
-        if param.ty.scalar == Scalar::Float {
-            "uintBitsToFloat"
-        } else {
-            ""
-        },
-    );
+    let ty = element_type(param);
+    let cast = if param.ty.scalar == Scalar::Float {
+        "uintBitsToFloat"
+    } else {
+        ""
+    };
     let components: Vec<String> = (0..param.ty.components())
         .map(|component| format!("{cast}({})", word(component)))
         .collect();
@@ -74,7 +73,8 @@ fn from_words(param: &Param, mut word: impl FnMut(usize) -> String) -> String {
 impl Linker<'_, '_> {
     /// Declares the uniform struct, with every gap spelt out so that its offsets are the Rust struct's.
     pub(super) fn declare_params(&mut self) -> Outcome<()> {
-        let (mut members, mut end) = (String::new(), 0);
+        let mut members = String::new();
+        let mut end = 0;
         let pad = |words: std::ops::Range<u32>| {
             words
                 .map(|word| format!("uint padding_at{};", word * 4))
@@ -222,10 +222,8 @@ impl Linker<'_, '_> {
                     }
                     Value::Param(id) => id,
                 };
-                let (param, target) = (
-                    self.gathered.param(id),
-                    self.alias(binding.variable) + &binding.path,
-                );
+                let param = self.gathered.param(id);
+                let target = self.alias(binding.variable) + &binding.path;
                 text += &match (id, param.ty.length) {
                     (ParamId::Baked(_), _) => format!(
                         "{target} = {};",

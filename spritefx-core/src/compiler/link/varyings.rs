@@ -46,7 +46,8 @@ impl Varyings {
     pub fn variable(&mut self, name: &str, ty: Type, is_interpolated: bool) {
         let (columns, rows) = ty.shape();
         for index in 0..usize::from(columns * rows) {
-            let (column, row) = (index / usize::from(rows), index % usize::from(rows));
+            let column = index / usize::from(rows);
+            let row = index % usize::from(rows);
             let part = format!(
                 "{name}{}.{}",
                 if columns > 1 {
@@ -108,7 +109,8 @@ impl Linker<'_, '_> {
         varyings: &mut Varyings,
         functions: &mut Vec<FunctionId>,
     ) -> String {
-        let (mut text, stages) = (String::new(), if self.optimize { self.stages } else { &[] });
+        let mut text = String::new();
+        let stages = if self.optimize { self.stages } else { &[] };
         for (index, stage) in stages.iter().enumerate() {
             let is_usable = |&(id, varies): &(VariableId, bool)| {
                 let is_float = self.checker.program()[id].ty.scalar() == Some(crate::Scalar::Float);
@@ -125,10 +127,8 @@ impl Linker<'_, '_> {
             });
             let inputs = inputs.filter(is_usable).collect();
             for hoisted in hoist(self.program(), stage.unit.entry, &inputs, &mut room) {
-                let (name, function) = (
-                    self.alias(hoisted.variable),
-                    format!("hoisted{}", functions.len()),
-                );
+                let name = self.alias(hoisted.variable);
+                let function = format!("hoisted{}", functions.len());
                 varyings.variable(&name, hoisted.value.ty, hoisted.is_linear);
                 functions.push(self.expose(&function, hoisted.value));
                 text += &format!("{name} = {function}();");

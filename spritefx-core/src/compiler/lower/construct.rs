@@ -89,7 +89,8 @@ impl FunctionLowerer<'_, '_> {
         if ty.scalar() == Some(to) {
             return value;
         }
-        let (expr, scalar) = (self.at_run_time(value, ty), types::scalar(to));
+        let expr = self.at_run_time(value, ty);
+        let scalar = types::scalar(to);
         self.add(
             Expression::As {
                 expr,
@@ -121,7 +122,8 @@ impl FunctionLowerer<'_, '_> {
 
     /// Builds a vector from the front of `pending`, and leaves what is over.
     fn take_vector(&mut self, pending: &mut Vec<Typed>, scalar: Scalar, size: u8) -> Value {
-        let (mut components, mut missing) = (Vec::new(), size);
+        let mut components = Vec::new();
+        let mut missing = size;
         while missing > 0 {
             let (mut value, mut ty) = pending.remove(0);
             if let Type::Vector(from, length) = ty
@@ -135,7 +137,8 @@ impl FunctionLowerer<'_, '_> {
                         Type::Vector(from, length - missing),
                     ),
                 );
-                (value, ty) = (self.swizzle(value, front), Type::Vector(from, missing));
+                value = self.swizzle(value, front);
+                ty = Type::Vector(from, missing);
             }
             missing -= ty.rows();
             components.push(self.convert((value, ty), scalar));

@@ -111,10 +111,8 @@ impl FunctionLowerer<'_, '_> {
         if conditions.len() <= MOST_NESTED_ARMS.min(room) {
             return self.nested_chain(conditions, 0, arm);
         }
-        let (yes, no) = (
-            self.number(Scalar::Bool, 1.0),
-            self.number(Scalar::Bool, 0.0),
-        );
+        let yes = self.number(Scalar::Bool, 1.0);
+        let no = self.number(Scalar::Bool, 0.0);
         let searching = self.temporary("searching", Type::BOOL, Some(yes));
         for index in 0..=conditions.len() {
             let is_open = self.load(searching);
@@ -158,7 +156,9 @@ impl FunctionLowerer<'_, '_> {
     }
 
     pub fn conditional(&mut self, expr: &Expr) -> Lowered<Option<Value>> {
-        let (mut conditions, mut arms, mut rest) = (Vec::new(), Vec::new(), expr);
+        let mut conditions = Vec::new();
+        let mut arms = Vec::new();
+        let mut rest = expr;
         while let (Op::Conditional, [condition, accept, reject]) = (&rest.op, &rest.operands[..]) {
             conditions.push(condition);
             arms.push(accept);
@@ -209,10 +209,8 @@ impl FunctionLowerer<'_, '_> {
         });
         module.iterations = Some(global);
         let pointer = self.leaf(Expression::GlobalVariable(global));
-        let (count, limit) = (
-            self.load(pointer),
-            self.number(Scalar::Uint, limits::UNPROVED_ITERATIONS.into()),
-        );
+        let count = self.load(pointer);
+        let limit = self.number(Scalar::Uint, limits::UNPROVED_ITERATIONS.into());
         let has_more = self.plain_binary(BinaryOp::Less, count, limit);
         self.break_unless(has_more);
         let one = self.number(Scalar::Uint, 1.0);
@@ -275,7 +273,8 @@ impl FunctionLowerer<'_, '_> {
     /// at, and a second one, there only for `break` to leave, runs that case and all after it.
     fn switch(&mut self, selector: &Expr, cases: &[Case]) -> Lowered<()> {
         self.span = selector.span;
-        let (ty, selector) = (selector.ty, self.value(selector)?);
+        let ty = selector.ty;
+        let selector = self.value(selector)?;
         if !cases
             .iter()
             .rev()
@@ -335,7 +334,8 @@ impl FunctionLowerer<'_, '_> {
             // A `switch` and its case each count as a level in WGSL.
             let (_, (block, ())) = self.nested(|this| this.nested(|this| body(this, index)))?;
             if let Some(last) = lowered.last_mut() {
-                (last.body, last.fall_through) = (block, false);
+                last.body = block;
+                last.fall_through = false;
             }
         }
         if lowered

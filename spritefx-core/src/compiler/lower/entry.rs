@@ -8,15 +8,16 @@ use crate::layout;
 use naga::{Binding, BuiltIn, Interpolation, Sampling, ShaderStage, Statement};
 
 pub(super) fn add(module: &mut ModuleLowerer<'_>, id: FunctionId, stage: ShaderStage) {
-    let (program, is_vertex) = (module.program, stage == ShaderStage::Vertex);
+    let program = module.program;
+    let is_vertex = stage == ShaderStage::Vertex;
     let mut lowerer = FunctionLowerer::new(module);
-    let (mut arguments, mut outputs, mut members) = (Vec::new(), Vec::new(), Vec::new());
+    let mut arguments = Vec::new();
+    let mut outputs = Vec::new();
+    let mut members = Vec::new();
     let mut locations = [0, 0];
     for &parameter in &program[id].parameters {
-        let (variable, is_output) = (
-            &program[parameter],
-            program.direction(parameter) != Direction::In,
-        );
+        let variable = &program[parameter];
+        let is_output = program.direction(parameter) != Direction::In;
         let binding = Some(match &*variable.name {
             "vertex_index" => Binding::BuiltIn(BuiltIn::VertexIndex),
             "clip_position" => Binding::BuiltIn(BuiltIn::Position { invariant: false }),

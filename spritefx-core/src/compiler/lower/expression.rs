@@ -97,11 +97,10 @@ impl FunctionLowerer<'_, '_> {
                 value
             }
             Op::Step { op, postfix } => {
-                let (place, scalar) = (
-                    self.place(&operands[0])?,
-                    expr.ty.scalar().unwrap_or(Scalar::Float),
-                );
-                let (old, one) = (self.read(&place), self.number(scalar, 1.0));
+                let place = self.place(&operands[0])?;
+                let scalar = expr.ty.scalar().unwrap_or(Scalar::Float);
+                let old = self.read(&place);
+                let one = self.number(scalar, 1.0);
                 let new = self.binary(*op, (old, expr.ty), (one, Type::Vector(scalar, 1)), None);
                 self.write(&place, new);
                 if *postfix { old } else { new }
@@ -211,10 +210,8 @@ impl FunctionLowerer<'_, '_> {
         mut right: Typed,
         known: Option<&[u32]>,
     ) -> Value {
-        let (columns, rows) = (
-            left.1.shape().0.max(right.1.shape().0),
-            left.1.rows().max(right.1.rows()),
-        );
+        let columns = left.1.shape().0.max(right.1.shape().0);
+        let rows = left.1.rows().max(right.1.rows());
         let is_float = left.1.scalar() == Some(Scalar::Float);
         match op {
             BinaryOp::Multiply if is_float => return self.plain_binary(op, left.0, right.0),
@@ -227,7 +224,8 @@ impl FunctionLowerer<'_, '_> {
                     _ => (value, ty),
                 };
                 let each = |index: u8| {
-                    let (left, right) = (column(self, left, index), column(self, right, index));
+                    let left = column(self, left, index);
+                    let right = column(self, right, index);
                     let left = (self.at_run_time(left.0, left.1), left.1);
                     self.binary(op, left, right, None)
                 };
@@ -258,7 +256,8 @@ impl FunctionLowerer<'_, '_> {
             }
             _ => {}
         }
-        let (left, right) = (self.spread(left, rows), self.spread(right, rows));
+        let left = self.spread(left, rows);
+        let right = self.spread(right, rows);
         self.plain_binary(op, left, right)
     }
 
@@ -350,7 +349,8 @@ impl FunctionLowerer<'_, '_> {
     /// `out` and `inout` arguments are copied in and out, so that no two pointers alias.
     pub fn call(&mut self, callee: FunctionId, operands: &[Expr]) -> Lowered<Option<Value>> {
         let program = self.module.program;
-        let (mut arguments, mut copies) = (Vec::new(), Vec::new());
+        let mut arguments = Vec::new();
+        let mut copies = Vec::new();
         for (&parameter, operand) in program[callee].parameters.iter().zip(operands) {
             match (
                 program.direction(parameter),
@@ -396,7 +396,8 @@ impl FunctionLowerer<'_, '_> {
         };
         let is_array = kind.dimension == Dimension::D2Array;
         let values = self.values(&expr.operands[1..])?;
-        let (mut coordinate, mut array_index) = (values[0].0, None);
+        let mut coordinate = values[0].0;
+        let mut array_index = None;
         if op == TextureOp::Size {
             let mut size = self.add(
                 Expression::ImageQuery {
@@ -425,10 +426,8 @@ impl FunctionLowerer<'_, '_> {
                 self.part(coordinate, 2),
                 Type::Vector(values[0].1.scalar().unwrap_or(Scalar::Int), 1),
             );
-            (array_index, coordinate) = (
-                Some(self.convert(layer, Scalar::Int)),
-                self.swizzle(coordinate, &[0, 1]),
-            );
+            array_index = Some(self.convert(layer, Scalar::Int));
+            coordinate = self.swizzle(coordinate, &[0, 1]);
         }
         let level = match op {
             TextureOp::Fetch => {
@@ -451,7 +450,9 @@ impl FunctionLowerer<'_, '_> {
             },
             _ => SampleLevel::Auto,
         };
-        let (gather, offset, depth_ref) = (None, None, None);
+        let gather = None;
+        let offset = None;
+        let depth_ref = None;
         Ok(self.add(
             Expression::ImageSample {
                 image,

@@ -59,8 +59,9 @@ impl<'a, 'p> FunctionLowerer<'a, 'p> {
     }
 
     pub fn function(mut self, function: &Function) -> Lowered<naga::Function> {
-        (self.function.name, self.result, self.span) =
-            (Some(function.name.clone()), function.result, function.span);
+        self.function.name = Some(function.name.clone());
+        self.result = function.result;
+        self.span = function.span;
         if function.result != Type::Void {
             self.function.result = Some(naga::FunctionResult {
                 ty: self.module.ty(function.result),
@@ -100,7 +101,8 @@ impl<'a, 'p> FunctionLowerer<'a, 'p> {
 
     fn parameter(&mut self, id: VariableId) {
         let program = self.module.program;
-        let (variable, ty) = (&program[id], self.module.ty(program[id].ty));
+        let variable = &program[id];
+        let ty = self.module.ty(program[id].ty);
         let slot = if let Type::Sampler(sampler) = variable.ty {
             let [image, sampler] = self.module.texture_types(sampler);
             Slot::Texture(

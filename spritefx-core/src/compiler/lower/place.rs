@@ -124,10 +124,8 @@ impl FunctionLowerer<'_, '_> {
             });
         }
         for (&component, index) in place.swizzle.iter().zip(0..) {
-            let (pointer, value) = (
-                self.part(place.base, component.into()),
-                self.part(value, index),
-            );
+            let pointer = self.part(place.base, component.into());
+            let value = self.part(value, index);
             self.push(Statement::Store { pointer, value });
         }
     }

@@ -46,11 +46,13 @@ impl ModuleLowerer<'_> {
         name: &str,
         mut members: Vec<naga::StructMember>,
     ) -> Handle<naga::Type> {
-        let (mut end, mut alignment) = (0, naga::proc::Alignment::ONE);
+        let mut end = 0;
+        let mut alignment = naga::proc::Alignment::ONE;
         for member in &mut members {
             let layout = self.layout(member.ty);
             member.offset = layout.alignment.round_up(end);
-            (end, alignment) = (member.offset + layout.size, alignment.max(layout.alignment));
+            end = member.offset + layout.size;
+            alignment = alignment.max(layout.alignment);
         }
         self.insert_type(
             Some(name.into()),

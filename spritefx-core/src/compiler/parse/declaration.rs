@@ -29,7 +29,8 @@ impl<'s> Parser<'_, 's> {
         if keywords::is_qualifier(first.text) || matches!(first.text, "struct" | "precision") {
             return true;
         }
-        let (mut distance, mut depth) = (1, 0_usize);
+        let mut distance = 1;
+        let mut depth = 0_usize;
         while depth > 0 || self.ahead(distance).text == "[" {
             match self.ahead(distance).text {
                 "[" => depth += 1,
@@ -131,7 +132,8 @@ impl<'s> Parser<'_, 's> {
                 "a type"
             }));
         }
-        let (mut name, mut members) = (self.advance(), None);
+        let mut name = self.advance();
+        let mut members = None;
         if name.text == "struct" {
             if self.peek().text != "{" {
                 name = self.new_name()?;
@@ -171,7 +173,9 @@ impl<'s> Parser<'_, 's> {
     }
 
     pub(super) fn declarator(&mut self) -> Outcome<Declarator<'s>> {
-        let (position, name, array) = (self.position, self.new_name()?, self.array_suffix()?);
+        let position = self.position;
+        let name = self.new_name()?;
+        let array = self.array_suffix()?;
         let initializer = if self.eat("=") {
             Some(self.initializer()?)
         } else {

@@ -90,7 +90,8 @@ impl<'s> Parser<'_, 's> {
         let mut expr_span = span;
         let mut height = 0;
         for operand in operands {
-            (height, expr_span) = (height.max(operand.height + 1), expr_span.to(operand.span));
+            height = height.max(operand.height + 1);
+            expr_span = expr_span.to(operand.span);
         }
         if height > limits::EXPRESSION_DEPTH {
             return Err(self.too_deep());
@@ -123,7 +124,8 @@ impl<'s> Parser<'_, 's> {
     pub(super) fn expression(&mut self) -> Outcome<Expr<'s>> {
         let mut left = self.assignment()?;
         while self.eat(",") {
-            let (span, right) = (left.span, self.assignment()?);
+            let span = left.span;
+            let right = self.assignment()?;
             left = self.node(ExprKind::Sequence(Box::new([left, right])), span)?;
         }
         Ok(left)
@@ -156,7 +158,8 @@ impl<'s> Parser<'_, 's> {
         if self.strict || !self.eat("{") {
             return self.assignment();
         }
-        let (open, mut items) = (self.last_span(), Vec::new());
+        let open = self.last_span();
+        let mut items = Vec::new();
         while self.peek().text != "}" {
             items.push(self.nested(Self::initializer)?);
             if !self.eat(",") {
@@ -173,7 +176,8 @@ impl<'s> Parser<'_, 's> {
             && precedence >= least
         {
             self.advance();
-            let (span, right) = (left.span, self.binary(precedence + 1)?);
+            let span = left.span;
+            let right = self.binary(precedence + 1)?;
             left = self.node(ExprKind::Binary(op, Box::new([left, right])), span)?;
         }
         Ok(left)

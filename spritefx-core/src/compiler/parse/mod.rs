@@ -105,7 +105,8 @@ impl<'s> Parser<'_, 's> {
         }
         if text == ";" && self.peek().kind != TokenKind::Stray {
             // The next token is often on a later line, far from where the `;` belongs.
-            let (last, next) = (self.last_span(), *self.peek());
+            let last = self.last_span();
+            let next = *self.peek();
             let fault = Fault::new(
                 Span {
                     start: last.end,
@@ -199,7 +200,8 @@ impl<'s> Parser<'_, 's> {
             return;
         }
         let failed_at = std::mem::replace(&mut self.position, start);
-        let (mut braces, mut in_for_header) = (0_usize, 0_usize);
+        let mut braces = 0_usize;
+        let mut in_for_header = 0_usize;
         let is_for = self.peek().text == "for";
         while self.peek().kind != TokenKind::End && (braces > 0 || self.peek().text != "}") {
             let text = self.advance().text;

@@ -110,9 +110,11 @@ impl<'s> Parser<'_, 's> {
 
     /// A loop's condition, which may declare a variable, and the token after it.
     fn condition(&mut self, end: &str) -> Outcome<Statement<'s>> {
-        let (span, start) = (self.peek().span, self.position);
+        let span = self.peek().span;
+        let start = self.position;
         let kind = if self.at_declaration() {
-            let (ty, declarators) = (self.type_spec()?, vec![self.declarator()?]);
+            let ty = self.type_spec()?;
+            let declarators = vec![self.declarator()?];
             StatementKind::Declaration(Box::new(Declaration {
                 ty,
                 declarators,
@@ -132,7 +134,8 @@ impl<'s> Parser<'_, 's> {
             span: self.peek().span,
             kind: self.simple_statement()?,
         });
-        let (condition, step) = (self.condition(";")?, self.optional_expression(")")?);
+        let condition = self.condition(";")?;
+        let step = self.optional_expression(")")?;
         Ok(StatementKind::Loop(Box::new(Loop {
             init,
             condition,

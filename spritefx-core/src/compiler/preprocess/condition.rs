@@ -104,7 +104,8 @@ impl Evaluator<'_, '_> {
                 ),
             ));
         }
-        (self.tokens, self.depth) = (rest, self.depth + 1);
+        self.tokens = rest;
+        self.depth = self.depth + 1;
         let value = match (token.kind, token.text) {
             (_, "+") => self.unary(live)?,
             (_, "-") => self.unary(live)?.wrapping_neg(),

@@ -70,7 +70,8 @@ impl<'s> Preprocessor<'_, 's> {
             tokens.len().max(self.session.sources[id].text.len() / 16) + 16,
             span,
         )?;
-        let (tokens, conditions) = (tokens.into_iter(), Vec::new());
+        let tokens = tokens.into_iter();
+        let conditions = Vec::new();
         self.files.push(OpenFile {
             id,
             tokens,
@@ -137,7 +138,8 @@ impl<'s> Preprocessor<'_, 's> {
 
     /// Obeys the rest of a `#` line. Only errors that leave no way to go on are returned.
     fn directive(&mut self) -> Outcome<()> {
-        let (mut tokens, mut end) = (Vec::new(), Span::default());
+        let mut tokens = Vec::new();
+        let mut end = Span::default();
         for token in self.file().tokens.by_ref() {
             match token.kind {
                 TokenKind::Newline => {

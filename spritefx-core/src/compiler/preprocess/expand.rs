@@ -203,7 +203,8 @@ impl<'s> Preprocessor<'_, 's> {
                 token.painted = true;
                 return Ok(Some(token));
             }
-            let (mut arguments, mut site) = (Vec::new(), token.span);
+            let mut arguments = Vec::new();
+            let mut site = token.span;
             if let Some(arity) = definition.arity {
                 match self.next_raw()? {
                     Some(open) if open.text == "(" => {
@@ -271,7 +272,9 @@ impl<'s> Preprocessor<'_, 's> {
 
     /// Reads the arguments after a macro's `(`, and gives the span of the whole call.
     fn arguments(&mut self, name: Token<'s>, arity: usize) -> Outcome<(Vec<Vec<Token<'s>>>, Span)> {
-        let (mut arguments, mut current, mut depth) = (Vec::new(), Vec::new(), 0_usize);
+        let mut arguments = Vec::new();
+        let mut current = Vec::new();
+        let mut depth = 0_usize;
         let close = loop {
             let Some(token) = self.next_raw()? else {
                 return Err(self.session.faults.error(
@@ -326,7 +329,8 @@ impl<'s> Preprocessor<'_, 's> {
             if is_paste(index) {
                 continue;
             }
-            let (start, pasted) = (tokens.len(), index > 0 && is_paste(index - 1));
+            let start = tokens.len();
+            let pasted = index > 0 && is_paste(index - 1);
             match parameter {
                 None => tokens.push(Token {
                     span: Span {

@@ -118,7 +118,8 @@ pub fn tokenize<'s>(mut text: &'s str, span_of: impl Fn(&str) -> Span) -> Vec<To
 
 /// The tokens of a file. The last is always a newline.
 pub fn lex<'s>(session: &mut Session<'s>, id: FileId) -> Outcome<Vec<Token<'s>>> {
-    let (mut text, base) = (session.sources[id].text, session.sources[id].start);
+    let mut text = session.sources[id].text;
+    let base = session.sources[id].start;
     // A backslash joins two lines before anything else happens, even inside a token.
     let splices: Vec<usize> = text
         .match_indices("\\\n")
@@ -139,12 +140,15 @@ pub fn lex<'s>(session: &mut Session<'s>, id: FileId) -> Outcome<Vec<Token<'s>>>
         }
     };
 
-    let (mut tokens, mut at, mut spaced) = (Vec::with_capacity(text.len() / 3), 0, false);
+    let mut tokens = Vec::with_capacity(text.len() / 3);
+    let mut at = 0;
+    let mut spaced = false;
     while at < text.len() {
         let rest = &text[at..];
         let (kind, length) = match rest.as_bytes() {
             [b' ' | b'\t', ..] => {
-                (at, spaced) = (at + 1, true);
+                at = at + 1;
+                spaced = true;
                 continue;
             }
             [b'\n', ..] => (TokenKind::Newline, 1),
@@ -174,13 +178,15 @@ pub fn lex<'s>(session: &mut Session<'s>, id: FileId) -> Outcome<Vec<Token<'s>>>
                         span(at + 2, at + 2 + body.len()),
                     ));
                 }
-                (at, spaced) = (at + length, true);
+                at = at + length;
+                spaced = true;
                 continue;
             }
             _ => scan(rest),
         };
         if kind == TokenKind::Stray && rest.starts_with(is_blank) {
-            (at, spaced) = (at + length, true);
+            at = at + length;
+            spaced = true;
             continue;
         }
         tokens.push(Token {
@@ -190,7 +196,8 @@ pub fn lex<'s>(session: &mut Session<'s>, id: FileId) -> Outcome<Vec<Token<'s>>>
             spaced,
             painted: false,
         });
-        (at, spaced) = (at + length, false);
+        at = at + length;
+        spaced = false;
     }
     tokens.push(Token::new(TokenKind::Newline, "\n", span(at, at)));
     Ok(tokens)

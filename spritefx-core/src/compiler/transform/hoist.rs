@@ -61,10 +61,8 @@ pub fn hoist(
         room,
         hoisted: Vec::new(),
     };
-    let (functions, mut calls) = (
-        program.reachable(&[entry]),
-        FastHashMap::<FunctionId, u32>::default(),
-    );
+    let functions = program.reachable(&[entry]);
+    let mut calls = FastHashMap::<FunctionId, u32>::default();
     for &id in &functions {
         each_expr(&program[id].body, &mut |expr| {
             if let Op::Call(callee) = expr.op {
@@ -78,7 +76,8 @@ pub fn hoist(
     // The vertex stage will call some of the pure functions, so those must keep their own work.
     let mut in_vertex = FastHashSet::<FunctionId>::default();
     for id in functions.into_iter().rev() {
-        let (first, is_shared) = (hoister.hoisted.len(), in_vertex.contains(&id));
+        let first = hoister.hoisted.len();
+        let is_shared = in_vertex.contains(&id);
         let mut note_calls = |expr: &Expr| {
             in_vertex.extend(if let Op::Call(callee) = expr.op {
                 Some(callee)
@@ -276,14 +275,12 @@ impl Hoister<'_> {
             return false;
         };
         // Reading a flat float takes one instruction, and an interpolated one two.
-        let (size, (room, price)) = (
-            components(expr),
-            if is_linear {
-                (&mut self.room.interpolated, 2)
-            } else {
-                (&mut self.room.flat, 1)
-            },
-        );
+        let size = components(expr);
+        let (room, price) = if is_linear {
+            (&mut self.room.interpolated, 2)
+        } else {
+            (&mut self.room.flat, 1)
+        };
         if size > *room || work < 2 * price * size {
             return false;
         }

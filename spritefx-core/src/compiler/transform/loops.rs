@@ -90,7 +90,8 @@ fn bound_by(program: &Program, repeat: &Loop, test: &Expr, side: usize) -> Optio
         Op::Binary(BinaryOp::GreaterEqual) => (false, false),
         _ => return None,
     };
-    let (operand, limit) = (&test.operands[side], test.operands[1 - side].number());
+    let operand = &test.operands[side];
+    let limit = test.operands[1 - side].number();
     let counter = operand.variable().or(change(operand).map(|(id, _)| id))?;
     if !matches!(
         program[counter].storage,

@@ -30,9 +30,8 @@ pub fn evaluate(
             product(&values[0], operand_type(0), &values[1], size)
         }
         Op::Binary(op) => {
-            let (scalar, part) = (operand_type(0).scalar()?, |side: usize, index: usize| {
-                values[side][index % values[side].len()]
-            });
+            let scalar = operand_type(0).scalar()?;
+            let part = |side: usize, index: usize| values[side][index % values[side].len()];
             (0..size)
                 .map(|index| binary(*op, scalar, part(0, index), part(1, index)))
                 .collect()
@@ -105,7 +104,8 @@ fn binary(op: BinaryOp, scalar: Scalar, left: u32, right: u32) -> u32 {
         return op.compare(scalar.decode(left), scalar.decode(right)).into();
     }
     if scalar == Scalar::Float {
-        let (left, right) = (f32::from_bits(left), f32::from_bits(right));
+        let left = f32::from_bits(left);
+        let right = f32::from_bits(right);
         let result = match op {
             Add => left + right,
             Subtract => left - right,
@@ -114,7 +114,8 @@ fn binary(op: BinaryOp, scalar: Scalar, left: u32, right: u32) -> u32 {
         };
         return result.to_bits();
     }
-    let (wide_left, wide_right) = (scalar.decode(left) as i64, scalar.decode(right) as i64);
+    let wide_left = scalar.decode(left) as i64;
+    let wide_right = scalar.decode(right) as i64;
     match op {
         Add => left.wrapping_add(right),
         Subtract => left.wrapping_sub(right),
@@ -191,7 +192,8 @@ fn construct(expr: &Expr, values: &[Words], size: usize) -> Words {
     let flat: Vec<u32> = converted.collect();
     let rows = expr.ty.rows() as usize;
     let component = |index: usize| {
-        let (column, row) = (index / rows, index % rows);
+        let column = index / rows;
+        let row = index % rows;
         match (expr.ty, expr.operands[0].ty) {
             (Type::Matrix { .. }, Type::Matrix { columns, rows })
                 if column < columns.into() && row < rows.into() =>
