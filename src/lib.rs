@@ -36,7 +36,7 @@ pub use spritefx_core::compiler;
 #[cfg(feature = "serde")]
 pub use spritefx_core::preset;
 pub use spritefx_core::{
-    Effect, Filter, Param, ParamError, Parameters, ShaderEffect, Values, Wrap, layout,
+    Effect, Filter, Param, ParamError, Parameters, ShaderEffect, Values, Wrap, abi as layout,
 };
 pub use spritefx_macros::ShaderEffect;
 #[cfg(feature = "runtime")]

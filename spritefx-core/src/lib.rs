@@ -3,27 +3,25 @@
 //!
 //! One [`Effect`] serves the derive, hot reload and the command line. Nothing here names wgpu.
 
+pub mod abi;
 #[cfg(feature = "compiler")]
 pub mod compiler;
 mod effect;
-pub mod layout;
 mod param;
-#[cfg(feature = "serde")]
-pub mod preset;
-mod typed;
-#[doc(hidden)]
-pub mod value;
-mod values;
 
 #[doc(hidden)]
 pub use bytemuck;
+#[cfg(feature = "serde")]
+pub use effect::preset;
+pub use effect::typed::{Parameters, Recipe, ShaderEffect};
+pub use effect::values::Values;
 pub use effect::{
     Buffer, BufferFormat, Description, Dimension, Effect, Filter, Input, Pass, Shader, SizeOp,
     Source, TextureSlot, Wrap,
 };
+#[doc(hidden)]
+pub use param::value;
 pub use param::{Choice, Param, ParamError, ParamType, Scalar};
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 pub use serde;
-pub use typed::{Parameters, Recipe, ShaderEffect};
-pub use values::Values;

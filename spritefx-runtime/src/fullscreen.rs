@@ -1,12 +1,12 @@
 //! An effect over the whole viewport, with any buffers that it has.
 
 use crate::buffers::{self, Surface};
-use crate::draw::{Draw, Material, channel_size};
+use crate::material::{Draw, Material, channel_size};
 use crate::pipeline::Variant;
 use crate::staging::Staging;
 use crate::texture::Reading;
 use crate::{Blend, ColorSpace, Context, Dynamic, Error, Frame, Target, Texture, TextureOptions};
-use spritefx_core::layout::FrameUniform;
+use spritefx_core::abi::FrameUniform;
 use spritefx_core::{Effect, Input, Parameters, Pass, ShaderEffect, Source, Values};
 use std::collections::HashMap;
 use std::marker::PhantomData;

@@ -3,7 +3,7 @@
 use crate::regions::TAG_BITS;
 use crate::staging::Staging;
 use crate::{Context, Error, Sprite};
-use spritefx_core::layout::SPRITE_WORDS;
+use spritefx_core::abi::SPRITE_WORDS;
 use wgpu::BufferUsages;
 
 /// Sprites are packed this many at a time, in the processor's nearest cache, and then copied out

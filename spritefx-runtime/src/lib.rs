@@ -6,37 +6,34 @@
 mod batch;
 mod buffers;
 mod context;
-mod draw;
 mod error;
 mod frame;
 mod fullscreen;
-#[cfg(feature = "headless")]
-pub mod headless;
-#[cfg(feature = "egui")]
-mod inspector;
 mod instances;
+mod material;
 mod pipeline;
 mod regions;
-#[cfg(feature = "hot-reload")]
-mod reload;
 mod sprite;
 mod staging;
 mod target;
 mod texture;
+mod tools;
 
 pub use batch::SpriteBatch;
 pub use context::Context;
 pub use error::Error;
 pub use frame::{Camera, Frame, Mouse, YAxis};
 pub use fullscreen::FullscreenPass;
-#[cfg(feature = "egui")]
-pub use inspector::{inspect, inspect_values};
 pub use regions::Region;
-#[cfg(feature = "hot-reload")]
-pub use reload::{ReloadError, Reloader, Watcher};
 pub use sprite::Sprite;
 pub use target::{Blend, ColorSpace, Target};
 pub use texture::{Alpha, Texture, TextureOptions};
+#[cfg(feature = "headless")]
+pub use tools::headless;
+#[cfg(feature = "egui")]
+pub use tools::inspector::{inspect, inspect_values};
+#[cfg(feature = "hot-reload")]
+pub use tools::reload::{ReloadError, Reloader, Watcher};
 pub use wgpu;
 
 /// Stands for the effect's type in a [`SpriteBatch`] or [`FullscreenPass`] whose effect was

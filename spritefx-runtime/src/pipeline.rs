@@ -2,7 +2,7 @@
 
 use crate::context::{lock, view_dimension};
 use crate::{Blend, Context, Error, Target};
-use spritefx_core::{Effect, Shader, layout};
+use spritefx_core::{Effect, Shader, abi};
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -12,9 +12,9 @@ use std::sync::Arc;
 pub struct Variant {
     pub target: Target,
     pub blend: Blend,
-    /// The [`layout::output`] flags.
+    /// The [`abi::output`] flags.
     pub output: u32,
-    /// For each input, its [`layout::input`] flags and whether its format can be filtered.
+    /// For each input, its [`abi::input`] flags and whether its format can be filtered.
     pub inputs: Vec<(u32, bool)>,
     /// For sprites, the words of parameters that each one carries.
     pub instance_words: Option<usize>,
@@ -91,12 +91,12 @@ fn bind_group_layout(
         has_dynamic_offset: false,
         min_binding_size: None,
     };
-    let mut entries = [layout::FRAME_BINDING, layout::PARAMS_BINDING]
+    let mut entries = [abi::FRAME_BINDING, abi::PARAMS_BINDING]
         .map(|binding| entry(binding, ShaderStages::VERTEX_FRAGMENT, uniform))
         .to_vec();
     if variant.instance_words.is_some() {
         entries.push(entry(
-            layout::REGIONS_BINDING,
+            abi::REGIONS_BINDING,
             ShaderStages::VERTEX,
             texture(TextureSampleType::Uint, wgpu::TextureViewDimension::D2),
         ));
@@ -158,7 +158,7 @@ fn create(device: &wgpu::Device, effect: &Effect, shader: &Shader, variant: &Var
         .zip(&variant.inputs)
         .map(|(input, &(flags, _))| (input.binding, flags));
     let overrides: Vec<(String, f64)> = of_inputs
-        .chain([(layout::OUTPUT_OVERRIDE, variant.output)])
+        .chain([(abi::OUTPUT_OVERRIDE, variant.output)])
         .map(|(id, flags)| (id.to_string(), flags.into()))
         .collect();
     let constants: Vec<(&str, f64)> = overrides
@@ -171,7 +171,7 @@ fn create(device: &wgpu::Device, effect: &Effect, shader: &Shader, variant: &Var
     };
     let attributes = attributes(variant.instance_words.unwrap_or(0));
     let instances = variant.instance_words.map(|words| {
-        let array_stride = 4 * (layout::SPRITE_WORDS + words) as u64;
+        let array_stride = 4 * (abi::SPRITE_WORDS + words) as u64;
         Some(wgpu::VertexBufferLayout {
             array_stride,
             step_mode: wgpu::VertexStepMode::Instance,
@@ -193,7 +193,7 @@ fn create(device: &wgpu::Device, effect: &Effect, shader: &Shader, variant: &Var
         layout: Some(&device.create_pipeline_layout(&pipeline_layout)),
         vertex: wgpu::VertexState {
             module: &module,
-            entry_point: Some(layout::VERTEX_ENTRY),
+            entry_point: Some(abi::VERTEX_ENTRY),
             compilation_options: compilation_options.clone(),
             buffers: instances.as_slice(),
         },
@@ -208,7 +208,7 @@ fn create(device: &wgpu::Device, effect: &Effect, shader: &Shader, variant: &Var
         },
         fragment: Some(wgpu::FragmentState {
             module: &module,
-            entry_point: Some(layout::FRAGMENT_ENTRY),
+            entry_point: Some(abi::FRAGMENT_ENTRY),
             compilation_options,
             targets: &[Some(color)],
         }),

@@ -3,7 +3,7 @@
 use crate::context::descriptor;
 use crate::{Context, Error};
 use spritefx_core::Filter;
-use spritefx_core::layout::{MAX_REGIONS, REGIONS_PER_ROW};
+use spritefx_core::abi::{MAX_REGIONS, REGIONS_PER_ROW};
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU32, Ordering};
 

@@ -1,7 +1,7 @@
 //! Where and how one sprite is drawn.
 
 use crate::Region;
-use spritefx_core::layout::SPRITE_WORDS;
+use spritefx_core::abi::SPRITE_WORDS;
 
 /// One sprite. It is kept in the form that the GPU reads, so preparing it is a copy.
 #[repr(C)]

@@ -1,6 +1,6 @@
 //! What an effect is drawn into, and how it combines with what is there.
 
-use spritefx_core::layout::output;
+use spritefx_core::abi::output;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, TextureFormat};
 
 /// What the numbers in a texture or a target mean to the hardware. Shaders always compute on

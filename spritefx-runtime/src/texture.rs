@@ -4,7 +4,7 @@ use crate::context::{descriptor, lock, view_dimension};
 use crate::regions::{Coverage, Regions};
 use crate::target::flags;
 use crate::{ColorSpace, Context, Error, Region};
-use spritefx_core::layout::input;
+use spritefx_core::abi::input;
 use spritefx_core::{Dimension, Filter, Input, Wrap};
 use std::sync::{Arc, Mutex};
 

@@ -7,32 +7,16 @@
 //! `docs/architecture.md` describes each stage.
 
 mod analyze;
-mod annotation;
-mod bind;
-mod builtins;
-mod check;
-mod diagnostic;
-mod dialect;
-mod input;
-mod interface;
-mod limits;
+mod front;
 mod link;
-mod lower;
-mod names;
-mod padding;
-mod parse;
 mod pipeline;
-mod preprocess;
-mod session;
 mod source;
 mod stack;
 mod transform;
-mod tree;
-mod unit;
 mod write;
 
-pub use annotation::Origin;
-pub use diagnostic::{CompileError, Diagnostic, Location};
+pub use front::annotation::Origin;
+pub use source::{CompileError, Diagnostic, Location};
 
 use crate::{Effect, Param};
 use std::path::PathBuf;
@@ -108,7 +92,7 @@ pub struct Compiled {
     pub origins: Vec<Option<Origin>>,
     /// What was passed over, such as a Shadertoy export's sound.
     pub notes: Vec<String>,
-    padding: padding::Padding,
+    padding: front::padding::Padding,
 }
 
 impl Compiled {
@@ -137,7 +121,7 @@ pub fn compile(stages: &[ShaderSource], options: &Options) -> Result<Compiled, C
     std::thread::scope(|scope| {
         let builder = std::thread::Builder::new()
             .name("spritefx compiler".into())
-            .stack_size(limits::STACK_BYTES);
+            .stack_size(source::limits::STACK_BYTES);
         let thread = builder
             .spawn_scoped(scope, || pipeline::run(stages, options))
             .map_err(|error| failed(error.to_string()))?;

@@ -1,16 +1,18 @@
 //! Takes the files of an effect through every stage of the compiler.
 
-use super::analyze::analyze;
-use super::bind::Value;
-use super::diagnostic::{CompileError, Fault, Outcome, Reported};
-use super::interface::{Gathered, ParamId};
-use super::link::{Stage, sprite_words};
-use super::padding::Padding;
-use super::session::Session;
-use super::source::{FileId, Sources, Span};
-use super::stack::{Builder, Layer};
-use super::unit::Unit;
-use super::{Compiled, Options, ShaderSource, dialect, limits, names, transform, unit};
+use crate::compiler::analyze::analyze;
+use crate::compiler::front::bind::Value;
+use crate::compiler::front::glsl::session::Session;
+use crate::compiler::front::interface::{Gathered, ParamId};
+use crate::compiler::front::padding::Padding;
+use crate::compiler::front::unit::Unit;
+use crate::compiler::front::{dialect, names, unit};
+use crate::compiler::link::{Stage, sprite_words};
+use crate::compiler::source::{
+    CompileError, Fault, FileId, Outcome, Reported, Sources, Span, limits,
+};
+use crate::compiler::stack::{Builder, Layer};
+use crate::compiler::{Compiled, Options, ShaderSource, transform};
 use crate::{Buffer, Description, Effect, SizeOp};
 use std::path::Path;
 

@@ -1,12 +1,12 @@
 //! Decides which stages of a stack share a shader, and builds the passes and the sprite shader.
 
-use super::diagnostic::Outcome;
-use super::interface::Gathered;
-use super::link::{Stage, Surface, link, sprite_words};
-use super::session::Session;
-use super::write::{write_spirv, write_wgsl};
-use super::{Options, limits};
-use crate::{Buffer, BufferFormat, Pass, Shader, Source, layout};
+use crate::compiler::Options;
+use crate::compiler::front::glsl::session::Session;
+use crate::compiler::front::interface::Gathered;
+use crate::compiler::link::{Stage, Surface, link, sprite_words};
+use crate::compiler::source::{Outcome, limits};
+use crate::compiler::write::{write_spirv, write_wgsl};
+use crate::{Buffer, BufferFormat, Pass, Shader, Source, abi};
 
 /// One file of the stack: its passes in order, of which the last draws its picture.
 pub type Layer<'a> = Vec<Stage<'a>>;
@@ -119,7 +119,7 @@ impl Builder<'_, '_> {
             ));
         }
         let words = sprite_words(&self.gathered.params).len();
-        if words > layout::MAX_SPRITE_PARAM_WORDS {
+        if words > abi::MAX_SPRITE_PARAM_WORDS {
             let own = self.gathered.params.iter().filter(|param| !param.shared);
             let largest = own
                 .max_by_key(|param| param.ty.components())
@@ -128,7 +128,7 @@ impl Builder<'_, '_> {
             return Err(format!(
                 "each sprite would carry {words} numbers, and WebGL2 has room for {}; add `shared` to the `@param` of those that \
                  are the same for a whole batch, such as `{largest}`",
-                layout::MAX_SPRITE_PARAM_WORDS
+                abi::MAX_SPRITE_PARAM_WORDS
             ));
         }
         let stages = layers.concat();

@@ -1,9 +1,8 @@
 //! Hands a linked module to naga, which validates it and writes WGSL and SPIR-V.
 
-use super::diagnostic::Fault;
-use super::link::Linked;
-use super::lower::lower;
-use super::source::Span;
+use crate::compiler::front::glsl::lower::lower;
+use crate::compiler::link::Linked;
+use crate::compiler::source::{Fault, Span};
 use naga::back::{spv, wgsl};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 

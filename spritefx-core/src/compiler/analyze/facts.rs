@@ -1,7 +1,7 @@
 //! What is known of one scalar, and how arithmetic carries that knowledge.
 
 use crate::Scalar;
-use crate::compiler::tree::BinaryOp;
+use crate::compiler::front::glsl::tree::BinaryOp;
 use naga::MathFunction;
 
 /// The number in a variant is the axis: 0 for x, 1 for y.

@@ -1,13 +1,13 @@
 //! Runs a shader on [`Fact`]s in place of numbers, down every branch at once.
 
 use super::facts::Fact;
-use crate::compiler::builtins::Native;
-use crate::compiler::input::BuiltInput;
-use crate::compiler::tree::{
+use crate::compiler::front::glsl::builtins::Native;
+use crate::compiler::front::glsl::tree::{
     BinaryOp, Direction, Expr, FunctionId, Op, Program, Statement, Storage, TextureOp, Type,
     VariableId, each_expr, each_statement,
 };
-use crate::compiler::unit::Unit;
+use crate::compiler::front::input::BuiltInput;
+use crate::compiler::front::unit::Unit;
 
 /// Past this much work the analysis gives up, and the caller assumes the worst.
 const BUDGET: usize = 30_000;

@@ -4,8 +4,8 @@ mod facts;
 mod interpret;
 mod samples;
 
-use super::tree::Program;
-use super::unit::Unit;
+use crate::compiler::front::glsl::tree::Program;
+use crate::compiler::front::unit::Unit;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Behaviour {

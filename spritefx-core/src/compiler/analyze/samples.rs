@@ -1,7 +1,9 @@
 //! Counts the reads of channel 0 on the costliest path through a shader.
 
-use crate::compiler::tree::{Bound, Expr, FunctionId, Op, Program, Statement, TextureOp};
-use crate::compiler::unit::Unit;
+use crate::compiler::front::glsl::tree::{
+    Bound, Expr, FunctionId, Op, Program, Statement, TextureOp,
+};
+use crate::compiler::front::unit::Unit;
 
 struct Counter<'a> {
     unit: &'a Unit,

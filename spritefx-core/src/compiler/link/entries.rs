@@ -2,12 +2,12 @@
 
 use super::Linker;
 use super::varyings::{UINTS, Varyings, scalar, vectors};
-use crate::compiler::diagnostic::Outcome;
-use crate::compiler::input::BuiltInput;
-use crate::compiler::lower::Entries;
+use crate::compiler::front::glsl::lower::Entries;
+use crate::compiler::front::glsl::tree::{FunctionId, Sampler, Storage, Type};
+use crate::compiler::front::input::BuiltInput;
+use crate::compiler::source::Outcome;
 use crate::compiler::transform::Room;
-use crate::compiler::tree::{FunctionId, Sampler, Storage, Type};
-use crate::{Dimension, Param, Scalar, layout};
+use crate::{Dimension, Param, Scalar, abi};
 
 /// The scalars that a vertex can pass on besides the first vector: WebGL2 has 15 vectors.
 const VARYING_WORDS: usize = 56;
@@ -74,7 +74,7 @@ impl Linker<'_, '_> {
         self.declare(
             "regions",
             Type::Sampler(table),
-            Storage::Bound(layout::REGIONS_BINDING),
+            Storage::Bound(abi::REGIONS_BINDING),
         );
         self.checker.generated_items(include_str!("sprite.glsl"))?;
         let (_, atlas_flags) = self.atlas()?;

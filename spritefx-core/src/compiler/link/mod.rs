@@ -12,19 +12,18 @@ mod varyings;
 
 pub use entries::sprite_words;
 
-use super::analyze::Behaviour;
-use super::check::{Checker, Symbol};
-use super::diagnostic::{Outcome, Reported};
-use super::interface::Gathered;
-use super::lower::Entries;
-use super::session::Session;
-use super::source::Span;
-use super::tree::{
+use crate::abi::{self, input, output};
+use crate::compiler::analyze::Behaviour;
+use crate::compiler::front::glsl::check::{Checker, Symbol};
+use crate::compiler::front::glsl::lower::Entries;
+use crate::compiler::front::glsl::session::Session;
+use crate::compiler::front::glsl::tree::{
     Expr, Function, FunctionId, Program, Statement, Storage, Type, VariableId, each_expr,
     each_statement_mut,
 };
-use super::unit::Unit;
-use crate::layout::{self, input, output};
+use crate::compiler::front::interface::Gathered;
+use crate::compiler::front::unit::Unit;
+use crate::compiler::source::{Outcome, Reported, Span};
 use crate::{Input, Scalar, Source};
 use naga::{FastHashMap, FastHashSet};
 
@@ -83,9 +82,9 @@ const FLAGS: [(&str, u32); 19] = [
     ("OUTPUT_CUTOUT", output::CUTOUT),
     ("OUTPUT_MULTISAMPLED", output::MULTISAMPLED),
     ("OUTPUT_TRIM", output::TRIM),
-    ("REGIONS_PER_ROW", layout::REGIONS_PER_ROW),
-    ("MAX_REGIONS", layout::MAX_REGIONS),
-    ("MOST_PADDING", super::padding::MOST as u32),
+    ("REGIONS_PER_ROW", abi::REGIONS_PER_ROW),
+    ("MAX_REGIONS", abi::MAX_REGIONS),
+    ("MOST_PADDING", super::front::padding::MOST as u32),
 ];
 
 /// Links a copy of the session's program, so that other modules can be linked from the same units.
@@ -132,10 +131,10 @@ impl Linker<'_, '_> {
         self.declare(
             "output_flags",
             Type::UINT,
-            Storage::Override(layout::OUTPUT_OVERRIDE as u16),
+            Storage::Override(abi::OUTPUT_OVERRIDE as u16),
         );
         self.checker.generated_items(include_str!("common.glsl"))?;
-        self.bind("frame", layout::FRAME_BINDING)?;
+        self.bind("frame", abi::FRAME_BINDING)?;
         self.declare_params()?;
         match self.surface {
             Surface::Sprite => self.sprite_entries(),

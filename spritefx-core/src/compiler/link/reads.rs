@@ -2,14 +2,12 @@
 //! sprite's frame, or the stage before.
 
 use super::{Linker, Surface, TOP_DOWN};
-use crate::compiler::bind::Sampled;
-use crate::compiler::diagnostic::Outcome;
-use crate::compiler::limits;
-use crate::compiler::source::Span;
-use crate::compiler::tree::{
+use crate::compiler::front::bind::Sampled;
+use crate::compiler::front::glsl::tree::{
     FunctionId, Op, Sampler, Storage, TextureOp, Type, VariableId, each_expr, each_root_mut,
 };
-use crate::{Dimension, Input, Scalar, Source, layout};
+use crate::compiler::source::{Outcome, Span, limits};
+use crate::{Dimension, Input, Scalar, Source, abi};
 use std::collections::BTreeMap;
 
 /// The signature of a read, with its parameters named as the bodies below expect.
@@ -201,7 +199,7 @@ impl Linker<'_, '_> {
         let bindings = channel
             .into_iter()
             .chain(4..)
-            .map(|slot| layout::FIRST_TEXTURE_BINDING + 2 * slot);
+            .map(|slot| abi::FIRST_TEXTURE_BINDING + 2 * slot);
         let binding = bindings
             .into_iter()
             .find(|&binding| self.inputs.iter().all(|input| input.binding != binding))

@@ -1,13 +1,13 @@
 //! Gives each uniform of a stage its value: from the frame, the parameters' buffer, or the sprite.
 
 use super::{Linker, Surface};
-use crate::compiler::bind::Value;
-use crate::compiler::diagnostic::Outcome;
-use crate::compiler::input::BuiltInput;
-use crate::compiler::interface::ParamId;
-use crate::compiler::tree::{Op, VariableId, each_root_mut};
-use crate::compiler::unit::Unit;
-use crate::{Param, ParamType, Scalar, Source, layout};
+use crate::compiler::front::bind::Value;
+use crate::compiler::front::glsl::tree::{Op, VariableId, each_root_mut};
+use crate::compiler::front::input::BuiltInput;
+use crate::compiler::front::interface::ParamId;
+use crate::compiler::front::unit::Unit;
+use crate::compiler::source::Outcome;
+use crate::{Param, ParamType, Scalar, Source, abi};
 use naga::{FastHashMap, FastHashSet};
 
 /// Gives the GLSL for one `uint` of a sprite's parameters, by its word in the uniform struct.
@@ -104,7 +104,7 @@ impl Linker<'_, '_> {
         self.checker.generated_items(&format!(
             "struct Params {{ {members} }}; uniform Params params;"
         ))?;
-        self.bind("params", layout::PARAMS_BINDING)
+        self.bind("params", abi::PARAMS_BINDING)
     }
 
     fn is_in_buffer(&self, param: &Param) -> bool {

@@ -1,8 +1,8 @@
 //! The values that the vertex stage passes to the fragment stage, and the work moved there.
 
 use super::Linker;
+use crate::compiler::front::glsl::tree::{FunctionId, Type, VariableId};
 use crate::compiler::transform::{Room, hoist};
-use crate::compiler::tree::{FunctionId, Type, VariableId};
 
 /// Parameters that hold `count` scalars, four to a vector. `types` names one to four of them.
 pub fn vectors(qualifier: &str, types: [&str; 4], name: &str, count: usize) -> String {

@@ -1,7 +1,7 @@
 //! Bakes in what never changes: parameters fixed at their defaults, and variables that keep a
 //! constant first value. Branches that then cannot run are dropped.
 
-use crate::compiler::tree::{
+use crate::compiler::front::glsl::tree::{
     Block, Expr, FunctionId, Op, Program, Statement, VariableId, Words, each_root_mut,
     each_statement_mut, evaluate,
 };

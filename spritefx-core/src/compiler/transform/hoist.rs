@@ -2,8 +2,8 @@
 //! the same across a sprite, and those that vary linearly across it.
 
 use crate::Scalar;
-use crate::compiler::builtins::Native;
-use crate::compiler::tree::{
+use crate::compiler::front::glsl::builtins::Native;
+use crate::compiler::front::glsl::tree::{
     BinaryOp, Direction, Expr, FunctionId, Op, Program, Statement, Storage, VariableId, each_expr,
     each_root_mut, each_statement,
 };

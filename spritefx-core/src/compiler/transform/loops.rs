@@ -6,7 +6,7 @@
 //! the limit by a constant that can neither overflow past it nor round away.
 
 use crate::Scalar;
-use crate::compiler::tree::{
+use crate::compiler::front::glsl::tree::{
     BinaryOp, Bound, Expr, FunctionId, Loop, Op, Program, Statement, Storage, VariableId,
     each_expr, each_statement_mut,
 };

@@ -1,11 +1,12 @@
 //! Copies each function that takes samplers once for each set that it is called with. After this,
 //! the first operand of every texture operation is a sampler of [`Sampled`].
 
-use crate::compiler::bind::Sampled;
-use crate::compiler::diagnostic::Outcome;
-use crate::compiler::limits;
-use crate::compiler::session::Session;
-use crate::compiler::tree::{Expr, FunctionId, Op, Program, Type, VariableId, each_root_mut};
+use crate::compiler::front::bind::Sampled;
+use crate::compiler::front::glsl::session::Session;
+use crate::compiler::front::glsl::tree::{
+    Expr, FunctionId, Op, Program, Type, VariableId, each_root_mut,
+};
+use crate::compiler::source::{Outcome, limits};
 use naga::FastHashMap;
 
 /// A uniform, and the path from it to something that holds samplers.

@@ -1,0 +1,154 @@
+//! `// @…` comments: finds what each one is about, and reads it.
+//!
+//! A comment after code is about the declaration on its line; one on a line of its own is about
+//! the declaration that follows.
+
+mod origin;
+mod param;
+mod words;
+
+pub use origin::Origin;
+pub use param::{read_param, read_transition_default};
+pub use words::{Sampling, read_sampling};
+
+use super::glsl::check::{Interface, InterfaceKind};
+use super::glsl::preprocess::{Comment, is_blank};
+use super::glsl::tree::VariableId;
+use crate::compiler::source::{Fault, Faults, closest};
+
+const KEYWORDS: [&str; 11] = [
+    "param", "texture", "input", "group", "padding", "buffer", "common", "channel0", "channel1",
+    "channel2", "channel3",
+];
+
+/// The word after a comment's `@`, and the text after that.
+fn first_word(text: &str) -> Option<(&str, &str)> {
+    let text = text
+        .trim_start_matches(|c| is_blank(c) || c == '/' || c == '*')
+        .strip_prefix('@')?;
+    Some(
+        text.split_at(
+            text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+                .unwrap_or(text.len()),
+        ),
+    )
+}
+
+/// The keyword of an annotation, in lower case, and the text after it.
+pub fn keyword(text: &str) -> Option<(&'static str, &str)> {
+    let (word, rest) = first_word(text)?;
+    Some((
+        KEYWORDS
+            .into_iter()
+            .find(|keyword| keyword.eq_ignore_ascii_case(word))?,
+        rest,
+    ))
+}
+
+/// An annotation of one uniform. The keyword of a gl-transitions default is `=`.
+#[derive(Clone, Copy)]
+pub struct Attached<'a, 's> {
+    pub keyword: &'static str,
+    pub rest: &'s str,
+    pub comment: &'a Comment<'s>,
+    /// Whether it is about no other uniform.
+    pub alone: bool,
+}
+
+/// The uniforms that a comment is about.
+fn subjects<'a>(comment: &Comment<'_>, interface: &'a [Interface]) -> &'a [Interface] {
+    let token = comment.position.saturating_sub(comment.trailing.into());
+    let first = interface.partition_point(|variable| variable.tokens.end <= token);
+    let declaration = &interface[first
+        ..interface
+            .partition_point(|variable| variable.tokens.start <= token)
+            .max(first)];
+    let before = declaration.partition_point(|variable| variable.position <= token);
+    match declaration.first() {
+        Some(variable) if variable.kind != InterfaceKind::Uniform => &[],
+        Some(_) if comment.trailing => &declaration[..before],
+        Some(variable) if variable.tokens.start == token => declaration,
+        _ => declaration
+            .get(before.saturating_sub(1)..before)
+            .unwrap_or(&[]),
+    }
+}
+
+/// Finds the annotation of each uniform. `defaults` also takes `// = value`.
+pub fn attach<'a, 's>(
+    comments: &'a [Comment<'s>],
+    interface: &[Interface],
+    defaults: bool,
+    faults: &mut Faults,
+) -> naga::FastHashMap<VariableId, Attached<'a, 's>> {
+    let mut attached = naga::FastHashMap::<_, Attached<'a, 's>>::default();
+    for comment in comments {
+        let subjects = subjects(comment, interface);
+        let default = comment
+            .text
+            .trim_start()
+            .strip_prefix('=')
+            .filter(|_| defaults && comment.trailing);
+        let (keyword, rest) = match (keyword(comment.text), default) {
+            (Some((keyword @ ("param" | "texture" | "input"), rest)), _) => (keyword, rest),
+            (None, Some(rest)) => ("=", rest),
+            (None, None) if !subjects.is_empty() => {
+                let misspelt = first_word(comment.text)
+                    .and_then(|(word, _)| Some((word, closest(word, KEYWORDS)?)));
+                if let Some((word, meant)) = misspelt {
+                    let fault = Fault::new(
+                        comment.span_of(word),
+                        format!("unknown annotation `@{word}`"),
+                    );
+                    faults.report(fault.help(Some(format!("did you mean `@{meant}`?"))));
+                }
+                continue;
+            }
+            _ => continue,
+        };
+        // `@param` also documents functions, so away from a uniform only a real one is an error.
+        if subjects.is_empty() && keyword == "param" && param::looks_meant(rest) {
+            let help = "put it after `uniform TYPE NAME;`, or on the line above";
+            faults.report(
+                Fault::new(comment.span, "this `@param` is not on a uniform")
+                    .help(Some(help.into())),
+            );
+        }
+        // In `uniform float a /* … */, b; // …` each comment takes the names since the last one.
+        let free = subjects
+            .iter()
+            .rev()
+            .take_while(|variable| !attached.contains_key(&variable.id))
+            .count();
+        if let Some(taken) = subjects.last().filter(|_| free == 0 && keyword != "=") {
+            let fault = Fault::new(comment.span, "this uniform already has an annotation");
+            faults.report(fault.related(attached[&taken.id].comment.span, "the first one"));
+        }
+        for variable in &subjects[subjects.len() - free..] {
+            attached.insert(
+                variable.id,
+                Attached {
+                    keyword,
+                    rest,
+                    comment,
+                    alone: free == 1,
+                },
+            );
+        }
+    }
+    attached
+}
+
+/// Each `@group`, with the position of the first token that it covers.
+pub fn groups(comments: &[Comment<'_>]) -> Vec<(usize, String)> {
+    let group = |comment: &Comment<'_>| match keyword(comment.text)? {
+        ("group", rest) => {
+            let label = words::Words::new(comment, rest)
+                .ok()
+                .and_then(|words| words.label);
+            Some((comment.position, label.unwrap_or(rest.trim()).to_owned()))
+        }
+        _ => None,
+    };
+    comments.iter().filter_map(group).collect()
+}

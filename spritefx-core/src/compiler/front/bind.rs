@@ -1,0 +1,428 @@
+//! Decides what each uniform of a shader is: a built-in input, a parameter or a texture.
+
+use super::annotation::{self, Attached, Origin};
+use super::dialect::{PassPlan, Role, Wire, WireSource};
+use super::glsl::check::{Interface, InterfaceKind};
+use super::glsl::session::Session;
+use super::glsl::tree::{Storage, Type, VariableId};
+use super::input::{BuiltInput, NAMED};
+use super::interface::{Gathered, ParamId, blank_param};
+use super::names;
+use crate::compiler::source::{Fault, limits};
+use crate::{Filter, ParamType, Scalar, Source, Wrap};
+use naga::FastHashMap;
+
+/// A uniform, or one field of a uniform struct, and where its value comes from.
+#[derive(Clone)]
+pub struct Binding {
+    pub variable: VariableId,
+    /// From the variable to the field, as `.lights[1].color`; empty for the whole variable.
+    pub path: String,
+    pub value: Value,
+}
+
+#[derive(Clone, Copy)]
+pub enum Value {
+    Input(BuiltInput),
+    Param(ParamId),
+}
+
+impl Value {
+    pub fn input(self) -> Option<BuiltInput> {
+        if let Self::Input(input) = self {
+            Some(input)
+        } else {
+            None
+        }
+    }
+}
+
+/// One sampler, and what it reads.
+#[derive(Clone)]
+pub struct Sampled {
+    pub variable: VariableId,
+    /// The uniform array or struct that it is part of, and the path to it there.
+    pub within: (VariableId, String),
+    pub source: Source,
+    pub filter: Option<Filter>,
+    pub wrap: Option<Wrap>,
+    pub upright: bool,
+}
+
+pub struct Bound {
+    pub bindings: Vec<Binding>,
+    pub samplers: Vec<Sampled>,
+    pub channels: [Source; 4],
+}
+
+pub struct Binder<'a, 's> {
+    session: &'a mut Session<'s>,
+    pass: &'a PassPlan<'s>,
+    gathered: &'a mut Gathered,
+    first_buffer: u32,
+    roles: FastHashMap<&'a str, &'a Role>,
+    spare_channels: std::slice::Iter<'a, u32>,
+    groups: Vec<(usize, String)>,
+    bound: Bound,
+}
+
+impl<'a, 's> Binder<'a, 's> {
+    pub fn new(
+        session: &'a mut Session<'s>,
+        pass: &'a PassPlan<'s>,
+        gathered: &'a mut Gathered,
+        first_buffer: u32,
+    ) -> Self {
+        Self {
+            session,
+            pass,
+            gathered,
+            first_buffer,
+            roles: pass
+                .dialect
+                .roles
+                .iter()
+                .map(|(name, role)| (name.as_str(), role))
+                .collect(),
+            spare_channels: pass.dialect.spare_channels.iter(),
+            groups: annotation::groups(&pass.text.comments),
+            bound: Bound {
+                bindings: Vec::new(),
+                samplers: Vec::new(),
+                channels: [0, 1, 2, 3].map(Source::Texture),
+            },
+        }
+    }
+
+    /// `provided` are the dialect's own uniforms, and `declared` the shader's.
+    pub fn bind(mut self, provided: &[Interface], declared: &[Interface]) -> Bound {
+        let comments = &self.pass.text.comments;
+        let defaults = self.pass.dialect.comment_defaults;
+        let attached = annotation::attach(comments, declared, defaults, &mut self.session.faults);
+        for variable in provided.iter().chain(declared) {
+            let result = match variable.kind {
+                _ if self.session.faults.is_full() => break,
+                InterfaceKind::Uniform => {
+                    self.uniform(variable, attached.get(&variable.id).copied())
+                }
+                InterfaceKind::Input => self.varying(variable.id),
+                InterfaceKind::Output => Ok(()),
+            };
+            if let Err(fault) = result {
+                self.session.faults.report(fault);
+            }
+        }
+        self.bound
+    }
+
+    fn fault(&self, id: VariableId, message: impl Into<String>) -> Fault {
+        let span = self.session.program[id].span;
+        let is_generated = self
+            .session
+            .sources
+            .file_at(span.start)
+            .is_none_or(|file| file.generated);
+        Fault::new(if is_generated { self.pass.span } else { span }, message)
+    }
+
+    fn input(&mut self, variable: VariableId, input: BuiltInput) -> Result<(), Fault> {
+        self.bound.bindings.push(Binding {
+            variable,
+            path: String::new(),
+            value: Value::Input(input),
+        });
+        Ok(())
+    }
+
+    fn varying(&mut self, id: VariableId) -> Result<(), Fault> {
+        let variable = &self.session.program[id];
+        let name = variable.name.to_lowercase();
+        match variable.ty {
+            Type::VEC2 => self.input(id, BuiltInput::Uv),
+            Type::Vector(Scalar::Float, 3 | 4) if name.contains("col") || name.contains("tint") => {
+                self.input(id, BuiltInput::White)
+            }
+            Type::Vector(Scalar::Float, 3 | 4) if name.contains("tex") || name.contains("uv") => {
+                self.input(id, BuiltInput::Uv)
+            }
+            // The linker refuses it if it is read.
+            _ => Ok(()),
+        }
+    }
+
+    fn uniform(
+        &mut self,
+        variable: &Interface,
+        attached: Option<Attached<'_, 's>>,
+    ) -> Result<(), Fault> {
+        let id = variable.id;
+        let program = &self.session.program;
+        let name = program[id].name.clone();
+        let ty = program[id].ty;
+        let is_sampler = matches!(
+            program.types.array(ty).map_or(ty, |(element, _)| element),
+            Type::Sampler(_)
+        );
+        match (attached, self.roles.get(&*name).copied()) {
+            (
+                Some(
+                    attached @ Attached {
+                        keyword: "input", ..
+                    },
+                ),
+                _,
+            ) => return self.annotated_input(id, attached),
+            (
+                Some(Attached {
+                    keyword: "texture",
+                    comment,
+                    ..
+                }),
+                _,
+            ) if !is_sampler => {
+                return Err(Fault::new(
+                    comment.span,
+                    format!(
+                        "`@texture` needs a sampler, but `{name}` is a `{}`",
+                        program.types.name(ty)
+                    ),
+                ));
+            }
+            (
+                Some(Attached {
+                    keyword: "param",
+                    comment,
+                    ..
+                }),
+                _,
+            ) if program.types.param_type(ty).is_none() => {
+                let help = if is_sampler {
+                    "write `@texture`"
+                } else {
+                    "each field is a parameter without one"
+                };
+                return Err(Fault::new(
+                    comment.span,
+                    format!("a `{}` cannot have a `@param`", program.types.name(ty)),
+                )
+                .help(Some(help.into())));
+            }
+            (None, Some(&Role::Input(input))) if input.fits(ty, &program.types) => {
+                return self.input(id, input);
+            }
+            (None, Some(Role::Texture(wire))) if matches!(ty, Type::Sampler(_)) => {
+                return self.sampler(id, String::new(), ty, wire);
+            }
+            (None, Some(Role::Param(param))) if program.types.param_type(ty) == Some(param.ty) => {
+                return self.add_param(id, String::new(), param.clone(), None);
+            }
+            _ => {}
+        }
+        self.fields(variable, attached, String::new(), ty, &mut 0)
+    }
+
+    fn annotated_input(&mut self, id: VariableId, attached: Attached<'_, 's>) -> Result<(), Fault> {
+        let sampling = annotation::read_sampling(attached.comment, attached.rest, true)?;
+        let word = sampling.subject.unwrap_or_default();
+        let program = &self.session.program;
+        let wanted = names::snake_case(word);
+        let ty = program[id].ty;
+        let channel = (0..4).find(|index| wanted == format!("channel{index}"));
+        match (NAMED.iter().find(|(name, _)| *name == wanted), channel) {
+            (Some(&(_, input)), _) if input.fits(ty, &program.types) => self.input(id, input),
+            (_, Some(channel)) if matches!(ty, Type::Sampler(_)) => self.sampler(
+                id,
+                String::new(),
+                ty,
+                &Wire {
+                    filter: sampling.filter,
+                    wrap: sampling.wrap,
+                    ..Wire::new(WireSource::Channel(channel))
+                },
+            ),
+            (None, None) => {
+                let names = NAMED.map(|(name, _)| name);
+                let fault =
+                    Fault::new(attached.comment.span, format!("there is no input `{word}`"))
+                        .suggest(word, names);
+                Err(fault.note(format!(
+                    "the inputs are {}, and channel0 to channel3",
+                    names.join(", ")
+                )))
+            }
+            _ => Err(Fault::new(
+                attached.comment.span,
+                format!(
+                    "a `{}` cannot hold the input `{wanted}`",
+                    program.types.name(ty)
+                ),
+            )),
+        }
+    }
+
+    /// Binds each plain value and sampler inside a uniform. `first` counts the components so far.
+    fn fields(
+        &mut self,
+        variable: &Interface,
+        attached: Option<Attached<'_, 's>>,
+        path: String,
+        ty: Type,
+        first: &mut usize,
+    ) -> Result<(), Fault> {
+        let types = &self.session.program.types;
+        let uniform = format!("{}{path}", self.session.program[variable.id].name);
+        if let Some(plain) = types.param_type(ty) {
+            *first += plain.components();
+            let initial = variable
+                .initial
+                .as_ref()
+                .map(|words| words[*first - plain.components()..*first].to_vec());
+            return self.param(variable, attached, (uniform, path), plain, initial);
+        }
+        if let Type::Sampler(_) = ty {
+            let texture = attached.filter(|attached| attached.keyword == "texture");
+            let sampling = texture
+                .map(|texture| annotation::read_sampling(texture.comment, texture.rest, false))
+                .transpose()?;
+            let source = match &sampling {
+                Some(sampling) => WireSource::Named {
+                    uniform,
+                    label: sampling.label.map(str::to_owned),
+                    file: String::new(),
+                },
+                None => self
+                    .spare_channels
+                    .next()
+                    .map_or(WireSource::Unannotated(uniform), |&channel| {
+                        WireSource::Channel(channel)
+                    }),
+            };
+            let annotation::Sampling { filter, wrap, .. } = sampling.unwrap_or_default();
+            return self.sampler(
+                variable.id,
+                path,
+                ty,
+                &Wire {
+                    filter,
+                    wrap,
+                    ..Wire::new(source)
+                },
+            );
+        }
+        let steps: Vec<(String, Type)> = match types.array(ty) {
+            Some((element, length)) => (0..length)
+                .map(|index| (format!("[{index}]"), element))
+                .collect(),
+            None => types
+                .members(ty)
+                .iter()
+                .map(|member| (format!(".{}", member.name), member.ty))
+                .collect(),
+        };
+        steps.into_iter().try_for_each(|(step, part)| {
+            self.fields(variable, attached, format!("{path}{step}"), part, first)
+        })
+    }
+
+    fn param(
+        &mut self,
+        variable: &Interface,
+        attached: Option<Attached<'_, 's>>,
+        (uniform, path): (String, String),
+        ty: ParamType,
+        initial: Option<Vec<u32>>,
+    ) -> Result<(), Fault> {
+        let mut param = blank_param(&uniform, ty);
+        if initial
+            .iter()
+            .flatten()
+            .any(|&word| !ty.scalar.decode(word).is_finite())
+        {
+            return Err(self.fault(
+                variable.id,
+                format!("the default of `{uniform}` is not a finite number"),
+            ));
+        }
+        param.default = initial.map_or(param.default, Into::into);
+        let covering = self
+            .groups
+            .partition_point(|(position, _)| *position <= variable.position);
+        param.group = self.groups[..covering]
+            .last()
+            .map_or("", |(_, label)| label)
+            .to_owned()
+            .into();
+        let sources = &self.session.sources;
+        let origin = match attached {
+            Some(attached) => {
+                let read = if attached.keyword == "=" {
+                    annotation::read_transition_default
+                } else {
+                    annotation::read_param
+                };
+                Origin::new(sources, read(attached, &mut param)?).filter(|_| attached.alone)
+            }
+            None => Origin::for_new_annotation(sources, self.session.program[variable.id].span)
+                .filter(|_| path.is_empty()),
+        };
+        self.add_param(variable.id, path, param, origin)
+    }
+
+    fn add_param(
+        &mut self,
+        variable: VariableId,
+        path: String,
+        param: crate::Param,
+        origin: Option<Origin>,
+    ) -> Result<(), Fault> {
+        let id = self
+            .gathered
+            .add_param(param, origin)
+            .map_err(|message| self.fault(variable, message))?;
+        self.bound.bindings.push(Binding {
+            variable,
+            path,
+            value: Value::Param(id),
+        });
+        Ok(())
+    }
+
+    fn sampler(
+        &mut self,
+        id: VariableId,
+        path: String,
+        ty: Type,
+        wire: &Wire,
+    ) -> Result<(), Fault> {
+        if self.bound.samplers.len() > limits::TEXTURES * limits::PASSES {
+            return Err(self.fault(
+                id,
+                format!("a shader reads at most {} textures", limits::TEXTURES),
+            ));
+        }
+        let source = self
+            .gathered
+            .source(wire, self.first_buffer)
+            .map_err(|message| self.fault(id, message))?;
+        let program = &mut self.session.program;
+        let name = program[id].name.clone();
+        let span = program[id].span;
+        if let Some(channel) = (0..4).find(|index| *name == format!("iChannel{index}")) {
+            self.bound.channels[channel] = source;
+        }
+        let variable = if path.is_empty() {
+            id
+        } else {
+            program.add_variable(&format!("{name}{path}"), ty, Storage::Uniform, span)
+        };
+        self.bound.samplers.push(Sampled {
+            variable,
+            within: (id, path),
+            source,
+            filter: wire.filter,
+            wrap: wire.wrap,
+            upright: wire.upright,
+        });
+        Ok(())
+    }
+}

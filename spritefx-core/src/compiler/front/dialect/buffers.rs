@@ -1,0 +1,160 @@
+//! GLSL files that name each other: `@buffer A "trail.glsl"` and `@common "shared.glsl"` in the
+//! image's file, and `@channel0 A` in any of them.
+
+use super::{PassPlan, Plan, Role, Wire, WireSource, general};
+use crate::compiler::front::annotation::{Sampling, keyword, read_sampling};
+use crate::compiler::front::glsl::preprocess::{Comment, Preprocessed, preprocess};
+use crate::compiler::front::glsl::session::{Language, Session};
+use crate::compiler::source::{Fault, FileId, Outcome};
+use crate::{Buffer, BufferFormat, Filter, Wrap};
+use std::borrow::Cow;
+
+/// A buffer as Shadertoy has them.
+pub const BUFFER: Buffer = Buffer {
+    persistent: true,
+    format: BufferFormat::Float32,
+    width: Cow::Borrowed(&[]),
+    height: Cow::Borrowed(&[]),
+};
+
+fn load(
+    session: &mut Session<'_>,
+    from: FileId,
+    comment: &Comment<'_>,
+    name: &str,
+) -> Outcome<FileId> {
+    session
+        .sources
+        .load_beside(from, name)
+        .map_err(|message| session.faults.error(comment.span_of(name), message))
+}
+
+/// The annotations with a keyword, read.
+fn annotations<'a, 's>(
+    session: &mut Session<'s>,
+    text: &'a Preprocessed<'s>,
+    wanted: &str,
+) -> Outcome<Vec<(&'a Comment<'s>, Sampling<'s>)>> {
+    let found = text.comments.iter().filter_map(|comment| {
+        Some((
+            comment,
+            keyword(comment.text).filter(|found| found.0 == wanted)?.1,
+        ))
+    });
+    found
+        .map(|(comment, rest)| {
+            Ok((
+                comment,
+                read_sampling(comment, rest, true).map_err(|fault| session.faults.report(fault))?,
+            ))
+        })
+        .collect()
+}
+
+pub fn common<'s>(
+    session: &mut Session<'s>,
+    image: FileId,
+    text: &Preprocessed<'s>,
+) -> Outcome<Option<FileId>> {
+    match annotations(session, text, "common")?[..] {
+        [] => Ok(None),
+        [
+            (
+                comment,
+                Sampling {
+                    label: Some(name),
+                    subject: None,
+                    ..
+                },
+            ),
+        ] => load(session, image, comment, name).map(Some),
+        [.., (comment, _)] => Err(session
+            .faults
+            .error(comment.span, "expected one `// @common \"file.glsl\"`")),
+    }
+}
+
+pub fn plan<'s>(
+    session: &mut Session<'s>,
+    image: FileId,
+    common: Option<FileId>,
+    text: Preprocessed<'s>,
+    language: Language,
+) -> Outcome<Plan<'s>> {
+    let mut files: Vec<(String, FileId)> = Vec::new();
+    for (comment, buffer) in annotations(session, &text, "buffer")? {
+        let letter = buffer.subject.unwrap_or_default().to_ascii_uppercase();
+        let is_new = matches!(&*letter, "A" | "B" | "C" | "D")
+            && files.iter().all(|(other, _)| *other != letter);
+        let Some(name) = buffer.label.filter(|_| is_new) else {
+            return Err(session.faults.error(
+                comment.span,
+                "expected `// @buffer A \"file.glsl\"`, once for each of A to D",
+            ));
+        };
+        files.push((letter, load(session, image, comment, name)?));
+    }
+    files.sort_by(|left, right| left.0.cmp(&right.0));
+
+    let mut passes = Vec::new();
+    for (&(_, file), index) in files.iter().zip(0..) {
+        let text = preprocess(session, &[common.as_slice(), &[file]].concat(), language)?;
+        passes.push((text, file, Some(index)));
+    }
+    passes.push((text, image, None));
+    let passes = passes.into_iter().map(|(text, file, target)| {
+        let mut dialect = general(&text);
+        for index in 0..4 {
+            for (comment, sampling) in annotations(session, &text, &format!("channel{index}"))? {
+                let wire = wire(index, comment, &sampling, &files)
+                    .map_err(|fault| session.faults.report(fault))?;
+                dialect
+                    .roles
+                    .push((format!("iChannel{index}"), Role::Texture(wire)));
+            }
+        }
+        Ok(PassPlan {
+            text,
+            language,
+            dialect,
+            target,
+            span: session.sources[file].beginning(),
+        })
+    });
+    Ok(Plan {
+        passes: passes.collect::<Outcome<_>>()?,
+        buffers: vec![BUFFER; files.len()],
+    })
+}
+
+fn wire(
+    channel: u32,
+    comment: &Comment<'_>,
+    sampling: &Sampling<'_>,
+    files: &[(String, FileId)],
+) -> Result<Wire, Fault> {
+    let &Sampling { filter, wrap, .. } = sampling;
+    let Some(letter) = sampling.subject.or(sampling.label) else {
+        return Ok(Wire {
+            filter,
+            wrap,
+            ..Wire::new(WireSource::Channel(channel))
+        });
+    };
+    let Some(index) = files
+        .iter()
+        .position(|(other, _)| other.eq_ignore_ascii_case(letter))
+    else {
+        let help = "declare one of A to D in the image's file, as `// @buffer A \"file.glsl\"`";
+        return Err(Fault::new(
+            comment.span_of(letter),
+            format!("there is no buffer `{letter}`"),
+        )
+        .help(Some(help.into())));
+    };
+    Ok(Wire {
+        filter: filter.or(Some(Filter::Linear)),
+        wrap: wrap.or(Some(Wrap::Clamp)),
+        ..Wire::new(WireSource::Buffer(index as u32))
+    })
+}

@@ -1,0 +1,232 @@
+//! A Shadertoy JSON export. The API spells an input's fields `ctype` and `src`; the site, `type`
+//! and `filepath`.
+
+use super::buffers::BUFFER;
+use super::{PassPlan, Plan, Role, Wire, WireSource, read_json, shadertoy};
+use crate::compiler::front::glsl::preprocess::preprocess;
+use crate::compiler::front::glsl::session::{Language, Session};
+use crate::compiler::source::{Fault, FileId, Outcome, Span};
+use crate::{Filter, Wrap};
+use serde_json::Value;
+
+/// The ids of buffers A to D in the API, and on the site.
+const BUFFER_IDS: [[&str; 2]; 4] = [
+    ["257", "4dXGR8"],
+    ["258", "XsXGR8"],
+    ["259", "4sXGR8"],
+    ["260", "XdfGR8"],
+];
+
+fn text(value: &Value) -> String {
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
+}
+
+fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn kind(input: &Value) -> &str {
+    input["ctype"]
+        .as_str()
+        .or(input["type"].as_str())
+        .unwrap_or_default()
+}
+
+/// A buffer pass's place among A to D.
+fn order(pass: &Value) -> usize {
+    let id = text(&pass["outputs"][0]["id"]);
+    let by_name = pass["name"].as_str().and_then(|name| {
+        [" A", " B", " C", " D"]
+            .iter()
+            .position(|letter| name.ends_with(letter))
+    });
+    by_name
+        .or(BUFFER_IDS.iter().position(|ids| ids.contains(&&*id)))
+        .unwrap_or(BUFFER_IDS.len())
+}
+
+pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
+    let json = session.sources[file].text;
+    let name = session.sources[file].name.clone();
+    let root = read_json(session, file, json, "the export")?;
+    let mut refuse = |cause: String| {
+        session
+            .faults
+            .error(Span::default(), format!("`{name}` {cause}"))
+    };
+    let shader = only_shader(&root).map_err(&mut refuse)?;
+    let (buffers, common, image) = sort_passes(items(&shader["renderpass"])).map_err(refuse)?;
+    if items(&shader["renderpass"])
+        .iter()
+        .any(|pass| pass["type"] == "sound")
+    {
+        session.notes.push(format!(
+            "`{name}` has a sound pass, which is left out: spritefx plays no sound"
+        ));
+    }
+    let add_code = |session: &mut Session<'s>, pass: &Value| {
+        let title = pass["name"]
+            .as_str()
+            .filter(|title| !title.is_empty())
+            .unwrap_or(pass["type"].as_str().unwrap_or("image"));
+        session.sources.add_text(
+            &format!("{name}#{title}"),
+            pass["code"].as_str().unwrap_or_default(),
+        )
+    };
+    let common = common.map(|pass| add_code(session, pass));
+
+    // The image chooses first, so that its media are on the channels where it reads them.
+    let mut media: [Option<String>; 4] = Default::default();
+    let mut passes = Vec::new();
+    for (pass, target) in [(image, None)]
+        .into_iter()
+        .chain(buffers.iter().copied().zip((0..).map(Some)))
+    {
+        let mut samplers = ["sampler2D"; 4];
+        let mut wires = [0; 4].map(|_| Wire::new(WireSource::Nothing));
+        for input in items(&pass["inputs"]) {
+            let Some(channel) = input["channel"]
+                .as_u64()
+                .filter(|&channel| channel < 4)
+                .map(|channel| channel as usize)
+            else {
+                let fault = Fault::new(
+                    Span::default(),
+                    format!(
+                        "`{name}` has an input on channel {}; there are 0 to 3",
+                        input["channel"]
+                    ),
+                );
+                return Err(session.faults.report(fault));
+            };
+            samplers[channel] = match kind(input) {
+                "cubemap" => "samplerCube",
+                "volume" => "sampler3D",
+                _ => "sampler2D",
+            };
+            wires[channel] = wire(input, channel, &buffers, &mut media);
+        }
+        let mut dialect = shadertoy::dialect(samplers);
+        dialect.roles.extend(
+            wires
+                .into_iter()
+                .enumerate()
+                .map(|(channel, wire)| (format!("iChannel{channel}"), Role::Texture(wire))),
+        );
+        let code = add_code(session, pass);
+        let text = preprocess(
+            session,
+            &[common.as_slice(), &[code]].concat(),
+            Language::ES_300,
+        )?;
+        passes.push(PassPlan {
+            text,
+            language: Language::ES_300,
+            dialect,
+            target,
+            span: session.sources[code].beginning(),
+        });
+    }
+    passes.rotate_left(1);
+    Ok(Plan {
+        passes,
+        buffers: vec![BUFFER; buffers.len()],
+    })
+}
+
+fn only_shader(root: &Value) -> Result<&Value, String> {
+    let shader = match root
+        .as_array()
+        .or(root["shaders"].as_array())
+        .map(Vec::as_slice)
+    {
+        Some([only]) => only,
+        Some(several) => {
+            return Err(format!(
+                "holds {} shaders; export one at a time",
+                several.len()
+            ));
+        }
+        None => root,
+    };
+    Ok(shader.get("Shader").unwrap_or(shader))
+}
+
+/// The buffers in running order, Common, and the image.
+fn sort_passes(passes: &[Value]) -> Result<(Vec<&Value>, Option<&Value>, &Value), String> {
+    let of_type = |wanted: &'static str| passes.iter().filter(move |pass| pass["type"] == wanted);
+    if of_type("cubemap").next().is_some() {
+        return Err(
+            "has a cube-map pass, which spritefx does not run; cube maps work only as textures that you bind".into()
+        );
+    }
+    let Some(image) = of_type("image").next() else {
+        return Err(match of_type("sound").next() {
+            Some(_) => "has only a sound pass, and spritefx plays no sound".into(),
+            None => "is not a Shadertoy export: its `renderpass` list has no pass of type `image`"
+                .into(),
+        });
+    };
+    let mut buffers: Vec<&Value> = of_type("buffer").collect();
+    buffers.sort_by_key(|pass| order(pass));
+    if buffers.len() > BUFFER_IDS.len() {
+        return Err(format!("has {} buffers; there are A to D", buffers.len()));
+    }
+    Ok((buffers, of_type("common").next(), image))
+}
+
+/// `media` holds the id of what each channel has been given to.
+fn wire(
+    input: &Value,
+    channel: usize,
+    buffers: &[&Value],
+    media: &mut [Option<String>; 4],
+) -> Wire {
+    let id = text(&input["id"]);
+    let sampler = &input["sampler"];
+    let source = if kind(input) == "buffer" {
+        let known = BUFFER_IDS.iter().position(|ids| ids.contains(&&*id));
+        let writer = buffers
+            .iter()
+            .position(|pass| text(&pass["outputs"][0]["id"]) == id || Some(order(pass)) == known);
+        writer.map_or(WireSource::Nothing, |index| {
+            WireSource::Buffer(index as u32)
+        })
+    } else if *media[channel].get_or_insert_with(|| id.clone()) == id {
+        WireSource::Channel(channel as u32)
+    } else if let Some(other) = media
+        .iter()
+        .position(|taken| taken.as_ref() == Some(&id))
+        .or(media.iter().rposition(Option::is_none))
+    {
+        media[other] = Some(id);
+        WireSource::Channel(other as u32)
+    } else {
+        WireSource::Named {
+            uniform: format!("{}_{id}", kind(input)),
+            label: None,
+            file: String::new(),
+        }
+    };
+    let filter = match sampler["filter"].as_str() {
+        Some("nearest") => Filter::Nearest,
+        Some("mipmap") => Filter::Mipmap,
+        _ => Filter::Linear,
+    };
+    let wrap = if sampler["wrap"] == "repeat" {
+        Wrap::Repeat
+    } else {
+        Wrap::Clamp
+    };
+    // The site flips an image as it uploads it, so the switch does nothing to a buffer.
+    let upright = kind(input) == "buffer" || text(&sampler["vflip"]) != "false";
+    Wire {
+        source,
+        filter: Some(filter),
+        wrap: Some(wrap),
+        upright,
+    }
+}

@@ -1,0 +1,228 @@
+//! The type checker: from the syntax tree to the typed tree, with constants folded on the way.
+//!
+//! A failed expression abandons its statement, and checking goes on with the next one.
+
+mod call;
+mod constructor;
+mod declaration;
+mod expression;
+mod formula;
+mod function;
+mod operator;
+mod qualifier;
+mod scope;
+mod statement;
+
+pub use scope::Symbol;
+
+use super::parse::ast::{self, Name};
+use super::preprocess::preprocess;
+use super::session::{Language, Session};
+use super::tree::{Block, FunctionId, Program, Type, VariableId, Words};
+use crate::compiler::source::{Fault, Outcome, Reported, Span};
+use naga::FastHashSet;
+use scope::Scope;
+use std::ops::Range;
+
+/// A global through which a shader meets the outside.
+#[derive(Clone, Debug)]
+pub struct Interface {
+    pub id: VariableId,
+    pub kind: InterfaceKind,
+    /// The token of its name, and those of its whole declaration.
+    pub position: usize,
+    pub tokens: Range<usize>,
+    /// A uniform's initialiser.
+    pub initial: Option<Words>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InterfaceKind {
+    Uniform,
+    Input,
+    Output,
+}
+
+pub struct Checker<'a, 's> {
+    pub session: &'a mut Session<'s>,
+    scope: Scope<'s>,
+    strict: bool,
+    /// Whether the text is the compiler's own, which may declare `gl_` names.
+    generated: bool,
+    read_only: FastHashSet<VariableId>,
+    /// Functions that have only a prototype so far.
+    undefined: FastHashSet<FunctionId>,
+    defined: Vec<FunctionId>,
+    /// The result type of the function being checked.
+    result: Type,
+    loops: usize,
+    switches: usize,
+    /// The declarations of the private globals, in order.
+    pub initializers: Block,
+    /// The interface variables declared since this was last taken.
+    pub interface: Vec<Interface>,
+}
+
+impl<'a, 's> Checker<'a, 's> {
+    pub fn new(session: &'a mut Session<'s>) -> Self {
+        Self {
+            session,
+            scope: Scope::default(),
+            strict: false,
+            generated: true,
+            read_only: Default::default(),
+            undefined: Default::default(),
+            defined: Vec::new(),
+            result: Type::Void,
+            loops: 0,
+            switches: 0,
+            initializers: Vec::new(),
+            interface: Vec::new(),
+        }
+    }
+
+    /// Checks a user's declarations in a new scope, where they may hide all that came before.
+    pub fn user_items(&mut self, items: &[ast::Statement<'s>], language: Language) {
+        self.scope.push();
+        self.strict = language.is_strict();
+        self.generated = false;
+        self.items(items);
+        self.strict = false;
+        self.generated = true;
+    }
+
+    /// Compiles the compiler's own GLSL in a new scope.
+    pub fn generated_items(&mut self, text: &str) -> Outcome<()> {
+        let file = self.session.sources.add_generated(text);
+        let before = self.session.faults.count();
+        let output = preprocess(self.session, &[file], Language::DESKTOP)?;
+        let items =
+            super::parse::parse(&output.tokens, Language::DESKTOP, &mut self.session.faults);
+        self.scope.push();
+        self.items(&items);
+        if self.session.faults.count() > before || self.session.faults.is_full() {
+            Err(Reported)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn items(&mut self, items: &[ast::Statement<'s>]) {
+        for item in items {
+            if self.session.faults.is_full() {
+                break;
+            }
+            match &item.kind {
+                ast::StatementKind::Declaration(declaration) => {
+                    self.global_declaration(declaration)
+                }
+                ast::StatementKind::Function(function) => drop(self.function(function)),
+                ast::StatementKind::Precision(ty) => drop(self.precision(ty)),
+                ast::StatementKind::InterfaceBlock(block) => drop(self.interface_block(block)),
+                _ => {}
+            }
+        }
+    }
+
+    /// Refuses recursion anywhere, and a call that `entry` reaches of a function with no body.
+    pub fn finish(&mut self, entry: FunctionId) -> Outcome<()> {
+        if let Err((function, span)) = self.program().call_order(&self.defined) {
+            let message = format!(
+                "`{}` calls itself, directly or through other functions; GLSL has no recursion",
+                self.program()[function].name
+            );
+            return Err(self.error(span, message));
+        }
+        let missing = self
+            .program()
+            .reachable(&[entry])
+            .into_iter()
+            .find(|function| self.undefined.contains(function));
+        missing.map_or(Ok(()), |function| {
+            let function = &self.program()[function];
+            Err(self.error(
+                function.span,
+                format!(
+                    "`{}` is declared and called, but has no body",
+                    function.name
+                ),
+            ))
+        })
+    }
+
+    /// Gives generated code a name for something that another checker declared.
+    pub fn alias(&mut self, name: &str, symbol: Symbol) {
+        let name = self.session.sources.keep(name.into());
+        self.scope.insert(name, Span::default(), symbol);
+    }
+
+    pub fn alias_function(&mut self, name: &str, id: FunctionId) {
+        let types = self.program()[id]
+            .parameters
+            .iter()
+            .map(|&parameter| self.program()[parameter].ty)
+            .collect();
+        self.alias(name, Symbol::Functions([(types, id)].into_iter().collect()));
+    }
+
+    pub fn functions_named(&self, name: &str) -> Vec<FunctionId> {
+        match self.scope.get(name) {
+            Some(Symbol::Functions(overloads)) => overloads.values().copied().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn function_names(&self) -> Vec<&'s str> {
+        self.scope
+            .names(|symbol| matches!(symbol, Symbol::Functions(_)))
+    }
+
+    pub fn variable_named(&self, name: &str) -> Option<VariableId> {
+        if let Some(&Symbol::Variable(id)) = self.scope.get(name) {
+            Some(id)
+        } else {
+            None
+        }
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.session.program
+    }
+
+    fn type_name(&self, ty: Type) -> String {
+        self.program().types.name(ty)
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) -> Reported {
+        self.session.faults.error(span, message)
+    }
+
+    fn report(&mut self, fault: Fault) -> Reported {
+        self.session.faults.report(fault)
+    }
+
+    fn declare(&mut self, name: Name<'s>, symbol: Symbol) -> Outcome<()> {
+        if let Some(first) = self.scope.innermost(name.text).map(|entry| entry.span) {
+            let fault = Fault::new(
+                name.span,
+                format!("`{}` is already declared in this scope", name.text),
+            );
+            return Err(self.report(fault.related(first, "first declared here")));
+        }
+        self.scope.insert(name.text, name.span, symbol);
+        if name.text.starts_with("gl_") && !self.generated {
+            return Err(self.error(
+                name.span,
+                format!("`{}`: names that start with `gl_` are reserved", name.text),
+            ));
+        }
+        Ok(())
+    }
+
+    fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.scope.push();
+        let result = check(self);
+        self.scope.pop();
+        result
+    }
+}

@@ -1,0 +1,72 @@
+//! Nested scopes. Variables, structs and functions share one name space.
+
+use crate::compiler::front::glsl::tree::{FunctionId, Type, VariableId, Words};
+use crate::compiler::source::Span;
+use naga::FastHashMap;
+
+#[derive(Clone, Debug)]
+pub enum Symbol {
+    Variable(VariableId),
+    Constant(Words, Type),
+    Type(Type),
+    /// Overloads, by their parameter types.
+    Functions(naga::FastIndexMap<Vec<Type>, FunctionId>),
+    /// A name whose declaration had an error, which its uses do not repeat.
+    Broken,
+}
+
+pub struct Entry {
+    pub symbol: Symbol,
+    pub span: Span,
+    depth: usize,
+}
+
+#[derive(Default)]
+pub struct Scope<'s> {
+    entries: FastHashMap<&'s str, Vec<Entry>>,
+    declared: Vec<&'s str>,
+    /// The length of `declared` when each open scope began.
+    marks: Vec<usize>,
+}
+
+impl<'s> Scope<'s> {
+    pub fn push(&mut self) {
+        self.marks.push(self.declared.len());
+    }
+
+    pub fn pop(&mut self) {
+        for name in self.declared.drain(self.marks.pop().unwrap_or(0)..) {
+            self.entries.get_mut(name).and_then(Vec::pop);
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Symbol> {
+        Some(&self.entries.get(name)?.last()?.symbol)
+    }
+
+    /// The entry of a name in the innermost scope alone.
+    pub fn innermost(&mut self, name: &str) -> Option<&mut Entry> {
+        self.entries
+            .get_mut(name)?
+            .last_mut()
+            .filter(|entry| entry.depth == self.marks.len())
+    }
+
+    pub fn insert(&mut self, name: &'s str, span: Span, symbol: Symbol) {
+        self.entries.entry(name).or_default().push(Entry {
+            symbol,
+            span,
+            depth: self.marks.len(),
+        });
+        self.declared.push(name);
+    }
+
+    /// The visible names that `wanted` accepts.
+    pub fn names(&self, wanted: fn(&Symbol) -> bool) -> Vec<&'s str> {
+        self.declared
+            .iter()
+            .copied()
+            .filter(|name| self.get(name).is_some_and(wanted))
+            .collect()
+    }
+}

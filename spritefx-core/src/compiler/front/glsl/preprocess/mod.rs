@@ -1,0 +1,135 @@
+//! The preprocessor of GLSL ES 3.00 (section 3.4), with `#include`, `#pragma once` and `##`.
+//!
+//! `directive` reads files and obeys `#` lines, `expand` replaces macros in what it yields, and
+//! `condition` evaluates `#if`.
+
+mod condition;
+mod directive;
+mod expand;
+mod lexer;
+
+pub use lexer::{Token, TokenKind, is_blank, tokenize};
+
+use super::session::{Language, Session};
+use crate::compiler::source::{FileId, Outcome, Span, limits};
+use directive::OpenFile;
+use expand::{Context, Macro};
+use std::rc::Rc;
+
+/// A comment that may be an annotation, from a part of the file that is compiled.
+#[derive(Clone, Debug)]
+pub struct Comment<'s> {
+    pub text: &'s str,
+    pub span: Span,
+    /// The number of output tokens before it.
+    pub position: usize,
+    /// Whether code comes before it on its line.
+    pub trailing: bool,
+    /// For `@padding`, the tokens of the expression, with macros replaced.
+    pub expression: Vec<Token<'s>>,
+}
+
+#[derive(Default)]
+pub struct Preprocessed<'s> {
+    /// Ends with one [`TokenKind::End`].
+    pub tokens: Vec<Token<'s>>,
+    pub comments: Vec<Comment<'s>>,
+    /// What a `#version` line asked for.
+    pub declared: Option<Language>,
+}
+
+struct Preprocessor<'a, 's> {
+    session: &'a mut Session<'s>,
+    language: Language,
+    files: Vec<OpenFile<'s>>,
+    /// Files that have said `#pragma once`.
+    included: Vec<FileId>,
+    contexts: Vec<Context<'s>>,
+    macros: naga::FastHashMap<&'s str, Rc<Macro<'s>>>,
+    /// Macro calls whose arguments are being expanded.
+    depth: usize,
+    work: usize,
+    output: Preprocessed<'s>,
+}
+
+/// Preprocesses `files` as one text. It fails at a limit; other errors are reported and passed.
+pub fn preprocess<'s>(
+    session: &mut Session<'s>,
+    files: &[FileId],
+    language: Language,
+) -> Outcome<Preprocessed<'s>> {
+    let mut preprocessor = Preprocessor {
+        session,
+        language,
+        files: Vec::new(),
+        included: Vec::new(),
+        contexts: Vec::new(),
+        macros: Default::default(),
+        depth: 0,
+        work: 0,
+        output: Preprocessed::default(),
+    };
+    preprocessor.predefine();
+    let mut end = Span::default();
+    for &file in files {
+        end = preprocessor.session.sources[file].beginning();
+        preprocessor.open(file, end)?;
+        while let Some(token) = preprocessor.next_expanded(false)? {
+            preprocessor.output.tokens.push(token);
+        }
+    }
+    preprocessor.expand_paddings()?;
+    let mut output = preprocessor.output;
+    output.tokens.push(Token::new(
+        TokenKind::End,
+        "",
+        output.tokens.last().map_or(end, |last| last.span),
+    ));
+    Ok(output)
+}
+
+impl Preprocessor<'_, '_> {
+    /// Counts tokens against the limit, which bounds both time and memory.
+    fn spend(&mut self, tokens: usize, span: Span) -> Outcome<()> {
+        self.work += tokens;
+        if self.work > limits::TOKENS {
+            let message = format!(
+                "the shader expands to more than the limit of {} tokens",
+                limits::TOKENS
+            );
+            return Err(self.session.faults.error(span, message));
+        }
+        Ok(())
+    }
+
+    fn expand_paddings(&mut self) -> Outcome<()> {
+        for index in 0..self.output.comments.len() {
+            let comment = &self.output.comments[index];
+            let Some(("padding", rest)) = crate::compiler::front::annotation::keyword(comment.text)
+            else {
+                continue;
+            };
+            let tokens = tokenize(rest.split("//").next().unwrap_or(rest), |text| {
+                comment.span_of(text)
+            });
+            let end = Token::new(TokenKind::End, "", comment.span);
+            let mut expression = self.expand_alone(tokens, false)?;
+            expression.push(end);
+            self.output.comments[index].expression = expression;
+        }
+        Ok(())
+    }
+}
+
+impl Comment<'_> {
+    /// The span of a part of the comment's own text.
+    pub fn span_of(&self, part: &str) -> Span {
+        // Spliced lines leave the text shorter than its span, and offsets into it meaningless.
+        if self.text.len() != (self.span.end - self.span.start) as usize {
+            return self.span;
+        }
+        let start =
+            self.span.start as usize + (part.as_ptr() as usize - self.text.as_ptr() as usize);
+        Span::new(start, start + part.len())
+    }
+}

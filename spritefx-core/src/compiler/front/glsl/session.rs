@@ -1,0 +1,69 @@
+//! The state that every stage of one compilation shares.
+
+use super::tree::{FunctionId, Program, Type};
+use crate::compiler::source::{Faults, Outcome, Reported, Sources};
+
+pub struct Session<'s> {
+    pub sources: Sources<'s>,
+    pub faults: Faults,
+    pub program: Program,
+    /// The built-ins written in GLSL that have been needed, by name and parameter types.
+    pub formulas: naga::FastHashMap<(String, Vec<Type>), FunctionId>,
+    /// The scalars of all constants so far.
+    pub constant_components: usize,
+    /// What was passed over without harm to the picture.
+    pub notes: Vec<String>,
+}
+
+impl<'s> Session<'s> {
+    pub fn new(sources: Sources<'s>) -> Self {
+        Self {
+            sources,
+            faults: Faults::default(),
+            program: Program::default(),
+            formulas: Default::default(),
+            constant_components: 0,
+            notes: Vec::new(),
+        }
+    }
+
+    /// Runs a stage that carries on after errors, and fails if it reported any.
+    pub fn stage<T>(&mut self, run: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        let outer = std::mem::take(&mut self.faults);
+        let result = run(self);
+        let own = std::mem::replace(&mut self.faults, outer);
+        let clean = own.count() == 0;
+        self.faults.extend(own);
+        if clean { result } else { Err(Reported) }
+    }
+}
+
+/// Which GLSL a shader is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Language {
+    /// The value of `__VERSION__`.
+    pub version: u32,
+    /// Whether `GL_ES` is defined.
+    pub es: bool,
+}
+
+impl Language {
+    pub const ES_300: Self = Self {
+        version: 300,
+        es: true,
+    };
+    pub const ES_100: Self = Self {
+        version: 100,
+        es: true,
+    };
+    pub const DESKTOP: Self = Self {
+        version: 330,
+        es: false,
+    };
+
+    /// GLSL ES 3.00 is checked to the letter. The others share one lenient language, which adds
+    /// implicit conversions and overloads of built-ins, and frees the reserved words.
+    pub fn is_strict(self) -> bool {
+        self == Self::ES_300
+    }
+}

@@ -1,0 +1,207 @@
+//! Gathers the parameters and textures of an effect from all its stages and passes.
+
+use super::annotation::Origin;
+use super::dialect::{Wire, WireSource};
+use super::names;
+use crate::compiler::source::limits;
+use crate::{Param, ParamType, Source, TextureSlot};
+
+/// A parameter as a uniform with no annotation gives it.
+pub fn blank_param(uniform: &str, ty: ParamType) -> Param {
+    let name = names::rust_name(uniform);
+    Param {
+        label: names::label(&name).into(),
+        name: name.into(),
+        stage: "".into(),
+        uniform: uniform.to_owned().into(),
+        group: "".into(),
+        ty,
+        offset: 0,
+        range: None,
+        default: vec![0; ty.components()].into(),
+        choices: Vec::new().into(),
+        step: None,
+        log: false,
+        color: false,
+        shared: false,
+    }
+}
+
+/// Where a parameter's value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParamId {
+    /// An index into [`Gathered::params`].
+    Live(usize),
+    /// An index into [`Gathered::baked`].
+    Baked(usize),
+}
+
+pub struct Gathered {
+    pub params: Vec<Param>,
+    pub origins: Vec<Option<Origin>>,
+    /// Parameters that the program's own struct leaves out, fixed at their defaults.
+    pub baked: Vec<Param>,
+    pub textures: Vec<TextureSlot>,
+    /// The current stage's parameters by Rust name, in order.
+    pub of_stage: naga::FastIndexMap<String, ParamId>,
+    stage: String,
+    words: u32,
+    fields: Option<Vec<String>>,
+}
+
+impl Gathered {
+    pub fn new(fields: Option<Vec<String>>) -> Self {
+        let channel = |index: u32| TextureSlot {
+            name: format!("channel{index}").into(),
+            uniform: format!("iChannel{index}").into(),
+            label: format!("Channel {index}").into(),
+            optional: false,
+            file: "".into(),
+        };
+        let (params, origins, baked) = Default::default();
+        Self {
+            params,
+            origins,
+            baked,
+            textures: (0..4).map(channel).collect(),
+            of_stage: Default::default(),
+            stage: String::new(),
+            words: 0,
+            fields,
+        }
+    }
+
+    /// Each stage's parameters are a Rust struct of their own, so each starts on a 16-byte boundary.
+    pub fn begin_stage(&mut self, name: &str) {
+        self.stage = name.into();
+        self.words = self.words.next_multiple_of(4);
+        self.of_stage.clear();
+    }
+
+    pub fn uniform_words(&self) -> u32 {
+        self.words.next_multiple_of(4).max(4)
+    }
+
+    pub fn param(&self, id: ParamId) -> &Param {
+        match id {
+            ParamId::Live(index) => &self.params[index],
+            ParamId::Baked(index) => &self.baked[index],
+        }
+    }
+
+    /// Adds a parameter, or finds it if another pass of the stage has declared it.
+    pub fn add_param(
+        &mut self,
+        mut param: Param,
+        origin: Option<Origin>,
+    ) -> Result<ParamId, String> {
+        param.stage = self.stage.clone().into();
+        if let Some(&id) = self.of_stage.get(&*param.name) {
+            let first = self.param(id);
+            let as_first = |param: &Param| Param {
+                offset: first.offset,
+                stage: first.stage.clone(),
+                group: first.group.clone(),
+                ..param.clone()
+            };
+            let blank = as_first(&blank_param(&param.uniform, param.ty));
+            return match (id, as_first(&param)) {
+                _ if first.uniform != param.uniform => Err(format!(
+                    "`{}` and `{}` both have the Rust name `{}`",
+                    first.uniform, param.uniform, param.name
+                )),
+                (_, again) if first.ty == again.ty && (*first == again || again == blank) => Ok(id),
+                (ParamId::Live(index), again) if *first == blank => {
+                    self.params[index] = again;
+                    self.origins[index] = origin;
+                    Ok(id)
+                }
+                (ParamId::Baked(index), again) if *first == blank => {
+                    self.baked[index] = again;
+                    Ok(id)
+                }
+                _ => Err(format!(
+                    "another pass declares `{}` with another type or annotation",
+                    param.uniform
+                )),
+            };
+        }
+        let name = param.name.to_string();
+        let id = if self
+            .fields
+            .as_ref()
+            .is_some_and(|fields| !fields.contains(&param.field_name()))
+        {
+            self.baked.push(param);
+            ParamId::Baked(self.baked.len() - 1)
+        } else {
+            let alignment = if param.ty.is_padded() {
+                4
+            } else {
+                param.ty.rows.next_power_of_two()
+            };
+            param.offset = self.words.next_multiple_of(alignment);
+            self.words = param.offset + param.ty.words();
+            self.params.push(param);
+            self.origins.push(origin);
+            ParamId::Live(self.params.len() - 1)
+        };
+        if self.words > limits::UNIFORM_WORDS || self.baked.len() > limits::UNIFORM_WORDS as usize {
+            return Err(format!(
+                "the parameters are past the limit of {} KiB of uniforms",
+                limits::UNIFORM_WORDS / 256
+            ));
+        }
+        self.of_stage.insert(name, id);
+        Ok(id)
+    }
+
+    /// The source of a wire in a stage whose buffers start at `first_buffer`.
+    pub fn source(&mut self, wire: &Wire, first_buffer: u32) -> Result<Source, String> {
+        let (uniform, label, file, optional) = match &wire.source {
+            WireSource::Channel(index) => return Ok(Source::Texture(*index)),
+            WireSource::Buffer(index) => return Ok(Source::Buffer(first_buffer + index)),
+            WireSource::Nothing => return Ok(Source::Nothing),
+            WireSource::Named {
+                uniform,
+                label,
+                file,
+            } => (uniform, label.clone(), file.clone(), false),
+            WireSource::Unannotated(uniform) => (uniform, None, String::new(), true),
+        };
+        let own_name = names::rust_name(uniform);
+        let name = if self.stage.is_empty() {
+            own_name.clone()
+        } else {
+            format!("{}.{own_name}", self.stage)
+        };
+        let flat = |name: &str| name.replace(['_', '.'], "");
+        match self
+            .textures
+            .iter()
+            .position(|slot| flat(&slot.name) == flat(&name))
+        {
+            Some(index) if self.textures[index].uniform == *uniform && index >= 4 => {
+                Ok(Source::Texture(index as u32))
+            }
+            Some(index) => Err(format!(
+                "`{}` and `{uniform}` both have the Rust name `{name}`",
+                self.textures[index].uniform
+            )),
+            None if self.textures.len() > limits::TEXTURES * limits::PASSES => {
+                Err("the effect has too many textures".into())
+            }
+            None => {
+                let label = label.unwrap_or_else(|| names::label(&own_name));
+                self.textures.push(TextureSlot {
+                    name: name.into(),
+                    uniform: uniform.clone().into(),
+                    label: label.into(),
+                    optional,
+                    file: file.into(),
+                });
+                Ok(Source::Texture(self.textures.len() as u32 - 1))
+            }
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! What every stage shares: the files being compiled, places in them, errors and limits.
+
+mod diagnostic;
+mod files;
+pub mod limits;
+
+pub use diagnostic::{
+    CompileError, Diagnostic, Fault, Faults, Location, Outcome, Reported, closest,
+};
+pub use files::{FileId, Sources, Span};

@@ -1,0 +1,445 @@
+//! One parameter: its type, its place in the uniform struct, and the values that it takes.
+
+pub mod value;
+
+use std::borrow::Cow;
+
+/// The type of a parameter's components. Each is stored in one 32-bit word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scalar {
+    /// `float`.
+    Float,
+    /// `int`.
+    Int,
+    /// `uint`.
+    Uint,
+    /// `bool`, stored as 0 or 1.
+    Bool,
+}
+
+impl Scalar {
+    /// The number that a word stands for.
+    #[inline]
+    pub fn decode(self, word: u32) -> f64 {
+        match self {
+            Self::Float => f32::from_bits(word).into(),
+            Self::Int => word.cast_signed().into(),
+            Self::Uint | Self::Bool => word.into(),
+        }
+    }
+
+    /// The word for a number. Integers round, and saturate at their type's limits.
+    #[inline]
+    pub fn encode(self, number: f64) -> u32 {
+        match self {
+            Self::Float => (number as f32).to_bits(),
+            Self::Int => (number.round() as i32).cast_unsigned(),
+            Self::Uint => number.round() as u32,
+            Self::Bool => (number != 0.0).into(),
+        }
+    }
+
+    /// A number as GLSL and Rust both write it, in the fewest digits that read back the same.
+    pub fn literal(self, number: f64) -> String {
+        match self {
+            Self::Float => format!("{:?}", number as f32),
+            Self::Int | Self::Uint => number.to_string(),
+            Self::Bool => (number != 0.0).to_string(),
+        }
+    }
+}
+
+/// A scalar, vector or matrix, or an array of one of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ParamType {
+    /// The type of each component.
+    pub scalar: Scalar,
+    /// The components of a vector or of a matrix's column; 1 for a scalar.
+    pub rows: u32,
+    /// The columns of a matrix; otherwise 1.
+    pub columns: u32,
+    /// The length, for an array.
+    pub length: Option<u32>,
+}
+
+impl ParamType {
+    /// Whether each column or element takes four words, as uniform buffers demand of arrays.
+    pub const fn is_padded(self) -> bool {
+        self.columns > 1 || self.length.is_some()
+    }
+
+    /// The number of columns in all elements.
+    pub const fn vectors(self) -> u32 {
+        match self.length {
+            Some(length) => length * self.columns,
+            None => self.columns,
+        }
+    }
+
+    /// The number of components.
+    pub const fn components(self) -> usize {
+        (self.vectors() * self.rows) as usize
+    }
+
+    /// The words that it takes in the uniform struct.
+    pub const fn words(self) -> u32 {
+        if self.is_padded() {
+            self.vectors() * 4
+        } else {
+            self.rows
+        }
+    }
+
+    /// The word of a component, counted from the parameter's first.
+    #[inline]
+    pub const fn word(self, component: usize) -> usize {
+        component / self.rows as usize * 4 + component % self.rows as usize
+    }
+}
+
+/// Writes the GLSL name of the type.
+impl std::fmt::Display for ParamType {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (scalar, prefix) = match self.scalar {
+            Scalar::Float => ("float", ""),
+            Scalar::Int => ("int", "i"),
+            Scalar::Uint => ("uint", "u"),
+            Scalar::Bool => ("bool", "b"),
+        };
+        match (self.columns, self.rows) {
+            (1, 1) => f.write_str(scalar),
+            (1, rows) => write!(f, "{prefix}vec{rows}"),
+            (columns, rows) if columns == rows => write!(f, "mat{rows}"),
+            (columns, rows) => write!(f, "mat{columns}x{rows}"),
+        }?;
+        self.length.map_or(Ok(()), |length| write!(f, "[{length}]"))
+    }
+}
+
+/// One of the values of an enumerated parameter.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Choice {
+    /// The name that presets and `--set` use, in snake case.
+    pub name: Cow<'static, str>,
+    /// The text to show for it.
+    pub label: Cow<'static, str>,
+    /// What the shader sees.
+    pub value: i32,
+}
+
+/// A uniform that a program sets.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Param {
+    /// The Rust name: `edge_color` for `uEdgeColor`.
+    pub name: Cow<'static, str>,
+    /// The name of its stage in a stack; otherwise empty.
+    pub stage: Cow<'static, str>,
+    /// The name in the shader.
+    pub uniform: Cow<'static, str>,
+    /// The text to show for it.
+    pub label: Cow<'static, str>,
+    /// Its `@group`, or empty.
+    pub group: Cow<'static, str>,
+    /// Its type.
+    pub ty: ParamType,
+    /// Its first word in the uniform struct.
+    pub offset: u32,
+    /// The least and greatest value of each component.
+    pub range: Option<(f64, f64)>,
+    /// One word for each component.
+    pub default: Cow<'static, [u32]>,
+    /// The values of an enumerated `int`; otherwise empty.
+    pub choices: Cow<'static, [Choice]>,
+    /// The step of its slider.
+    pub step: Option<f64>,
+    /// Whether its slider is logarithmic.
+    pub log: bool,
+    /// Whether it is a colour.
+    pub color: bool,
+    /// Whether a batch has one value for all its sprites.
+    pub shared: bool,
+}
+
+/// A name or a value that an effect does not take.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields hold")]
+pub enum ParamError {
+    /// A component is NaN or outside the range.
+    #[error("`{name}` must be in {range}, but is {value}")]
+    OutOfRange {
+        name: String,
+        value: String,
+        range: String,
+    },
+    /// The value does not have the parameter's type.
+    #[error("`{name}` takes {expected}, not `{value}`")]
+    WrongType {
+        name: String,
+        value: String,
+        expected: String,
+    },
+    /// No parameter has the name.
+    #[error("no parameter is named `{name}`; the effect has {known}")]
+    Unknown { name: String, known: String },
+    /// Several stages of a stack have a parameter of the name.
+    #[error("`{name}` is in several stages; write one of {candidates}")]
+    Ambiguous { name: String, candidates: String },
+}
+
+impl Param {
+    /// The name that is unique in a stack: `dissolve.amount`. For one effect, the plain name.
+    pub fn path(&self) -> String {
+        if self.stage.is_empty() {
+            self.name.to_string()
+        } else {
+            format!("{}.{}", self.stage, self.name)
+        }
+    }
+
+    /// The name of the field that stands for it in a program's own struct: `dissolve_amount`.
+    pub fn field_name(&self) -> String {
+        self.path().replace('.', "_")
+    }
+
+    /// The index in the uniform struct of a component's word.
+    #[inline]
+    pub fn word(&self, component: usize) -> usize {
+        self.offset as usize + self.ty.word(component)
+    }
+
+    /// A component's value in the uniform struct `words`.
+    pub fn number(&self, words: &[u32], component: usize) -> f64 {
+        self.ty.scalar.decode(words[self.word(component)])
+    }
+
+    /// Every component's value in the uniform struct `words`.
+    pub fn numbers(&self, words: &[u32]) -> Vec<f64> {
+        (0..self.ty.components())
+            .map(|component| self.number(words, component))
+            .collect()
+    }
+
+    /// Every component's default.
+    pub fn default_numbers(&self) -> Vec<f64> {
+        self.default
+            .iter()
+            .map(|&word| self.ty.scalar.decode(word))
+            .collect()
+    }
+
+    /// Brings a component into the range. NaN, and a value that is no choice, give the default.
+    #[inline(always)]
+    pub fn clamp(&self, component: usize, word: u32) -> u32 {
+        let scalar = self.ty.scalar;
+        if scalar == Scalar::Float {
+            let value = f32::from_bits(word);
+            return match self.range {
+                _ if value.is_nan() => self.default[component],
+                Some((min, _)) if value < min as f32 => (min as f32).to_bits(),
+                Some((_, max)) if value > max as f32 => (max as f32).to_bits(),
+                _ => word,
+            };
+        }
+        let value = scalar.decode(word);
+        match self.range {
+            _ if !self.choices.is_empty() && self.choice(value).is_none() => {
+                self.default[component]
+            }
+            Some((min, max)) => scalar.encode(value.max(min).min(max)),
+            None => word,
+        }
+    }
+
+    /// Stores a component in the uniform struct `words`, clamped.
+    pub fn set_number(&self, words: &mut [u32], component: usize, number: f64) {
+        words[self.word(component)] = self.clamp(component, self.ty.scalar.encode(number));
+    }
+
+    /// The choice with this value.
+    pub fn choice(&self, value: f64) -> Option<&Choice> {
+        self.choices
+            .iter()
+            .find(|choice| f64::from(choice.value) == value)
+    }
+
+    /// The range as `0.0..1.0`, or the choices as `circle|ring`; empty if there is neither.
+    pub fn range_text(&self) -> String {
+        match self.range {
+            Some((min, max)) => format!(
+                "{}..{}",
+                self.ty.scalar.literal(min),
+                self.ty.scalar.literal(max)
+            ),
+            None => self
+                .choices
+                .iter()
+                .map(|choice| &*choice.name)
+                .collect::<Vec<_>>()
+                .join("|"),
+        }
+    }
+
+    /// Components as an annotation or `--set` writes them: `1.0, 0.5`, `true`, `ring`.
+    pub fn text(&self, numbers: &[f64]) -> String {
+        let one = |&number: &f64| match self.choice(number) {
+            Some(choice) => choice.name.to_string(),
+            None => self.ty.scalar.literal(number),
+        };
+        numbers.iter().map(one).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The word for a number, if the parameter takes it as it is.
+    pub fn check(&self, number: f64) -> Result<u32, ParamError> {
+        let scalar = self.ty.scalar;
+        let word = scalar.encode(number);
+        let is_choice = self.choices.is_empty() || self.choice(number).is_some();
+        if scalar != Scalar::Float && (scalar.decode(word) != number || !is_choice) {
+            return Err(self.wrong_type(&number.to_string()));
+        }
+        if number.is_nan() || self.clamp(0, word) != word {
+            let range = if self.range.is_some() {
+                self.range_text()
+            } else {
+                "-inf..inf".into()
+            };
+            return Err(ParamError::OutOfRange {
+                name: self.path(),
+                value: scalar.literal(number),
+                range,
+            });
+        }
+        Ok(word)
+    }
+
+    /// The words for a whole value, if the parameter takes it. One number fills a vector or an
+    /// array, or the diagonal of a matrix.
+    pub fn check_all(&self, numbers: &[f64]) -> Result<Vec<u32>, ParamError> {
+        let ParamType { rows, columns, .. } = self.ty;
+        let off_diagonal = |index: u32| columns > 1 && index % rows != index / rows % columns;
+        match *numbers {
+            [one] => (0..self.ty.components() as u32)
+                .map(|index| self.check(if off_diagonal(index) { 0.0 } else { one }))
+                .collect(),
+            _ if numbers.len() == self.ty.components() => {
+                numbers.iter().map(|&number| self.check(number)).collect()
+            }
+            _ => Err(self.wrong_type(
+                &numbers
+                    .iter()
+                    .map(f64::to_string)
+                    .collect::<Vec<_>>()
+                    .join(", "),
+            )),
+        }
+    }
+
+    /// The words for a value as people write it: `0.5`, `1, 0.5, 0`, `#ff942e`, `true`, `ring`.
+    pub fn parse(&self, text: &str) -> Result<Vec<u32>, ParamError> {
+        let text = text.trim();
+        let numbers = match text.strip_prefix('#') {
+            Some(digits) => self.parse_color(digits),
+            None => text
+                .split(',')
+                .map(|item| self.parse_component(item.trim()))
+                .collect(),
+        };
+        let numbers = numbers.ok_or_else(|| self.wrong_type(text))?;
+        let is_digits = |part: &str| {
+            part.bytes()
+                .all(|byte| byte.is_ascii_digit() || byte == b'-')
+        };
+        if self.ty.components() == 1 && numbers.len() == 2 && text.split(',').all(is_digits) {
+            let expected = format!(
+                "one number, with a point and no decimal comma (`{}`)",
+                text.replace(',', ".")
+            );
+            return Err(ParamError::WrongType {
+                name: self.path(),
+                value: text.into(),
+                expected,
+            });
+        }
+        self.check_all(&numbers)
+    }
+
+    fn parse_component(&self, text: &str) -> Option<f64> {
+        let named =
+            |choice: &&Choice| choice.name.eq_ignore_ascii_case(text) || choice.label == text;
+        if let Some(choice) = self.choices.iter().find(named) {
+            return Some(choice.value.into());
+        }
+        match text.to_ascii_lowercase().as_str() {
+            "true" if self.ty.scalar == Scalar::Bool => Some(1.0),
+            "false" if self.ty.scalar == Scalar::Bool => Some(0.0),
+            lower => parse_number(lower),
+        }
+    }
+
+    fn parse_color(&self, digits: &str) -> Option<Vec<f64>> {
+        let nibbles: Vec<u32> = digits
+            .chars()
+            .map(|digit| digit.to_digit(16))
+            .collect::<Option<_>>()?;
+        let mut bytes: Vec<u32> = match nibbles.len() {
+            3 | 4 => nibbles.iter().map(|nibble| nibble * 17).collect(),
+            6 | 8 => nibbles
+                .chunks(2)
+                .map(|pair| pair[0] * 16 + pair[1])
+                .collect(),
+            _ => return None,
+        };
+        if self.ty.rows == 4 && bytes.len() == 3 {
+            bytes.push(255);
+        }
+        let fits = self.ty.scalar == Scalar::Float && bytes.len() == self.ty.components();
+        fits.then(|| bytes.iter().map(|&byte| f64::from(byte) / 255.0).collect())
+    }
+
+    pub(crate) fn wrong_type(&self, value: &str) -> ParamError {
+        let (one, many) = match self.ty.scalar {
+            Scalar::Float => ("a number", "numbers"),
+            Scalar::Int => ("a whole number", "whole numbers"),
+            Scalar::Uint => ("a whole number from 0", "whole numbers from 0"),
+            Scalar::Bool => ("`true` or `false`", "of `true` or `false`"),
+        };
+        let expected = match self.ty.components() {
+            _ if !self.choices.is_empty() => format!("one of {}", self.range_text()),
+            1 => one.into(),
+            count => format!("1 or {count} {many}"),
+        };
+        ParamError::WrongType {
+            name: self.path(),
+            value: value.into(),
+            expected,
+        }
+    }
+
+    /// Moves this parameter in the uniform struct `words` a fraction `t` of the way to `target`.
+    /// Integers round; a `bool` or a choice switches half way.
+    pub fn lerp(&self, words: &mut [u32], target: &[u32], t: f32) {
+        let switches = self.ty.scalar == Scalar::Bool || !self.choices.is_empty();
+        let t = if switches {
+            f64::from(t >= 0.5)
+        } else {
+            f64::from(t)
+        };
+        for component in 0..self.ty.components() {
+            let from = self.number(words, component);
+            let to = self.number(target, component);
+            self.set_number(words, component, from * (1.0 - t) + to * t);
+        }
+    }
+}
+
+/// Reads a finite decimal number, with or without a GLSL suffix.
+pub(crate) fn parse_number(text: &str) -> Option<f64> {
+    let digits = text
+        .strip_suffix(['f', 'F', 'u', 'U'])
+        .unwrap_or(text)
+        .replace('\u{2212}', "-");
+    digits
+        .parse()
+        .ok()
+        .filter(|&number: &f64| (number as f32).is_finite())
+}
