@@ -6,9 +6,9 @@ use anyhow::{Context, Result, bail};
 use std::io::Write;
 
 /// Browsers slow a GIF down if its frames last under 2/100 of a second.
-const MOST_GIF_FPS: u16 = 50;
+const MAX_GIF_FPS: u16 = 50;
 /// One row of a sheet is held in memory.
-const MOST_SHEET_ROW_BYTES: u64 = 1 << 30;
+const MAX_SHEET_ROW_BYTES: u64 = 1 << 30;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -41,9 +41,9 @@ impl Export {
                 columns: columns.min(frames),
             },
             (_, Some(_)) => bail!(Usage("a sprite sheet is a `.png` file".into())),
-            (Some("gif"), _) if args.fps > MOST_GIF_FPS => {
+            (Some("gif"), _) if args.fps > MAX_GIF_FPS => {
                 bail!(Usage(format!(
-                    "a GIF plays at most {MOST_GIF_FPS} frames a second; write a `.png` for more"
+                    "a GIF plays at most {MAX_GIF_FPS} frames a second; write a `.png` for more"
                 )))
             }
             (Some("gif"), _) => Kind::Gif,
@@ -115,7 +115,7 @@ impl Export {
     ) -> Result<()> {
         let rows = self.frames.div_ceil(columns);
         let fits =
-            u64::from(width) * u64::from(height) * u64::from(columns) * 4 <= MOST_SHEET_ROW_BYTES;
+            u64::from(width) * u64::from(height) * u64::from(columns) * 4 <= MAX_SHEET_ROW_BYTES;
         let total_height = height
             .checked_mul(rows)
             .filter(|&total| fits && total <= i32::MAX as u32)

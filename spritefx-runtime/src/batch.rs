@@ -13,7 +13,7 @@ use std::marker::PhantomData;
 use std::ops::{Bound, RangeBounds};
 
 /// Cutting a sprite's corners pays for its extra edges from about this many pixels.
-const LEAST_PIXELS_TO_CUT: f32 = 128.0 * 128.0;
+const MIN_PIXELS_TO_CUT: f32 = 128.0 * 128.0;
 
 /// Sprites of the effect `E`, each with its own parameters, drawn in order by one draw call.
 ///
@@ -286,7 +286,7 @@ impl<E> SpriteBatch<E> {
             let [width, height] = uniform.resolution;
             let pixels =
                 self.instances.typical_area * (xx * yy - xy * yx).abs() * width * height / 4.0;
-            self.vertices = if trims && pixels >= LEAST_PIXELS_TO_CUT {
+            self.vertices = if trims && pixels >= MIN_PIXELS_TO_CUT {
                 8
             } else {
                 4

@@ -10,7 +10,7 @@ use wgpu::BufferUsages;
 /// in whole lines, as uncached staging memory needs.
 const BLOCK: usize = 256;
 /// Up to this many changes are copied one by one; more are scattered by a compute shader.
-const MOST_COPIES: usize = 16;
+const MAX_COPIES: usize = 16;
 const WORKGROUP: usize = 64;
 
 /// Writes one instance. `picked` are the words of the uniform struct that a sprite carries.
@@ -173,7 +173,7 @@ impl Instances {
         match self.buffer.clone() {
             Some(buffer)
                 if buffer.usage().contains(BufferUsages::STORAGE)
-                    && self.scratch.len() > MOST_COPIES * record =>
+                    && self.scratch.len() > MAX_COPIES * record =>
             {
                 self.scatter(staging, encoder, &buffer)
             }

@@ -3,8 +3,8 @@
 
 use wgpu::util::StagingBelt;
 
-const LEAST_PIECE: usize = 1 << 10;
-const MOST_PIECE: usize = 2 << 20;
+const MIN_PIECE: usize = 1 << 10;
+const MAX_PIECE: usize = 2 << 20;
 
 /// The piece of staging memory that is being filled.
 struct Piece {
@@ -28,12 +28,12 @@ pub struct Staging {
 impl Staging {
     pub fn new(device: &wgpu::Device) -> Self {
         Self {
-            belt: StagingBelt::new(device.clone(), LEAST_PIECE as u64),
+            belt: StagingBelt::new(device.clone(), MIN_PIECE as u64),
             most_piece: 1
                 << device
                     .limits()
                     .max_buffer_size
-                    .clamp(LEAST_PIECE as u64, MOST_PIECE as u64)
+                    .clamp(MIN_PIECE as u64, MAX_PIECE as u64)
                     .ilog2(),
             piece: None,
             pushed: Vec::new(),
@@ -58,9 +58,7 @@ impl Staging {
                     .filter(|&rest| rest > 0)
                     .unwrap_or(self.total)
                     .max(bytes.len());
-                let size = wanted
-                    .clamp(LEAST_PIECE, self.most_piece)
-                    .next_power_of_two() as u64;
+                let size = wanted.clamp(MIN_PIECE, self.most_piece).next_power_of_two() as u64;
                 let slice = self.belt.allocate(
                     size.try_into().unwrap_or(wgpu::BufferSize::MIN),
                     wgpu::BufferSize::MIN,

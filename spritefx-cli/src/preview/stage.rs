@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub type Renderer = Arc<egui::mutex::RwLock<eframe::egui_wgpu::Renderer>>;
 
 /// An image up to this size is taken for pixel art.
-const MOST_PIXEL_ART: u32 = 256;
+const MAX_PIXEL_ART: u32 = 256;
 const CHECKER: f32 = 12.0;
 pub const ZOOMS: std::ops::RangeInclusive<f32> = 0.25..=32.0;
 
@@ -47,7 +47,7 @@ fn filter_for(document: &Document) -> Filter {
         .as_ref()
         .and_then(|loaded| loaded.images.by_slot[0].as_ref());
     let is_small = document.inputs.region.is_some()
-        || image.is_none_or(|image| image.width().max(image.height()) <= MOST_PIXEL_ART);
+        || image.is_none_or(|image| image.width().max(image.height()) <= MAX_PIXEL_ART);
     document.inputs.filter.map_or(
         if is_small {
             Filter::Nearest

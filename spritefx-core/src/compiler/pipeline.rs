@@ -1,15 +1,15 @@
 //! Takes the files of an effect through every stage of the compiler.
 
 use crate::compiler::analyze::analyze;
-use crate::compiler::front::bind::Value;
+use crate::compiler::front::bind::BoundTo;
 use crate::compiler::front::glsl::session::Session;
-use crate::compiler::front::interface::{Gathered, ParamId};
+use crate::compiler::front::interface::{Interface, ParamId};
 use crate::compiler::front::padding::Padding;
 use crate::compiler::front::unit::Unit;
 use crate::compiler::front::{dialect, names, unit};
 use crate::compiler::link::{Stage, sprite_words};
 use crate::compiler::source::{
-    CompileError, Fault, FileId, Outcome, Reported, Sources, Span, limits,
+    CompileError, Error, FileId, Outcome, Reported, Sources, Span, limits,
 };
 use crate::compiler::stack::{Builder, Layer};
 use crate::compiler::{Compiled, Options, ShaderSource, transform};
@@ -21,7 +21,7 @@ pub fn run(stages: &[ShaderSource], options: &Options) -> Result<Compiled, Compi
     let mut session = Session::new(Sources::new(&arena, options.root.clone()));
     session
         .stage(|session| build(session, stages, options))
-        .map_err(|Reported| session.faults.into_error(&session.sources))
+        .map_err(|Reported| session.errors.into_error(&session.sources))
 }
 
 fn build(
@@ -30,7 +30,7 @@ fn build(
     options: &Options,
 ) -> Outcome<Compiled> {
     if !(1..=limits::PASSES).contains(&stages.len()) {
-        return Err(session.faults.error(
+        return Err(session.errors.error(
             Span::default(),
             format!(
                 "a stack has from 1 to {} effects, not {}",
@@ -39,7 +39,7 @@ fn build(
             ),
         ));
     }
-    let mut gathered = Gathered::new(options.fields.clone());
+    let mut interface = Interface::new(options.fields.clone());
     let mut buffers = Vec::new();
     let mut stage_names = Vec::<String>::new();
     let mut files = Vec::new();
@@ -47,12 +47,12 @@ fn build(
         let name = names::unique(&stem(source), |name| {
             stage_names.iter().any(|other| other == name)
         });
-        gathered.begin_stage(if stages.len() > 1 { &name } else { "" });
+        interface.begin_stage(if stages.len() > 1 { &name } else { "" });
         files.push(check_file(
             session,
             source,
             &name,
-            &mut gathered,
+            &mut interface,
             &mut buffers,
         ));
         stage_names.push(name);
@@ -63,14 +63,14 @@ fn build(
         .map(|units| {
             units
                 .iter()
-                .map(|unit| optimize(session, unit, &gathered, options))
+                .map(|unit| optimize(session, unit, &interface, options))
                 .collect()
         })
         .collect();
 
     let mut builder = Builder {
         session,
-        gathered: &gathered,
+        interface: &interface,
         options,
     };
     let passes = builder.passes(&layers, &mut buffers)?;
@@ -81,10 +81,10 @@ fn build(
     };
     let description = Description {
         name: stage_names.join("+").into(),
-        uniform_words: gathered.uniform_words(),
-        sprite_words: sprite_words(&gathered.params).into(),
-        params: gathered.params.into(),
-        textures: gathered.textures.into(),
+        uniform_words: interface.uniform_words(),
+        sprite_words: sprite_words(&interface.params).into(),
+        params: interface.params.into(),
+        textures: interface.textures.into(),
         buffers: buffers.into(),
         passes: passes.into(),
         sprite: sprite.map_err(Into::into),
@@ -96,7 +96,7 @@ fn build(
     let stages: Vec<_> = padded.map(|unit| (unit.paddings, unit.bindings)).collect();
     let padding = Padding {
         program: session.program.only_formulas(),
-        baked: gathered.baked.clone(),
+        baked: interface.baked.clone(),
         stages,
     };
     // SAFETY: the lowering guards each loop that `bound_loops` has not proved, and clamps each
@@ -109,8 +109,8 @@ fn build(
         effect,
         stages: stage_names,
         files,
-        baked: gathered.baked,
-        origins: gathered.origins,
+        baked: interface.baked,
+        origins: interface.origins,
         notes,
         padding,
     })
@@ -124,15 +124,15 @@ fn stem(source: &ShaderSource) -> String {
     names::snake_case(&path.file_stem().unwrap_or_default().to_string_lossy())
 }
 
-fn open(session: &mut Session<'_>, source: &ShaderSource) -> Result<FileId, Fault> {
+fn open(session: &mut Session<'_>, source: &ShaderSource) -> Result<FileId, Error> {
     let sources = &mut session.sources;
-    let fault = |message: String| Fault::new(Span::default(), message);
+    let error = |message: String| Error::new(Span::default(), message);
     let path = match source {
         ShaderSource::Text { name, text } => {
             return sources
                 .admit(name, text.len())
                 .map(|()| sources.add_text(name, text))
-                .map_err(fault);
+                .map_err(error);
         }
         ShaderSource::File(path) => path,
     };
@@ -144,7 +144,7 @@ fn open(session: &mut Session<'_>, source: &ShaderSource) -> Result<FileId, Faul
     {
         Some(effect) => Ok(sources.add_library(&format!("{}.glsl", effect.name), effect.source)),
         None => sources.load(&full).map_err(|message| {
-            fault(message).suggest(
+            error(message).suggest(
                 &wanted,
                 spritefx_effects::EFFECTS.iter().map(|effect| effect.name),
             )
@@ -156,15 +156,15 @@ fn check_file(
     session: &mut Session<'_>,
     source: &ShaderSource,
     name: &str,
-    gathered: &mut Gathered,
+    interface: &mut Interface,
     buffers: &mut Vec<Buffer>,
 ) -> Outcome<Vec<Unit>> {
-    let file = open(session, source).map_err(|fault| session.faults.report(fault))?;
+    let file = open(session, source).map_err(|error| session.errors.report(error))?;
     let plan = session.stage(|session| dialect::plan(session, file))?;
     let units: Vec<_> = plan
         .passes
         .iter()
-        .map(|pass| unit::check(session, name, pass, gathered, buffers.len() as u32))
+        .map(|pass| unit::check(session, name, pass, interface, buffers.len() as u32))
         .collect();
     let units = units.into_iter().collect::<Outcome<_>>()?;
     for mut buffer in plan.buffers {
@@ -175,9 +175,9 @@ fn check_file(
             .chain(buffer.height.to_mut())
         {
             if let SizeOp::Param(index) = *op {
-                *op = match gathered.of_stage[index as usize] {
+                *op = match interface.of_stage[index as usize] {
                     ParamId::Live(index) => SizeOp::Param(index as u32),
-                    baked => SizeOp::Number(gathered.param(baked).default_numbers()[0] as f32),
+                    baked => SizeOp::Number(interface.param(baked).default_numbers()[0] as f32),
                 };
             }
         }
@@ -189,7 +189,7 @@ fn check_file(
 fn optimize<'a>(
     session: &mut Session<'_>,
     unit: &'a Unit,
-    gathered: &Gathered,
+    interface: &Interface,
     options: &Options,
 ) -> Stage<'a> {
     if options.optimize {
@@ -197,9 +197,10 @@ fn optimize<'a>(
             .bindings
             .iter()
             .filter_map(|binding| match binding.value {
-                Value::Param(id @ ParamId::Baked(_)) if binding.path.is_empty() => {
-                    Some((binding.variable, gathered.param(id).default.as_ref().into()))
-                }
+                BoundTo::Param(id @ ParamId::Baked(_)) if binding.path.is_empty() => Some((
+                    binding.variable,
+                    interface.param(id).default.as_ref().into(),
+                )),
                 _ => None,
             });
         transform::fold(&mut session.program, unit.entry, baked.collect());

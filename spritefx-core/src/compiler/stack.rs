@@ -2,7 +2,7 @@
 
 use crate::compiler::Options;
 use crate::compiler::front::glsl::session::Session;
-use crate::compiler::front::interface::Gathered;
+use crate::compiler::front::interface::Interface;
 use crate::compiler::link::{Stage, Surface, link, sprite_words};
 use crate::compiler::source::{Outcome, limits};
 use crate::compiler::write::{write_spirv, write_wgsl};
@@ -13,7 +13,7 @@ pub type Layer<'a> = Vec<Stage<'a>>;
 
 pub struct Builder<'a, 's> {
     pub session: &'a mut Session<'s>,
-    pub gathered: &'a Gathered,
+    pub interface: &'a Interface,
     pub options: &'a Options,
 }
 
@@ -24,7 +24,7 @@ impl Builder<'_, '_> {
         let linked = link(
             self.session,
             stages,
-            self.gathered,
+            self.interface,
             surface,
             options.optimize,
         )?;
@@ -36,7 +36,7 @@ impl Builder<'_, '_> {
             }
         };
         let written = write_wgsl(&linked, first.span).and_then(|wgsl| Ok((wgsl, spirv()?)));
-        let (wgsl, spirv) = written.map_err(|fault| self.session.faults.report(fault))?;
+        let (wgsl, spirv) = written.map_err(|error| self.session.errors.report(error))?;
         let mut channels = first.channels;
         match surface {
             Surface::Fullscreen(picture) => {
@@ -118,9 +118,9 @@ impl Builder<'_, '_> {
                 layer[0].unit.name
             ));
         }
-        let words = sprite_words(&self.gathered.params).len();
+        let words = sprite_words(&self.interface.params).len();
         if words > abi::MAX_SPRITE_PARAM_WORDS {
-            let own = self.gathered.params.iter().filter(|param| !param.shared);
+            let own = self.interface.params.iter().filter(|param| !param.shared);
             let largest = own
                 .max_by_key(|param| param.ty.components())
                 .map(crate::Param::path)
@@ -133,10 +133,10 @@ impl Builder<'_, '_> {
         }
         let stages = layers.concat();
         refuse_costly(&stages)?;
-        let earlier = std::mem::take(&mut self.session.faults);
+        let earlier = std::mem::take(&mut self.session.errors);
         let shader = self.shader(&stages, Surface::Sprite);
-        let faults = std::mem::replace(&mut self.session.faults, earlier);
-        shader.map_err(|_| faults.into_error(&self.session.sources).to_string())
+        let errors = std::mem::replace(&mut self.session.errors, earlier);
+        shader.map_err(|_| errors.into_error(&self.session.sources).to_string())
     }
 }
 

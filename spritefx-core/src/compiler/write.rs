@@ -2,18 +2,18 @@
 
 use crate::compiler::front::glsl::lower::lower;
 use crate::compiler::link::Linked;
-use crate::compiler::source::{Fault, Span};
+use crate::compiler::source::{Error, Span};
 use naga::back::{spv, wgsl};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 /// GLSL allows derivatives in any control flow. naga's WGSL writer drops diagnostic filters.
 const DIRECTIVES: &str = "diagnostic(off, derivative_uniformity);\n\n";
 
-fn internal(span: Span, error: &dyn std::error::Error) -> Fault {
+fn internal(span: Span, error: &dyn std::error::Error) -> Error {
     let causes: Vec<String> = std::iter::successors(Some(error), |error| error.source())
         .map(ToString::to_string)
         .collect();
-    Fault::new(
+    Error::new(
         span,
         "spritefx made a module that naga refuses; please report this shader",
     )
@@ -24,7 +24,7 @@ fn validated(
     linked: &Linked,
     overrides: bool,
     span: Span,
-) -> Result<(naga::Module, ModuleInfo), Fault> {
+) -> Result<(naga::Module, ModuleInfo), Error> {
     let module = lower(
         &linked.program,
         &linked.entries,
@@ -41,7 +41,7 @@ fn validated(
     Ok((module, info))
 }
 
-pub fn write_wgsl(linked: &Linked, span: Span) -> Result<String, Fault> {
+pub fn write_wgsl(linked: &Linked, span: Span) -> Result<String, Error> {
     let (module, info) = validated(linked, true, span)?;
     let mut writer = wgsl::Writer::new(DIRECTIVES.to_owned(), wgsl::WriterFlags::empty());
     writer
@@ -51,7 +51,7 @@ pub fn write_wgsl(linked: &Linked, span: Span) -> Result<String, Fault> {
 }
 
 /// The module keeps wgpu's clip space, as wgpu's own Vulkan back end does with a flipped viewport.
-pub fn write_spirv(linked: &Linked, span: Span) -> Result<Vec<u32>, Fault> {
+pub fn write_spirv(linked: &Linked, span: Span) -> Result<Vec<u32>, Error> {
     let (module, info) = validated(linked, false, span)?;
     let options = spv::Options {
         flags: spv::WriterFlags::empty(),

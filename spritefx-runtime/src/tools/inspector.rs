@@ -4,7 +4,7 @@ use egui::{Button, CollapsingHeader, ComboBox, DragValue, Label, Slider, SliderC
 use spritefx_core::{Param, Parameters, Scalar, Values};
 
 /// An array with more rows than this starts folded away.
-const MOST_OPEN_ROWS: usize = 4;
+const MAX_OPEN_ROWS: usize = 4;
 /// Labels wrap at this width, so that the controls of all groups line up and stay in view.
 const LABEL_WIDTH: f32 = 120.0;
 
@@ -102,7 +102,7 @@ fn row(ui: &mut Ui, param: &Param, words: &mut [u32]) {
         }
     };
     ui.push_id(param.offset, |ui| match param.ty.vectors() as usize {
-        count if count > MOST_OPEN_ROWS => drop(ui.collapsing(param.ty.to_string(), controls)),
+        count if count > MAX_OPEN_ROWS => drop(ui.collapsing(param.ty.to_string(), controls)),
         _ => drop(ui.vertical(&mut controls)),
     });
     numbers

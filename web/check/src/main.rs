@@ -11,7 +11,7 @@ use tiny_http::{Header, Response, Server};
 /// A pixel differs when one of its channels is further off than this.
 const TOLERANCE: u8 = 8;
 /// Rasterisers choose different texels where a pixel's centre lies on the line between two.
-const MOST_DIFFERING: f64 = 0.02;
+const MAX_DIFFERING: f64 = 0.02;
 
 fn main() -> Result<()> {
     let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
@@ -54,9 +54,9 @@ fn main() -> Result<()> {
             path.display()
         );
         ensure!(
-            share <= MOST_DIFFERING,
+            share <= MAX_DIFFERING,
             "{name}: more than {}% of pixels differ",
-            100.0 * MOST_DIFFERING
+            100.0 * MAX_DIFFERING
         );
     }
     Ok(())

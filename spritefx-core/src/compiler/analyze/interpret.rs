@@ -12,7 +12,7 @@ use crate::compiler::front::unit::Unit;
 /// Past this much work the analysis gives up, and the caller assumes the worst.
 const BUDGET: usize = 30_000;
 /// Larger values are not tracked.
-const MOST_COMPONENTS: usize = 16;
+const MAX_COMPONENTS: usize = 16;
 
 /// One fact for each component; any that is missing is unknown.
 type Facts = Vec<Fact>;
@@ -106,7 +106,7 @@ impl Interpreter<'_> {
 
     fn size(&self, ty: Type) -> usize {
         Some(self.program.types.components(ty))
-            .filter(|&size| size <= MOST_COMPONENTS)
+            .filter(|&size| size <= MAX_COMPONENTS)
             .unwrap_or(0)
     }
 

@@ -2,13 +2,13 @@
 
 use super::annotation::{self, Attached, Origin};
 use super::dialect::{PassPlan, Role, Wire, WireSource};
-use super::glsl::check::{Interface, InterfaceKind};
+use super::glsl::check::{InterfaceKind, InterfaceVariable};
 use super::glsl::session::Session;
 use super::glsl::tree::{Storage, Type, VariableId};
 use super::input::{BuiltInput, NAMED};
-use super::interface::{Gathered, ParamId, blank_param};
+use super::interface::{Interface, ParamId, blank_param};
 use super::names;
-use crate::compiler::source::{Fault, limits};
+use crate::compiler::source::{Error, limits};
 use crate::{Filter, ParamType, Scalar, Source, Wrap};
 use naga::FastHashMap;
 
@@ -18,16 +18,16 @@ pub struct Binding {
     pub variable: VariableId,
     /// From the variable to the field, as `.lights[1].color`; empty for the whole variable.
     pub path: String,
-    pub value: Value,
+    pub value: BoundTo,
 }
 
 #[derive(Clone, Copy)]
-pub enum Value {
+pub enum BoundTo {
     Input(BuiltInput),
     Param(ParamId),
 }
 
-impl Value {
+impl BoundTo {
     pub fn input(self) -> Option<BuiltInput> {
         if let Self::Input(input) = self {
             Some(input)
@@ -49,7 +49,7 @@ pub struct Sampled {
     pub upright: bool,
 }
 
-pub struct Bound {
+pub struct Bindings {
     pub bindings: Vec<Binding>,
     pub samplers: Vec<Sampled>,
     pub channels: [Source; 4],
@@ -58,25 +58,25 @@ pub struct Bound {
 pub struct Binder<'a, 's> {
     session: &'a mut Session<'s>,
     pass: &'a PassPlan<'s>,
-    gathered: &'a mut Gathered,
+    interface: &'a mut Interface,
     first_buffer: u32,
     roles: FastHashMap<&'a str, &'a Role>,
     spare_channels: std::slice::Iter<'a, u32>,
     groups: Vec<(usize, String)>,
-    bound: Bound,
+    bound: Bindings,
 }
 
 impl<'a, 's> Binder<'a, 's> {
     pub fn new(
         session: &'a mut Session<'s>,
         pass: &'a PassPlan<'s>,
-        gathered: &'a mut Gathered,
+        interface: &'a mut Interface,
         first_buffer: u32,
     ) -> Self {
         Self {
             session,
             pass,
-            gathered,
+            interface,
             first_buffer,
             roles: pass
                 .dialect
@@ -86,7 +86,7 @@ impl<'a, 's> Binder<'a, 's> {
                 .collect(),
             spare_channels: pass.dialect.spare_channels.iter(),
             groups: annotation::groups(&pass.text.comments),
-            bound: Bound {
+            bound: Bindings {
                 bindings: Vec::new(),
                 samplers: Vec::new(),
                 channels: [0, 1, 2, 3].map(Source::Texture),
@@ -95,46 +95,50 @@ impl<'a, 's> Binder<'a, 's> {
     }
 
     /// `provided` are the dialect's own uniforms, and `declared` the shader's.
-    pub fn bind(mut self, provided: &[Interface], declared: &[Interface]) -> Bound {
+    pub fn bind(
+        mut self,
+        provided: &[InterfaceVariable],
+        declared: &[InterfaceVariable],
+    ) -> Bindings {
         let comments = &self.pass.text.comments;
         let defaults = self.pass.dialect.comment_defaults;
-        let attached = annotation::attach(comments, declared, defaults, &mut self.session.faults);
+        let attached = annotation::attach(comments, declared, defaults, &mut self.session.errors);
         for variable in provided.iter().chain(declared) {
             let result = match variable.kind {
-                _ if self.session.faults.is_full() => break,
+                _ if self.session.errors.is_full() => break,
                 InterfaceKind::Uniform => {
                     self.uniform(variable, attached.get(&variable.id).copied())
                 }
                 InterfaceKind::Input => self.varying(variable.id),
                 InterfaceKind::Output => Ok(()),
             };
-            if let Err(fault) = result {
-                self.session.faults.report(fault);
+            if let Err(error) = result {
+                self.session.errors.report(error);
             }
         }
         self.bound
     }
 
-    fn fault(&self, id: VariableId, message: impl Into<String>) -> Fault {
+    fn error(&self, id: VariableId, message: impl Into<String>) -> Error {
         let span = self.session.program[id].span;
         let is_generated = self
             .session
             .sources
             .file_at(span.start)
             .is_none_or(|file| file.generated);
-        Fault::new(if is_generated { self.pass.span } else { span }, message)
+        Error::new(if is_generated { self.pass.span } else { span }, message)
     }
 
-    fn input(&mut self, variable: VariableId, input: BuiltInput) -> Result<(), Fault> {
+    fn input(&mut self, variable: VariableId, input: BuiltInput) -> Result<(), Error> {
         self.bound.bindings.push(Binding {
             variable,
             path: String::new(),
-            value: Value::Input(input),
+            value: BoundTo::Input(input),
         });
         Ok(())
     }
 
-    fn varying(&mut self, id: VariableId) -> Result<(), Fault> {
+    fn varying(&mut self, id: VariableId) -> Result<(), Error> {
         let variable = &self.session.program[id];
         let name = variable.name.to_lowercase();
         match variable.ty {
@@ -152,9 +156,9 @@ impl<'a, 's> Binder<'a, 's> {
 
     fn uniform(
         &mut self,
-        variable: &Interface,
+        variable: &InterfaceVariable,
         attached: Option<Attached<'_, 's>>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Error> {
         let id = variable.id;
         let program = &self.session.program;
         let name = program[id].name.clone();
@@ -180,7 +184,7 @@ impl<'a, 's> Binder<'a, 's> {
                 }),
                 _,
             ) if !is_sampler => {
-                return Err(Fault::new(
+                return Err(Error::new(
                     comment.span,
                     format!(
                         "`@texture` needs a sampler, but `{name}` is a `{}`",
@@ -201,7 +205,7 @@ impl<'a, 's> Binder<'a, 's> {
                 } else {
                     "each field is a parameter without one"
                 };
-                return Err(Fault::new(
+                return Err(Error::new(
                     comment.span,
                     format!("a `{}` cannot have a `@param`", program.types.name(ty)),
                 )
@@ -221,7 +225,7 @@ impl<'a, 's> Binder<'a, 's> {
         self.fields(variable, attached, String::new(), ty, &mut 0)
     }
 
-    fn annotated_input(&mut self, id: VariableId, attached: Attached<'_, 's>) -> Result<(), Fault> {
+    fn annotated_input(&mut self, id: VariableId, attached: Attached<'_, 's>) -> Result<(), Error> {
         let sampling = annotation::read_sampling(attached.comment, attached.rest, true)?;
         let word = sampling.subject.unwrap_or_default();
         let program = &self.session.program;
@@ -242,15 +246,15 @@ impl<'a, 's> Binder<'a, 's> {
             ),
             (None, None) => {
                 let names = NAMED.map(|(name, _)| name);
-                let fault =
-                    Fault::new(attached.comment.span, format!("there is no input `{word}`"))
+                let error =
+                    Error::new(attached.comment.span, format!("there is no input `{word}`"))
                         .suggest(word, names);
-                Err(fault.note(format!(
+                Err(error.note(format!(
                     "the inputs are {}, and channel0 to channel3",
                     names.join(", ")
                 )))
             }
-            _ => Err(Fault::new(
+            _ => Err(Error::new(
                 attached.comment.span,
                 format!(
                     "a `{}` cannot hold the input `{wanted}`",
@@ -263,12 +267,12 @@ impl<'a, 's> Binder<'a, 's> {
     /// Binds each plain value and sampler inside a uniform. `first` counts the components so far.
     fn fields(
         &mut self,
-        variable: &Interface,
+        variable: &InterfaceVariable,
         attached: Option<Attached<'_, 's>>,
         path: String,
         ty: Type,
         first: &mut usize,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Error> {
         let types = &self.session.program.types;
         let uniform = format!("{}{path}", self.session.program[variable.id].name);
         if let Some(plain) = types.param_type(ty) {
@@ -326,19 +330,19 @@ impl<'a, 's> Binder<'a, 's> {
 
     fn param(
         &mut self,
-        variable: &Interface,
+        variable: &InterfaceVariable,
         attached: Option<Attached<'_, 's>>,
         (uniform, path): (String, String),
         ty: ParamType,
         initial: Option<Vec<u32>>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Error> {
         let mut param = blank_param(&uniform, ty);
         if initial
             .iter()
             .flatten()
             .any(|&word| !ty.scalar.decode(word).is_finite())
         {
-            return Err(self.fault(
+            return Err(self.error(
                 variable.id,
                 format!("the default of `{uniform}` is not a finite number"),
             ));
@@ -374,15 +378,15 @@ impl<'a, 's> Binder<'a, 's> {
         path: String,
         param: crate::Param,
         origin: Option<Origin>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Error> {
         let id = self
-            .gathered
+            .interface
             .add_param(param, origin)
-            .map_err(|message| self.fault(variable, message))?;
+            .map_err(|message| self.error(variable, message))?;
         self.bound.bindings.push(Binding {
             variable,
             path,
-            value: Value::Param(id),
+            value: BoundTo::Param(id),
         });
         Ok(())
     }
@@ -393,17 +397,17 @@ impl<'a, 's> Binder<'a, 's> {
         path: String,
         ty: Type,
         wire: &Wire,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Error> {
         if self.bound.samplers.len() > limits::TEXTURES * limits::PASSES {
-            return Err(self.fault(
+            return Err(self.error(
                 id,
                 format!("a shader reads at most {} textures", limits::TEXTURES),
             ));
         }
         let source = self
-            .gathered
+            .interface
             .source(wire, self.first_buffer)
-            .map_err(|message| self.fault(id, message))?;
+            .map_err(|message| self.error(id, message))?;
         let program = &mut self.session.program;
         let name = program[id].name.clone();
         let span = program[id].span;

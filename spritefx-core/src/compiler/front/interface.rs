@@ -30,13 +30,13 @@ pub fn blank_param(uniform: &str, ty: ParamType) -> Param {
 /// Where a parameter's value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ParamId {
-    /// An index into [`Gathered::params`].
+    /// An index into [`Interface::params`].
     Live(usize),
-    /// An index into [`Gathered::baked`].
+    /// An index into [`Interface::baked`].
     Baked(usize),
 }
 
-pub struct Gathered {
+pub struct Interface {
     pub params: Vec<Param>,
     pub origins: Vec<Option<Origin>>,
     /// Parameters that the program's own struct leaves out, fixed at their defaults.
@@ -49,7 +49,7 @@ pub struct Gathered {
     fields: Option<Vec<String>>,
 }
 
-impl Gathered {
+impl Interface {
     pub fn new(fields: Option<Vec<String>>) -> Self {
         let channel = |index: u32| TextureSlot {
             name: format!("channel{index}").into(),

@@ -1,19 +1,19 @@
 //! `@padding` at build time, for tools that must size a picture before they draw it.
 
-use super::bind::{Binding, Value};
+use super::bind::{Binding, BoundTo};
 use super::glsl::session::Session;
 use super::glsl::tree::{Expr, Program, Words, evaluate};
 use super::input::BuiltInput;
-use super::interface::{Gathered, ParamId};
+use super::interface::{Interface, ParamId};
 use super::unit::Unit;
 use crate::Param;
 use crate::compiler::source::Outcome;
 
 /// The most texels that one stage adds to each side.
-pub const MOST: f32 = 4096.0;
+pub const MAX_TEXELS: f32 = 4096.0;
 
 /// The deepest expression, which the caller's own stack must be able to evaluate.
-pub const MOST_OPERATORS: u32 = 64;
+pub const MAX_OPERATORS: u32 = 64;
 
 /// The paddings of all the stages.
 #[derive(Clone, Default)]
@@ -36,27 +36,27 @@ fn value(
         .find(|binding| binding.variable == id && binding.path.is_empty())?
         .value
     {
-        Value::Param(id) => Some(param(id)),
-        Value::Input(BuiltInput::Resolution) => {
+        BoundTo::Param(id) => Some(param(id)),
+        BoundTo::Input(BuiltInput::Resolution) => {
             let ty = program[id].ty;
             [size[0], size[1], 1][..ty.rows().into()]
                 .iter()
                 .map(|&number| Some(ty.scalar()?.encode(number.into())))
                 .collect()
         }
-        Value::Input(_) => None,
+        BoundTo::Input(_) => None,
     };
     evaluate(program, expr, &known).map(|words| [0, 1].map(|axis| f32::from_bits(words[axis])))
 }
 
-pub fn check(session: &mut Session<'_>, unit: &Unit, gathered: &Gathered) -> Outcome<()> {
-    let default = |id| gathered.param(id).default.as_ref().into();
+pub fn check(session: &mut Session<'_>, unit: &Unit, interface: &Interface) -> Outcome<()> {
+    let default = |id| interface.param(id).default.as_ref().into();
     match unit
         .paddings
         .iter()
         .find(|expr| value(&session.program, expr, &unit.bindings, &default, [1, 1]).is_none())
     {
-        Some(expr) => Err(session.faults.error(
+        Some(expr) => Err(session.errors.error(
             expr.span,
             "a padding can use only parameters, constants, `iResolution` and built-in functions",
         )),
@@ -79,7 +79,7 @@ impl Padding {
             values
                 .map(|value| value[axis])
                 .fold(0.0, f32::max)
-                .min(MOST)
+                .min(MAX_TEXELS)
                 .ceil() as u32
         };
         [0, 1].map(|axis| self.stages.iter().map(|stage| of_stage(stage, axis)).sum())

@@ -7,7 +7,7 @@ use super::glsl::parse::{parse, parse_expression};
 use super::glsl::session::Session;
 use super::glsl::tree::{Expr, FunctionId, Op, Type, VariableId};
 use super::input::BuiltInput;
-use super::interface::Gathered;
+use super::interface::Interface;
 use super::padding;
 use crate::Source;
 use crate::compiler::source::{Outcome, Reported, Span};
@@ -49,20 +49,20 @@ pub fn check<'s>(
     session: &mut Session<'s>,
     name: &str,
     pass: &PassPlan<'s>,
-    gathered: &mut Gathered,
+    interface: &mut Interface,
     first_buffer: u32,
 ) -> Outcome<Unit> {
     let items = session
-        .stage(|session| Ok(parse(&pass.text.tokens, pass.language, &mut session.faults)))?;
+        .stage(|session| Ok(parse(&pass.text.tokens, pass.language, &mut session.errors)))?;
     session.stage(|session| {
         let mut checker = Checker::new(session);
         checker.generated_items(&pass.dialect.prelude)?;
         let provided = std::mem::take(&mut checker.interface);
         checker.user_items(&items, pass.language);
         let declared = std::mem::take(&mut checker.interface);
-        let is_checked = checker.session.faults.count() == 0;
+        let is_checked = checker.session.errors.count() == 0;
         let bound =
-            Binder::new(checker.session, pass, gathered, first_buffer).bind(&provided, &declared);
+            Binder::new(checker.session, pass, interface, first_buffer).bind(&provided, &declared);
         if !is_checked {
             return Err(Reported);
         }
@@ -75,13 +75,13 @@ pub fn check<'s>(
             .iter()
             .filter(|comment| !comment.expression.is_empty())
         {
-            let written = parse_expression(&comment.expression, &mut checker.session.faults)?;
-            if written.height > padding::MOST_OPERATORS {
-                return Err(checker.session.faults.error(
+            let written = parse_expression(&comment.expression, &mut checker.session.errors)?;
+            if written.height > padding::MAX_OPERATORS {
+                return Err(checker.session.errors.error(
                     written.span,
                     format!(
                         "a padding chains at most {} operators",
-                        padding::MOST_OPERATORS
+                        padding::MAX_OPERATORS
                     ),
                 ));
             }
@@ -122,7 +122,7 @@ pub fn check<'s>(
             target,
             span: pass.span,
         };
-        padding::check(session, &unit, gathered)?;
+        padding::check(session, &unit, interface)?;
         Ok(unit)
     })
 }

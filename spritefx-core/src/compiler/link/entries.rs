@@ -78,7 +78,7 @@ impl Linker<'_, '_> {
         );
         self.checker.generated_items(include_str!("sprite.glsl"))?;
         let (_, atlas_flags) = self.atlas()?;
-        let words = sprite_words(&self.gathered.params);
+        let words = sprite_words(&self.interface.params);
         let count = self.stages.len();
         let attribute = |word: usize| {
             scalar(
@@ -178,7 +178,7 @@ impl Linker<'_, '_> {
             for padding in &stage.unit.paddings {
                 let name = format!("padding{}", functions.len());
                 functions.push(self.expose(&name, padding.clone()));
-                text += &format!("{next} = max({next}, ceil(min({name}(), float(MOST_PADDING))));");
+                text += &format!("{next} = max({next}, ceil(min({name}(), float(MAX_PADDING))));");
             }
             text += &format!("{next} += reach{index};");
         }

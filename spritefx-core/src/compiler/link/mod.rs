@@ -21,7 +21,7 @@ use crate::compiler::front::glsl::tree::{
     Expr, Function, FunctionId, Program, Statement, Storage, Type, VariableId, each_expr,
     each_statement_mut,
 };
-use crate::compiler::front::interface::Gathered;
+use crate::compiler::front::interface::Interface;
 use crate::compiler::front::unit::Unit;
 use crate::compiler::source::{Outcome, Reported, Span};
 use crate::{Input, Scalar, Source};
@@ -52,7 +52,7 @@ pub struct Linked {
 struct Linker<'a, 's> {
     checker: Checker<'a, 's>,
     stages: &'a [Stage<'a>],
-    gathered: &'a Gathered,
+    interface: &'a Interface,
     surface: Surface,
     optimize: bool,
     /// Whether the vertex stage works out where a sprite's own spot is in the atlas.
@@ -84,14 +84,14 @@ const FLAGS: [(&str, u32); 19] = [
     ("OUTPUT_TRIM", output::TRIM),
     ("REGIONS_PER_ROW", abi::REGIONS_PER_ROW),
     ("MAX_REGIONS", abi::MAX_REGIONS),
-    ("MOST_PADDING", super::front::padding::MOST as u32),
+    ("MAX_PADDING", super::front::padding::MAX_TEXELS as u32),
 ];
 
 /// Links a copy of the session's program, so that other modules can be linked from the same units.
 pub fn link(
     session: &mut Session<'_>,
     stages: &[Stage<'_>],
-    gathered: &Gathered,
+    interface: &Interface,
     surface: Surface,
     optimize: bool,
 ) -> Outcome<Linked> {
@@ -100,7 +100,7 @@ pub fn link(
     let mut linker = Linker {
         checker: Checker::new(session),
         stages,
-        gathered,
+        interface,
         surface,
         optimize,
         has_window: false,
@@ -266,7 +266,7 @@ impl Linker<'_, '_> {
             variable.name
         );
         let span = variable.span;
-        Err(self.checker.session.faults.error(span, message))
+        Err(self.checker.session.errors.error(span, message))
     }
 
     /// In a stage that a later one reads, `discard` makes that one read transparent, and the

@@ -119,7 +119,7 @@ impl Linker<'_, '_> {
                     .sources
                     .file_at(read.span.start)
                     .is_none_or(|file| file.generated);
-                return Err(self.checker.session.faults.error(
+                return Err(self.checker.session.errors.error(
                     if is_generated {
                         variable.span
                     } else {
@@ -185,7 +185,7 @@ impl Linker<'_, '_> {
             return Ok(names(bound.binding));
         }
         if self.inputs.len() == limits::TEXTURES {
-            return Err(self.checker.session.faults.error(
+            return Err(self.checker.session.errors.error(
                 span,
                 format!("a shader reads at most {} textures", limits::TEXTURES),
             ));

@@ -1,7 +1,7 @@
 //! Gives each uniform of a stage its value: from the frame, the parameters' buffer, or the sprite.
 
 use super::{Linker, Surface};
-use crate::compiler::front::bind::Value;
+use crate::compiler::front::bind::BoundTo;
 use crate::compiler::front::glsl::tree::{Op, VariableId, each_root_mut};
 use crate::compiler::front::input::BuiltInput;
 use crate::compiler::front::interface::ParamId;
@@ -80,7 +80,7 @@ impl Linker<'_, '_> {
                 .map(|word| format!("uint padding_at{};", word * 4))
                 .collect::<String>()
         };
-        for param in &self.gathered.params {
+        for param in &self.interface.params {
             let scalar = if param.ty.scalar == Scalar::Bool {
                 Scalar::Uint
             } else {
@@ -100,7 +100,7 @@ impl Linker<'_, '_> {
             members += &format!("{}{stored} {};", pad(end..param.offset), member(param));
             end = param.offset + param.ty.words();
         }
-        members += &pad(end..self.gathered.uniform_words());
+        members += &pad(end..self.interface.uniform_words());
         self.checker.generated_items(&format!(
             "struct Params {{ {members} }}; uniform Params params;"
         ))?;
@@ -119,8 +119,8 @@ impl Linker<'_, '_> {
             .iter()
             .filter(|binding| binding.path.is_empty())
         {
-            if let Value::Param(id @ ParamId::Live(_)) = binding.value
-                && let param = self.gathered.param(id)
+            if let BoundTo::Param(id @ ParamId::Live(_)) = binding.value
+                && let param = self.interface.param(id)
                 && let Some(length) = param.ty.length.filter(|_| self.is_in_buffer(param))
             {
                 for index_type in ["int", "uint"] {
@@ -215,14 +215,14 @@ impl Linker<'_, '_> {
                 .filter(|binding| used.contains(&binding.variable))
             {
                 let id = match binding.value {
-                    Value::Input(input) if input.varies_by_pixel() => continue,
-                    Value::Input(input) => {
+                    BoundTo::Input(input) if input.varies_by_pixel() => continue,
+                    BoundTo::Input(input) => {
                         text += &self.assign_input(binding.variable, input, index);
                         continue;
                     }
-                    Value::Param(id) => id,
+                    BoundTo::Param(id) => id,
                 };
-                let param = self.gathered.param(id);
+                let param = self.interface.param(id);
                 let target = self.alias(binding.variable) + &binding.path;
                 text += &match (id, param.ty.length) {
                     (ParamId::Baked(_), _) => format!(

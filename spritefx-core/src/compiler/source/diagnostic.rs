@@ -13,14 +13,14 @@ pub struct Reported;
 pub type Outcome<T> = Result<T, Reported>;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Fault {
+pub struct Error {
     span: Span,
     message: String,
     related: Option<(Span, &'static str)>,
     notes: Vec<String>,
 }
 
-impl Fault {
+impl Error {
     pub fn new(span: Span, message: impl Into<String>) -> Self {
         Self {
             span,
@@ -42,7 +42,7 @@ impl Fault {
 
     pub fn help(self, help: Option<String>) -> Self {
         help.into_iter()
-            .fold(self, |fault, help| fault.note(format!("help: {help}")))
+            .fold(self, |error, help| error.note(format!("help: {help}")))
     }
 
     /// Adds "did you mean" if one of `candidates` is close to `name`.
@@ -65,18 +65,18 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 }
 
 #[derive(Default)]
-pub struct Faults(Vec<Fault>);
+pub struct Errors(Vec<Error>);
 
-impl Faults {
-    pub fn report(&mut self, fault: Fault) -> Reported {
-        if !self.is_full() && !self.0.contains(&fault) {
-            self.0.push(fault);
+impl Errors {
+    pub fn report(&mut self, error: Error) -> Reported {
+        if !self.is_full() && !self.0.contains(&error) {
+            self.0.push(error);
         }
         Reported
     }
 
     pub fn error(&mut self, span: Span, message: impl Into<String>) -> Reported {
-        self.report(Fault::new(span, message))
+        self.report(Error::new(span, message))
     }
 
     pub fn is_full(&self) -> bool {
@@ -88,16 +88,16 @@ impl Faults {
     }
 
     pub fn extend(&mut self, other: Self) {
-        for fault in other.0 {
-            self.report(fault);
+        for error in other.0 {
+            self.report(error);
         }
     }
 
     pub fn into_error(self, sources: &Sources<'_>) -> CompileError {
-        let mut faults = self.0;
-        faults.sort_by_key(|fault| fault.span.start);
+        let mut errors = self.0;
+        errors.sort_by_key(|error| error.span.start);
         CompileError {
-            diagnostics: faults.iter().map(|fault| render(fault, sources)).collect(),
+            diagnostics: errors.iter().map(|error| render(error, sources)).collect(),
             files: sources.consulted.clone(),
         }
     }
@@ -238,12 +238,12 @@ fn underline<'a, 's>(sources: &'a Sources<'s>, span: Span) -> Option<(&'a File<'
     Some((file, start..start + text.floor_char_boundary(EXCERPT - 4)))
 }
 
-fn render(fault: &Fault, sources: &Sources<'_>) -> Diagnostic {
-    let origin = Span::new(fault.span.origin as usize, fault.span.origin as usize);
+fn render(error: &Error, sources: &Sources<'_>) -> Diagnostic {
+    let origin = Span::new(error.span.origin as usize, error.span.origin as usize);
     let spans = [
-        Some((fault.span, "")),
+        Some((error.span, "")),
         Some((origin, "the macro expands from here")),
-        fault.related,
+        error.related,
     ];
     let (mut excerpts, mut labels): (Vec<Excerpt<'_, '_>>, Vec<_>) = (Vec::new(), Vec::new());
     for (span, text) in spans.into_iter().flatten() {
@@ -273,8 +273,8 @@ fn render(fault: &Fault, sources: &Sources<'_>) -> Diagnostic {
         labels.push(diagnostic::Label::new(style, id, range).with_message(text));
     }
     let shorten = |text: &String| text[..text.floor_char_boundary(2000)].to_owned();
-    let message = shorten(&fault.message);
-    let notes = fault.notes.iter().map(shorten).collect::<Vec<_>>();
+    let message = shorten(&error.message);
+    let notes = error.notes.iter().map(shorten).collect::<Vec<_>>();
     let report = diagnostic::Diagnostic::error()
         .with_message(&message)
         .with_labels(labels)
@@ -285,7 +285,7 @@ fn render(fault: &Fault, sources: &Sources<'_>) -> Diagnostic {
     };
     let rendered = term::emit_into_string(&config, &Excerpts(excerpts), &report)
         .unwrap_or_else(|_| format!("error: {message}"));
-    let location = underline(sources, fault.span).map(|(file, range)| Location {
+    let location = underline(sources, error.span).map(|(file, range)| Location {
         file: file.name.clone(),
         start: position(file, range.start),
         end: position(file, range.end),

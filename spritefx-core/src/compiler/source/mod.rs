@@ -5,6 +5,6 @@ mod files;
 pub mod limits;
 
 pub use diagnostic::{
-    CompileError, Diagnostic, Fault, Faults, Location, Outcome, Reported, closest,
+    CompileError, Diagnostic, Error, Errors, Location, Outcome, Reported, closest,
 };
 pub use files::{FileId, Sources, Span};

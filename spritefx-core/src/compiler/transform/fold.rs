@@ -8,7 +8,7 @@ use crate::compiler::front::glsl::tree::{
 use naga::FastHashMap;
 
 /// Larger values stay variables, so that folding takes linear time.
-const MOST_COMPONENTS: usize = 16;
+const MAX_COMPONENTS: usize = 16;
 
 pub fn fold(program: &mut Program, entry: FunctionId, mut known: FastHashMap<VariableId, Words>) {
     // The entry comes first, because it initialises the globals.
@@ -40,7 +40,7 @@ fn simplify(program: &Program, root: &mut Expr, known: &FastHashMap<VariableId, 
             .iter()
             .all(|operand| operand.constant().is_some());
         let is_small =
-            expr.operands.is_empty() || program.types.components(expr.ty) <= MOST_COMPONENTS;
+            expr.operands.is_empty() || program.types.components(expr.ty) <= MAX_COMPONENTS;
         if is_ready
             && is_small
             && let Some(words) = evaluate(program, expr, &|id| known.get(&id).cloned())

@@ -11,8 +11,8 @@ use naga::MathFunction::*;
 use naga::{FastHashMap, FastHashSet};
 
 /// The most nodes of one hoisted expression, with the variables that it reads written out.
-const MOST_NODES: u32 = 96;
-const MOST_DEPTH: u32 = 16;
+const MAX_NODES: u32 = 96;
+const MAX_DEPTH: u32 = 16;
 
 /// The floats that can still be passed to the fragment stage.
 #[derive(Clone, Copy)]
@@ -221,7 +221,7 @@ impl Hoister<'_> {
             });
         }
         let mut total = Cost {
-            work: self.own_work(expr).filter(|_| depth < MOST_DEPTH)?,
+            work: self.own_work(expr).filter(|_| depth < MAX_DEPTH)?,
             nodes: 1,
             is_linear: false,
         };
@@ -245,7 +245,7 @@ impl Hoister<'_> {
                 is_linear: total.is_linear || cost.is_linear,
             };
         }
-        (total.nodes <= MOST_NODES).then_some(total)
+        (total.nodes <= MAX_NODES).then_some(total)
     }
 
     fn written_out(&self, expr: &Expr) -> Expr {

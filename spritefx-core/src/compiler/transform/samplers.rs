@@ -71,7 +71,7 @@ pub fn resolve_samplers(
             each_root_mut(body, &mut |root| root.each_mut(&mut rewrite));
         });
         if copied > limits::SPECIALISED_EXPRESSIONS {
-            return Err(session.faults.error(
+            return Err(session.errors.error(
                 session.program[id].span,
                 "this function is called with too many combinations of samplers",
             ));

@@ -11,10 +11,10 @@ pub use origin::Origin;
 pub use param::{read_param, read_transition_default};
 pub use words::{Sampling, read_sampling};
 
-use super::glsl::check::{Interface, InterfaceKind};
+use super::glsl::check::{InterfaceKind, InterfaceVariable};
 use super::glsl::preprocess::{Comment, is_blank};
 use super::glsl::tree::VariableId;
-use crate::compiler::source::{Fault, Faults, closest};
+use crate::compiler::source::{Error, Errors, closest};
 
 const KEYWORDS: [&str; 11] = [
     "param", "texture", "input", "group", "padding", "buffer", "common", "channel0", "channel1",
@@ -56,7 +56,10 @@ pub struct Attached<'a, 's> {
 }
 
 /// The uniforms that a comment is about.
-fn subjects<'a>(comment: &Comment<'_>, interface: &'a [Interface]) -> &'a [Interface] {
+fn subjects<'a>(
+    comment: &Comment<'_>,
+    interface: &'a [InterfaceVariable],
+) -> &'a [InterfaceVariable] {
     let token = comment.position.saturating_sub(comment.trailing.into());
     let first = interface.partition_point(|variable| variable.tokens.end <= token);
     let declaration = &interface[first
@@ -77,9 +80,9 @@ fn subjects<'a>(comment: &Comment<'_>, interface: &'a [Interface]) -> &'a [Inter
 /// Finds the annotation of each uniform. `defaults` also takes `// = value`.
 pub fn attach<'a, 's>(
     comments: &'a [Comment<'s>],
-    interface: &[Interface],
+    interface: &[InterfaceVariable],
     defaults: bool,
-    faults: &mut Faults,
+    errors: &mut Errors,
 ) -> naga::FastHashMap<VariableId, Attached<'a, 's>> {
     let mut attached = naga::FastHashMap::<_, Attached<'a, 's>>::default();
     for comment in comments {
@@ -96,11 +99,11 @@ pub fn attach<'a, 's>(
                 let misspelt = first_word(comment.text)
                     .and_then(|(word, _)| Some((word, closest(word, KEYWORDS)?)));
                 if let Some((word, meant)) = misspelt {
-                    let fault = Fault::new(
+                    let error = Error::new(
                         comment.span_of(word),
                         format!("unknown annotation `@{word}`"),
                     );
-                    faults.report(fault.help(Some(format!("did you mean `@{meant}`?"))));
+                    errors.report(error.help(Some(format!("did you mean `@{meant}`?"))));
                 }
                 continue;
             }
@@ -109,8 +112,8 @@ pub fn attach<'a, 's>(
         // `@param` also documents functions, so away from a uniform only a real one is an error.
         if subjects.is_empty() && keyword == "param" && param::looks_meant(rest) {
             let help = "put it after `uniform TYPE NAME;`, or on the line above";
-            faults.report(
-                Fault::new(comment.span, "this `@param` is not on a uniform")
+            errors.report(
+                Error::new(comment.span, "this `@param` is not on a uniform")
                     .help(Some(help.into())),
             );
         }
@@ -121,8 +124,8 @@ pub fn attach<'a, 's>(
             .take_while(|variable| !attached.contains_key(&variable.id))
             .count();
         if let Some(taken) = subjects.last().filter(|_| free == 0 && keyword != "=") {
-            let fault = Fault::new(comment.span, "this uniform already has an annotation");
-            faults.report(fault.related(attached[&taken.id].comment.span, "the first one"));
+            let error = Error::new(comment.span, "this uniform already has an annotation");
+            errors.report(error.related(attached[&taken.id].comment.span, "the first one"));
         }
         for variable in &subjects[subjects.len() - free..] {
             attached.insert(

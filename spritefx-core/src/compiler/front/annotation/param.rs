@@ -6,7 +6,7 @@ use super::words::Words;
 use crate::compiler::front::glsl::preprocess::Comment;
 use crate::compiler::front::glsl::tree::Type;
 use crate::compiler::front::names;
-use crate::compiler::source::{Fault, Span};
+use crate::compiler::source::{Error, Span};
 use crate::param::parse_number;
 use crate::{Choice, Param, Scalar};
 
@@ -28,7 +28,7 @@ struct Reader<'a, 's> {
 }
 
 /// Fills in a parameter from its annotation, and says where its default is written.
-pub fn read_param(attached: Attached<'_, '_>, param: &mut Param) -> Result<Slot, Fault> {
+pub fn read_param(attached: Attached<'_, '_>, param: &mut Param) -> Result<Slot, Error> {
     let Attached { comment, rest, .. } = attached;
     let words = Words::new(comment, rest)?;
     if let Some(label) = words.label {
@@ -51,7 +51,7 @@ pub fn read_param(attached: Attached<'_, '_>, param: &mut Param) -> Result<Slot,
             [",", fraction, ..] | [_, ",", fraction, ".." | "..=", ..]
                 if parse_number(fraction).is_some() =>
             {
-                return Err(reader.fault(first, "write a number with a point, not a decimal comma"));
+                return Err(reader.error(first, "write a number with a point, not a decimal comma"));
             }
             _ => reader.option(first)?,
         }
@@ -62,14 +62,14 @@ pub fn read_param(attached: Attached<'_, '_>, param: &mut Param) -> Result<Slot,
     if let Some((text, span)) = default {
         param.default = param
             .parse(text)
-            .map_err(|error| Fault::new(span, format!("bad default: {error}")))?
+            .map_err(|error| Error::new(span, format!("bad default: {error}")))?
             .into();
         param.color |= text.starts_with('#');
         slot = Slot::replacement(span);
     } else if param.default.iter().any(|&word| word != 0) {
         param
             .check_all(&param.default_numbers())
-            .map_err(|error| Fault::new(comment.span, format!("bad initialiser: {error}")))?;
+            .map_err(|error| Error::new(comment.span, format!("bad initialiser: {error}")))?;
     } else {
         let first_choice = param
             .choices
@@ -79,7 +79,7 @@ pub fn read_param(attached: Attached<'_, '_>, param: &mut Param) -> Result<Slot,
             vec![first_choice.unwrap_or_else(|| param.clamp(0, 0)); param.ty.components()].into();
     }
     if param.log && param.range.is_none_or(|(min, _)| min < 0.0) {
-        return Err(Fault::new(
+        return Err(Error::new(
             comment.span,
             "`log` needs a range with no negative values",
         ));
@@ -91,7 +91,7 @@ pub fn read_param(attached: Attached<'_, '_>, param: &mut Param) -> Result<Slot,
 pub fn read_transition_default(
     attached: Attached<'_, '_>,
     param: &mut Param,
-) -> Result<Slot, Fault> {
+) -> Result<Slot, Error> {
     let Attached { comment, rest, .. } = attached;
     let value = rest
         .split("//")
@@ -108,22 +108,22 @@ pub fn read_transition_default(
     let span = comment.span_of(inner);
     param.default = param
         .parse(inner)
-        .map_err(|error| Fault::new(span, format!("bad default: {error}")))?
+        .map_err(|error| Error::new(span, format!("bad default: {error}")))?
         .into();
     Ok(Slot::replacement(span))
 }
 
 impl<'s> Reader<'_, 's> {
-    fn fault(&self, word: &str, message: impl Into<String>) -> Fault {
-        Fault::new(self.comment.span_of(word), message)
+    fn error(&self, word: &str, message: impl Into<String>) -> Error {
+        Error::new(self.comment.span_of(word), message)
     }
 
     /// Takes the next word, which comes after `before`.
-    fn after(&mut self, before: &'s str, wanted: &str) -> Result<&'s str, Fault> {
+    fn after(&mut self, before: &'s str, wanted: &str) -> Result<&'s str, Error> {
         let word = self
             .words
             .split_off_first()
-            .ok_or_else(|| self.fault(before, format!("expected {wanted} after `{before}`")))?;
+            .ok_or_else(|| self.error(before, format!("expected {wanted} after `{before}`")))?;
         Ok(word)
     }
 
@@ -131,16 +131,16 @@ impl<'s> Reader<'_, 's> {
         self.words.split_off_first().copied().unwrap_or_default()
     }
 
-    fn number(&self, word: &str) -> Result<f64, Fault> {
+    fn number(&self, word: &str) -> Result<f64, Error> {
         let scalar = self.param.ty.scalar;
         let number = parse_number(word).ok_or_else(|| {
-            self.fault(word, format!("expected a number, found `{word}`"))
+            self.error(word, format!("expected a number, found `{word}`"))
                 .note(FORM)
         })?;
         let stored = scalar.decode(scalar.encode(number));
         match scalar {
-            Scalar::Bool => Err(self.fault(word, "a `bool` has no range or step")),
-            Scalar::Int | Scalar::Uint if stored != number => Err(self.fault(
+            Scalar::Bool => Err(self.error(word, "a `bool` has no range or step")),
+            Scalar::Int | Scalar::Uint if stored != number => Err(self.error(
                 word,
                 format!("`{word}` is not a value of `{}`", self.param.ty),
             )),
@@ -148,7 +148,7 @@ impl<'s> Reader<'_, 's> {
         }
     }
 
-    fn range(&mut self) -> Result<(), Fault> {
+    fn range(&mut self) -> Result<(), Error> {
         let first = self.take();
         let dots = self.take();
         let last = self.after(dots, "the greatest value")?;
@@ -156,7 +156,7 @@ impl<'s> Reader<'_, 's> {
         let max = self.number(last)?;
         if min > max {
             let span = self.comment.span_of(first).to(self.comment.span_of(last));
-            return Err(Fault::new(span, "the range is reversed")
+            return Err(Error::new(span, "the range is reversed")
                 .help(Some(format!("write `{last}..{first}`"))));
         }
         self.param.range = Some((min, max));
@@ -164,14 +164,14 @@ impl<'s> Reader<'_, 's> {
         Ok(())
     }
 
-    fn choices(&mut self) -> Result<(), Fault> {
+    fn choices(&mut self) -> Result<(), Error> {
         let mut word = self.take();
         let mut seen = naga::FastHashSet::default();
         if self.param.ty.scalar != Scalar::Int
             || self.param.ty.components() > 1
             || self.param.ty.length.is_some()
         {
-            return Err(self.fault(
+            return Err(self.error(
                 word,
                 format!(
                     "choices need an `int`, but `{}` is a `{}`",
@@ -182,7 +182,7 @@ impl<'s> Reader<'_, 's> {
         loop {
             let name = names::snake_case(word);
             if !word.starts_with(char::is_alphanumeric) || !seen.insert(name.replace('_', "")) {
-                return Err(self.fault(
+                return Err(self.error(
                     word,
                     format!("expected the name of a new choice, found `{word}`"),
                 ));
@@ -203,7 +203,7 @@ impl<'s> Reader<'_, 's> {
     }
 
     /// The text of the default, without any `vec3(` and `)` round it.
-    fn default(&mut self) -> Result<(&'s str, Span), Fault> {
+    fn default(&mut self) -> Result<(&'s str, Span), Error> {
         let mut last = self.take();
         let wrapped = matches!(*self.words, [name, "(", ..] if Type::from_name(name).is_some());
         if wrapped {
@@ -217,14 +217,14 @@ impl<'s> Reader<'_, 's> {
             last = self.after(comma, "a value")?;
         }
         if wrapped && self.take() != ")" {
-            return Err(self.fault(last, "expected `)` after the default"));
+            return Err(self.error(last, "expected `)` after the default"));
         }
         let offset = |word: &str| word.as_ptr() as usize - self.comment.text.as_ptr() as usize;
         let text = &self.comment.text[offset(first)..offset(last) + last.len()];
         Ok((text, self.comment.span_of(text)))
     }
 
-    fn option(&mut self, word: &'s str) -> Result<(), Fault> {
+    fn option(&mut self, word: &'s str) -> Result<(), Error> {
         self.take();
         let ty = self.param.ty;
         match word.to_ascii_lowercase().as_str() {
@@ -232,7 +232,7 @@ impl<'s> Reader<'_, 's> {
                 self.param.color = true
             }
             "color" | "colour" => {
-                return Err(self.fault(
+                return Err(self.error(
                     word,
                     format!("a colour is a `vec3` or a `vec4`, not a `{ty}`"),
                 ));
@@ -243,12 +243,12 @@ impl<'s> Reader<'_, 's> {
                 let size = self.after(word, "a number")?;
                 self.param.step = Some(self.number(size)?).filter(|&step| step > 0.0);
                 if self.param.step.is_none() {
-                    return Err(self.fault(size, "a step must be above zero"));
+                    return Err(self.error(size, "a step must be above zero"));
                 }
             }
             _ => {
                 return Err(self
-                    .fault(word, format!("unexpected `{word}` in the annotation"))
+                    .error(word, format!("unexpected `{word}` in the annotation"))
                     .suggest(word, OPTIONS)
                     .note(FORM));
             }

@@ -1,7 +1,7 @@
 //! Cuts an annotation into its words and its label.
 
 use crate::compiler::front::glsl::preprocess::{Comment, is_blank};
-use crate::compiler::source::Fault;
+use crate::compiler::source::Error;
 use crate::{Filter, Wrap};
 
 const OPENING_QUOTES: [char; 7] = [
@@ -23,7 +23,7 @@ pub struct Words<'s> {
 }
 
 impl<'s> Words<'s> {
-    pub fn new(comment: &Comment<'s>, mut text: &'s str) -> Result<Self, Fault> {
+    pub fn new(comment: &Comment<'s>, mut text: &'s str) -> Result<Self, Error> {
         let mut words = Self {
             list: Vec::new(),
             label: None,
@@ -50,7 +50,7 @@ impl<'s> Words<'s> {
                     .or(closings.next_back())
                     .filter(|_| words.label.is_none())
                 else {
-                    return Err(Fault::new(
+                    return Err(Error::new(
                         comment.span_of(text),
                         "a label needs one opening and one closing quote",
                     ));
@@ -94,7 +94,7 @@ pub fn read_sampling<'s>(
     comment: &Comment<'s>,
     rest: &'s str,
     has_subject: bool,
-) -> Result<Sampling<'s>, Fault> {
+) -> Result<Sampling<'s>, Error> {
     let words = Words::new(comment, rest)?;
     let mut sampling = Sampling {
         label: words.label,
@@ -110,11 +110,11 @@ pub fn read_sampling<'s>(
             _ => !has_subject || sampling.subject.replace(word).is_some(),
         };
         if repeated {
-            let fault = Fault::new(
+            let error = Error::new(
                 comment.span_of(word),
                 format!("unexpected `{word}` in the annotation"),
             );
-            return Err(fault.note(
+            return Err(error.note(
                 "it takes one of `nearest`, `linear` and `mipmap`, and one of `clamp` and `repeat`",
             ));
         }

@@ -5,7 +5,7 @@ use super::{PassPlan, Plan, Role, Wire, WireSource, general};
 use crate::compiler::front::annotation::{Sampling, keyword, read_sampling};
 use crate::compiler::front::glsl::preprocess::{Comment, Preprocessed, preprocess};
 use crate::compiler::front::glsl::session::{Language, Session};
-use crate::compiler::source::{Fault, FileId, Outcome};
+use crate::compiler::source::{Error, FileId, Outcome};
 use crate::{Buffer, BufferFormat, Filter, Wrap};
 use std::borrow::Cow;
 
@@ -26,7 +26,7 @@ fn load(
     session
         .sources
         .load_beside(from, name)
-        .map_err(|message| session.faults.error(comment.span_of(name), message))
+        .map_err(|message| session.errors.error(comment.span_of(name), message))
 }
 
 /// The annotations with a keyword, read.
@@ -45,7 +45,7 @@ fn annotations<'a, 's>(
         .map(|(comment, rest)| {
             Ok((
                 comment,
-                read_sampling(comment, rest, true).map_err(|fault| session.faults.report(fault))?,
+                read_sampling(comment, rest, true).map_err(|error| session.errors.report(error))?,
             ))
         })
         .collect()
@@ -69,7 +69,7 @@ pub fn common<'s>(
             ),
         ] => load(session, image, comment, name).map(Some),
         [.., (comment, _)] => Err(session
-            .faults
+            .errors
             .error(comment.span, "expected one `// @common \"file.glsl\"`")),
     }
 }
@@ -87,7 +87,7 @@ pub fn plan<'s>(
         let is_new = matches!(&*letter, "A" | "B" | "C" | "D")
             && files.iter().all(|(other, _)| *other != letter);
         let Some(name) = buffer.label.filter(|_| is_new) else {
-            return Err(session.faults.error(
+            return Err(session.errors.error(
                 comment.span,
                 "expected `// @buffer A \"file.glsl\"`, once for each of A to D",
             ));
@@ -107,7 +107,7 @@ pub fn plan<'s>(
         for index in 0..4 {
             for (comment, sampling) in annotations(session, &text, &format!("channel{index}"))? {
                 let wire = wire(index, comment, &sampling, &files)
-                    .map_err(|fault| session.faults.report(fault))?;
+                    .map_err(|error| session.errors.report(error))?;
                 dialect
                     .roles
                     .push((format!("iChannel{index}"), Role::Texture(wire)));
@@ -132,7 +132,7 @@ fn wire(
     comment: &Comment<'_>,
     sampling: &Sampling<'_>,
     files: &[(String, FileId)],
-) -> Result<Wire, Fault> {
+) -> Result<Wire, Error> {
     let &Sampling { filter, wrap, .. } = sampling;
     let Some(letter) = sampling.subject.or(sampling.label) else {
         return Ok(Wire {
@@ -146,7 +146,7 @@ fn wire(
         .position(|(other, _)| other.eq_ignore_ascii_case(letter))
     else {
         let help = "declare one of A to D in the image's file, as `// @buffer A \"file.glsl\"`";
-        return Err(Fault::new(
+        return Err(Error::new(
             comment.span_of(letter),
             format!("there is no buffer `{letter}`"),
         )

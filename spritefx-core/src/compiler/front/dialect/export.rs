@@ -5,7 +5,7 @@ use super::buffers::BUFFER;
 use super::{PassPlan, Plan, Role, Wire, WireSource, read_json, shadertoy};
 use crate::compiler::front::glsl::preprocess::preprocess;
 use crate::compiler::front::glsl::session::{Language, Session};
-use crate::compiler::source::{Fault, FileId, Outcome, Span};
+use crate::compiler::source::{Error, FileId, Outcome, Span};
 use crate::{Filter, Wrap};
 use serde_json::Value;
 
@@ -53,7 +53,7 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
     let root = read_json(session, file, json, "the export")?;
     let mut refuse = |cause: String| {
         session
-            .faults
+            .errors
             .error(Span::default(), format!("`{name}` {cause}"))
     };
     let shader = only_shader(&root).map_err(&mut refuse)?;
@@ -93,14 +93,14 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
                 .filter(|&channel| channel < 4)
                 .map(|channel| channel as usize)
             else {
-                let fault = Fault::new(
+                let error = Error::new(
                     Span::default(),
                     format!(
                         "`{name}` has an input on channel {}; there are 0 to 3",
                         input["channel"]
                     ),
                 );
-                return Err(session.faults.report(fault));
+                return Err(session.errors.report(error));
             };
             samplers[channel] = match kind(input) {
                 "cubemap" => "samplerCube",

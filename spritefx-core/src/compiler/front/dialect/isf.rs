@@ -9,7 +9,7 @@ use crate::compiler::front::glsl::session::{Language, Session};
 use crate::compiler::front::input::BuiltInput;
 use crate::compiler::front::interface::blank_param;
 use crate::compiler::front::names;
-use crate::compiler::source::{Fault, FileId, Outcome, limits};
+use crate::compiler::source::{Error, FileId, Outcome, limits};
 use crate::{Buffer, BufferFormat, Choice, Filter, Param, ParamType, Scalar, Wrap};
 use serde_json::Value;
 
@@ -100,12 +100,12 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId, json: &'s str) -> Outco
             "this ISF effect has its own vertex shader, `{}`, which spritefx does not run",
             vertex.file_name().unwrap_or_default().display()
         );
-        return Err(session.faults.error(span, message));
+        return Err(session.errors.error(span, message));
     }
     let header = Header::read(&root, session.sources[file].text).map_err(|message| {
         session
-            .faults
-            .report(Fault::new(span, format!("in the ISF header, {message}")))
+            .errors
+            .report(Error::new(span, format!("in the ISF header, {message}")))
     })?;
     let mut prelude = format!("{GL_PRELUDE}{}", plain::OUTPUTS);
     prelude.extend(INPUTS.map(|(ty, name, _)| format!("uniform {ty} {name};")));

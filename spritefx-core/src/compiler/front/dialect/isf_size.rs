@@ -4,7 +4,7 @@ use crate::compiler::front::glsl::parse::ast::{Expr, ExprKind};
 use crate::compiler::front::glsl::parse::parse_expression;
 use crate::compiler::front::glsl::preprocess::{Token, TokenKind, tokenize};
 use crate::compiler::front::glsl::tree::{BinaryOp, UnaryOp};
-use crate::compiler::source::{Faults, Span};
+use crate::compiler::source::{Errors, Span};
 use crate::{Param, SizeOp};
 use serde_json::Value;
 
@@ -17,7 +17,7 @@ pub fn formula(value: &Value, params: &[Param]) -> Result<Vec<SizeOp>, String> {
     let mut tokens = tokenize(&text, |_| Span::default());
     tokens.push(Token::new(TokenKind::End, "", Span::default()));
     let mut ops = Vec::new();
-    let expr = parse_expression(&tokens, &mut Faults::default()).ok();
+    let expr = parse_expression(&tokens, &mut Errors::default()).ok();
     expr.and_then(|expr| postfix(&expr, params, &mut ops)).ok_or_else(|| {
         format!("the size {value} is not a formula of numbers, `$WIDTH`, `$HEIGHT`, inputs, + - * /, min, max, pow, sqrt, floor, ceil and round")
     })?;

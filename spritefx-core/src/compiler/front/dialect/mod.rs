@@ -9,7 +9,7 @@ mod plain;
 mod shadertoy;
 mod transition;
 
-use super::glsl::check::{Checker, Interface};
+use super::glsl::check::{Checker, InterfaceVariable};
 use super::glsl::preprocess::{Preprocessed, TokenKind, is_blank, preprocess};
 use super::glsl::session::{Language, Session};
 use super::input::BuiltInput;
@@ -37,7 +37,7 @@ pub struct Dialect {
     /// Declarations in a scope outside the shader's.
     pub prelude: String,
     /// Writes the body of a function that runs the shader and returns its colour.
-    pub entry: fn(&mut Checker<'_, '_>, &[Interface], Span) -> Outcome<String>,
+    pub entry: fn(&mut Checker<'_, '_>, &[InterfaceVariable], Span) -> Outcome<String>,
     /// What uniforms with no annotation are, by name. The last entry for a name counts.
     pub roles: Vec<(String, Role)>,
     /// The channels for samplers that have no role or annotation. The rest become named textures.
@@ -125,10 +125,10 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
     let span = session.sources[file].beginning();
     let source = whole.trim_start_matches(is_blank);
     if source.is_empty() {
-        return Err(session.faults.error(span, "the file is empty"));
+        return Err(session.errors.error(span, "the file is empty"));
     }
     if source[..source.floor_char_boundary(1024)].contains('\0') {
-        return Err(session.faults.error(
+        return Err(session.errors.error(
             Span::default(),
             format!("`{}` is not a text file", session.sources[file].name),
         ));
@@ -142,11 +142,11 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
 
     // The dialect depends on the tokens, and the tokens on the dialect's predefined macros. So
     // this first run keeps its errors aside, in case it has to be made again.
-    let earlier = std::mem::take(&mut session.faults);
+    let earlier = std::mem::take(&mut session.errors);
     let first = preprocess(session, &[file], Language::ES_300);
-    let first_faults = std::mem::replace(&mut session.faults, earlier);
+    let first_errors = std::mem::replace(&mut session.errors, earlier);
     let Ok(first) = first else {
-        session.faults.extend(first_faults);
+        session.errors.extend(first_errors);
         return Err(crate::compiler::source::Reported);
     };
     let is_plain = declares(&first, "main");
@@ -164,7 +164,7 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
     });
     let common = buffers::common(session, file, &first)?;
     let text = if language == Language::ES_300 && common.is_none() {
-        session.faults.extend(first_faults);
+        session.errors.extend(first_errors);
         first
     } else {
         preprocess(session, &[common.as_slice(), &[file]].concat(), language)?
@@ -201,7 +201,7 @@ fn read_json(
         let cause = message.split(" at line ").next().unwrap_or(&message);
         let span = session.sources[file].span_of(&line[column..column]);
         session
-            .faults
+            .errors
             .error(span, format!("{what} is not valid JSON: {cause}"))
     })
 }

@@ -2,10 +2,10 @@
 
 use super::{Dialect, inputs, shadertoy};
 use crate::Scalar;
-use crate::compiler::front::glsl::check::{Checker, Interface, InterfaceKind};
+use crate::compiler::front::glsl::check::{Checker, InterfaceKind, InterfaceVariable};
 use crate::compiler::front::glsl::preprocess::Preprocessed;
 use crate::compiler::front::input::BuiltInput;
-use crate::compiler::source::{Fault, Outcome, Span};
+use crate::compiler::source::{Error, Outcome, Span};
 
 /// The names that glslCanvas, GLSL Sandbox and tutorials give the inputs.
 const USUAL_NAMES: [(&str, BuiltInput); 13] = [
@@ -44,7 +44,7 @@ pub fn dialect(text: &Preprocessed<'_>) -> Dialect {
 
 pub fn entry(
     checker: &mut Checker<'_, '_>,
-    interface: &[Interface],
+    interface: &[InterfaceVariable],
     span: Span,
 ) -> Outcome<String> {
     let program = checker.program();
@@ -55,7 +55,7 @@ pub fn entry(
     {
         return Err(checker
             .session
-            .faults
+            .errors
             .error(span, "the shader needs a `void main()`"));
     }
     let declared = interface
@@ -79,11 +79,11 @@ pub fn entry(
         .array(output.ty)
         .map_or((output.ty, ""), |(element, _)| (element, "[0]"));
     if ty.scalar() != Some(Scalar::Float) || ty.shape().0 != 1 {
-        let fault = Fault::new(
+        let error = Error::new(
             output.span,
             "the output of an effect must be a `vec4`, or a shorter vector of floats",
         );
-        return Err(checker.session.faults.report(fault));
+        return Err(checker.session.errors.report(error));
     }
     let missing = ["", ", 0.0, 0.0, 1.0", ", 0.0, 1.0", ", 1.0", ""][ty.rows() as usize];
     Ok(format!(

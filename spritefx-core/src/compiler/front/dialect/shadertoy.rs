@@ -1,10 +1,10 @@
 //! Shadertoy: `void mainImage(out vec4, in vec2)`, with its inputs declared for it.
 
 use super::{Dialect, GL_PRELUDE, channel, inputs};
-use crate::compiler::front::glsl::check::{Checker, Interface};
+use crate::compiler::front::glsl::check::{Checker, InterfaceVariable};
 use crate::compiler::front::glsl::tree::{Direction, FunctionId, Type};
 use crate::compiler::front::input::BuiltInput;
-use crate::compiler::source::{Fault, Outcome, Span, closest};
+use crate::compiler::source::{Error, Outcome, Span, closest};
 
 const INPUTS: [(&str, &str, BuiltInput); 11] = [
     ("vec3", "iResolution", BuiltInput::Resolution),
@@ -42,7 +42,7 @@ pub fn dialect(samplers: [&str; 4]) -> Dialect {
     }
 }
 
-fn entry(checker: &mut Checker<'_, '_>, _: &[Interface], span: Span) -> Outcome<String> {
+fn entry(checker: &mut Checker<'_, '_>, _: &[InterfaceVariable], span: Span) -> Outcome<String> {
     let overloads = checker.functions_named("mainImage");
     let program = checker.program();
     let fits = |id: &FunctionId| match program[*id].parameters[..] {
@@ -56,10 +56,10 @@ fn entry(checker: &mut Checker<'_, '_>, _: &[Interface], span: Span) -> Outcome<
         return Ok("vec4 color; vec2 position = gl_FragCoord.xy; mainImage(color, position); return color;".into());
     }
     let signature = "void mainImage(out vec4 fragColor, in vec2 fragCoord)";
-    let fault = match overloads.first() {
-        Some(&id) => Fault::new(program[id].span, "`mainImage` has the wrong parameters")
+    let error = match overloads.first() {
+        Some(&id) => Error::new(program[id].span, "`mainImage` has the wrong parameters")
             .help(Some(format!("write `{signature}`"))),
-        None => Fault::new(span, "the shader has no entry point")
+        None => Error::new(span, "the shader has no entry point")
             .help(
                 closest("mainImage", checker.function_names())
                     .map(|near| format!("rename `{near}` to `mainImage`")),
@@ -68,5 +68,5 @@ fn entry(checker: &mut Checker<'_, '_>, _: &[Interface], span: Span) -> Outcome<
                 "it needs `{signature}`, `void main()` or `vec4 transition(vec2 uv)`"
             )),
     };
-    Err(checker.session.faults.report(fault))
+    Err(checker.session.errors.report(error))
 }

@@ -1,7 +1,7 @@
 //! gl-transitions: `vec4 transition(vec2 uv)` from channel 0 to channel 1.
 
 use super::{Dialect, GL_PRELUDE, Role, channel, inputs};
-use crate::compiler::front::glsl::check::{Checker, Interface};
+use crate::compiler::front::glsl::check::{Checker, InterfaceVariable};
 use crate::compiler::front::glsl::tree::{FunctionId, Type};
 use crate::compiler::front::input::BuiltInput;
 use crate::compiler::front::interface::blank_param;
@@ -47,7 +47,7 @@ pub fn dialect() -> Dialect {
     }
 }
 
-fn entry(checker: &mut Checker<'_, '_>, _: &[Interface], span: Span) -> Outcome<String> {
+fn entry(checker: &mut Checker<'_, '_>, _: &[InterfaceVariable], span: Span) -> Outcome<String> {
     let program = checker.program();
     let fits = |id: FunctionId| {
         program[id].result == Type::VEC4
@@ -56,7 +56,7 @@ fn entry(checker: &mut Checker<'_, '_>, _: &[Interface], span: Span) -> Outcome<
     if !checker.functions_named("transition").into_iter().any(fits) {
         return Err(checker
             .session
-            .faults
+            .errors
             .error(span, "a transition needs `vec4 transition(vec2 uv)`"));
     }
     Ok("vec2 uv = spritefx_uv; return transition(uv);".into())

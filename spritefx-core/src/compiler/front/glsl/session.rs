@@ -1,11 +1,11 @@
 //! The state that every stage of one compilation shares.
 
 use super::tree::{FunctionId, Program, Type};
-use crate::compiler::source::{Faults, Outcome, Reported, Sources};
+use crate::compiler::source::{Errors, Outcome, Reported, Sources};
 
 pub struct Session<'s> {
     pub sources: Sources<'s>,
-    pub faults: Faults,
+    pub errors: Errors,
     pub program: Program,
     /// The built-ins written in GLSL that have been needed, by name and parameter types.
     pub formulas: naga::FastHashMap<(String, Vec<Type>), FunctionId>,
@@ -19,7 +19,7 @@ impl<'s> Session<'s> {
     pub fn new(sources: Sources<'s>) -> Self {
         Self {
             sources,
-            faults: Faults::default(),
+            errors: Errors::default(),
             program: Program::default(),
             formulas: Default::default(),
             constant_components: 0,
@@ -29,11 +29,11 @@ impl<'s> Session<'s> {
 
     /// Runs a stage that carries on after errors, and fails if it reported any.
     pub fn stage<T>(&mut self, run: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
-        let outer = std::mem::take(&mut self.faults);
+        let outer = std::mem::take(&mut self.errors);
         let result = run(self);
-        let own = std::mem::replace(&mut self.faults, outer);
+        let own = std::mem::replace(&mut self.errors, outer);
         let clean = own.count() == 0;
-        self.faults.extend(own);
+        self.errors.extend(own);
         if clean { result } else { Err(Reported) }
     }
 }

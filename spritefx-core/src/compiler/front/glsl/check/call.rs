@@ -5,7 +5,7 @@ use super::{Checker, Symbol};
 use crate::compiler::front::glsl::builtins::{self, Body, Native, Overload};
 use crate::compiler::front::glsl::parse::ast::{self, ArraySize, Name};
 use crate::compiler::front::glsl::tree::{Direction, Expr, FunctionId, Op, Type, UnaryOp};
-use crate::compiler::source::{Fault, Outcome, Reported, Span};
+use crate::compiler::source::{Error, Outcome, Reported, Span};
 
 enum Callee {
     User(FunctionId),
@@ -60,11 +60,11 @@ impl<'s> Checker<'_, 's> {
             },
             Some(Symbol::Broken) => return Err(Reported),
             Some(&Symbol::Variable(id)) => {
-                let fault = Fault::new(
+                let error = Error::new(
                     name.span,
                     format!("`{}` is a variable here, not a function", name.text),
                 );
-                return Err(self.report(fault.related(self.program()[id].span, "declared here")));
+                return Err(self.report(error.related(self.program()[id].span, "declared here")));
             }
             Some(_) => {
                 return Err(self.error(
@@ -120,7 +120,7 @@ impl<'s> Checker<'_, 's> {
         mut candidates: Vec<Vec<Type>>,
     ) -> Reported {
         if candidates.is_empty() && !builtins::is_reserved(name.text) {
-            let fault = Fault::new(name.span, format!("there is no function `{}`", name.text));
+            let error = Error::new(name.span, format!("there is no function `{}`", name.text));
             let from_hlsl = [
                 ("lerp", "mix"),
                 ("frac", "fract"),
@@ -131,8 +131,8 @@ impl<'s> Checker<'_, 's> {
             let functions = self.function_names();
             return self.report(
                 match from_hlsl.iter().find(|(hlsl, _)| *hlsl == name.text) {
-                    Some((_, glsl)) => fault.help(Some(format!("GLSL calls it `{glsl}`"))),
-                    None => fault.suggest(
+                    Some((_, glsl)) => error.help(Some(format!("GLSL calls it `{glsl}`"))),
+                    None => error.suggest(
                         name.text,
                         functions
                             .into_iter()
@@ -184,10 +184,10 @@ impl<'s> Checker<'_, 's> {
             name.text,
             list(&mut arguments.iter().map(|argument| argument.ty))
         );
-        let fault = Fault::new(name.span, message)
+        let error = Error::new(name.span, message)
             .note(format!("the candidates are:\n  {}", lines.join("\n  ")));
         self.report(
-            fault.help(wrong.and_then(|(argument, &ty)| self.conversion_hint(argument, ty))),
+            error.help(wrong.and_then(|(argument, &ty)| self.conversion_hint(argument, ty))),
         )
     }
 

@@ -1,12 +1,12 @@
 //! Types as they are written, and declarations of variables and structs.
 
 use super::qualifier::{Place, Qualifiers};
-use super::{Checker, Interface, InterfaceKind, Symbol};
+use super::{Checker, InterfaceKind, InterfaceVariable, Symbol};
 use crate::compiler::front::glsl::parse::ast::{
     self, ArraySize, Declaration, Declarator, Name, TypeSpec,
 };
 use crate::compiler::front::glsl::tree::{Block, Expr, Statement, Storage, Type};
-use crate::compiler::source::{Fault, Outcome, Reported, Span, limits};
+use crate::compiler::source::{Error, Outcome, Reported, Span, limits};
 
 /// A type that may still be waiting for an initialiser to give its length.
 #[derive(Clone, Copy)]
@@ -33,14 +33,14 @@ impl<'s> Checker<'_, 's> {
             (_, Some(_)) => Err(self.error(name.span, format!("`{}` is not a type", name.text))),
             (_, None) => {
                 let structs = self.scope.names(|symbol| matches!(symbol, Symbol::Type(_)));
-                let fault = Fault::new(name.span, format!("unknown type `{}`", name.text));
+                let error = Error::new(name.span, format!("unknown type `{}`", name.text));
                 let hlsl = name
                     .text
                     .strip_prefix("float")
                     .filter(|size| matches!(*size, "2" | "3" | "4"));
                 Err(self.report(match hlsl {
-                    Some(size) => fault.help(Some(format!("write `vec{size}`"))),
-                    None => fault.suggest(name.text, COMMON_TYPES.split(' ').chain(structs)),
+                    Some(size) => error.help(Some(format!("write `vec{size}`"))),
+                    None => error.suggest(name.text, COMMON_TYPES.split(' ').chain(structs)),
                 }))
             }
         }
@@ -323,11 +323,11 @@ impl<'s> Checker<'_, 's> {
                 return Err(self.error(name.span, "a `const` variable needs a value"));
             }
             (Some(value), _, Qualifiers { constant: true, .. }) if self.strict => {
-                let fault = Fault::new(
+                let error = Error::new(
                     value.span,
                     "the value of a `const` variable must be a constant expression",
                 );
-                return Err(self.report(fault.help(Some("remove `const`".into()))));
+                return Err(self.report(error.help(Some("remove `const`".into()))));
             }
             (
                 Some(value),
@@ -373,7 +373,7 @@ impl<'s> Checker<'_, 's> {
             .session
             .program
             .add_variable(name.text, ty, storage, name.span);
-        self.interface.extend(kind.map(|kind| Interface {
+        self.interface.extend(kind.map(|kind| InterfaceVariable {
             id,
             kind,
             position,

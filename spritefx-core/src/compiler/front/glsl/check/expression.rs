@@ -4,7 +4,7 @@ use super::{Checker, Symbol};
 use crate::Scalar;
 use crate::compiler::front::glsl::parse::ast::{self, ExprKind, Name};
 use crate::compiler::front::glsl::tree::{Expr, Op, Type, evaluate};
-use crate::compiler::source::{Fault, Outcome, Reported, Span, limits};
+use crate::compiler::source::{Error, Outcome, Reported, Span, limits};
 
 /// The built-in constants, at the least values that WebGL2 promises.
 const IMPLEMENTATION_LIMITS: [(&str, i32); 11] = [
@@ -122,7 +122,7 @@ impl<'s> Checker<'_, 's> {
         } else if self.converts(value.ty, ty) {
             self.make(Op::Construct, vec![value], ty, span)
         } else {
-            let fault = Fault::new(
+            let error = Error::new(
                 span,
                 format!(
                     "expected `{}`, found `{}`",
@@ -130,7 +130,7 @@ impl<'s> Checker<'_, 's> {
                     self.type_name(value.ty)
                 ),
             );
-            Err(self.report(fault.help(self.conversion_hint(&value, ty))))
+            Err(self.report(error.help(self.conversion_hint(&value, ty))))
         }
     }
 
@@ -184,11 +184,11 @@ impl<'s> Checker<'_, 's> {
                 {
                     return Ok(Expr::scalar(Scalar::Int, value.cast_unsigned(), span));
                 }
-                let fault = Fault::new(span, format!("`{name}` is not declared"));
+                let error = Error::new(span, format!("`{name}` is not declared"));
                 let values = self
                     .scope
                     .names(|symbol| matches!(symbol, Symbol::Variable(_) | Symbol::Constant(..)));
-                return Err(self.report(fault.suggest(name, values)));
+                return Err(self.report(error.suggest(name, values)));
             }
         };
         Err(self.error(span, message))
@@ -229,12 +229,12 @@ impl<'s> Checker<'_, 's> {
         } else {
             types.indexed(base.ty)
         }) else {
-            let fault = Fault::new(
+            let error = Error::new(
                 span,
                 format!("a `{}` has no `.length()`", self.type_name(base.ty)),
             );
             return Err(self.report(
-                fault.help(
+                error.help(
                     base.ty
                         .scalar()
                         .map(|_| "for a vector's length, write `length(v)`".into()),
@@ -260,7 +260,7 @@ impl<'s> Checker<'_, 's> {
             let ty = members[index].ty;
             return self.make(Op::Member(index as u32), vec![base], ty, span);
         }
-        let fault = Fault::new(
+        let error = Error::new(
             member.span,
             format!(
                 "a `{}` has no field `{}`",
@@ -271,9 +271,9 @@ impl<'s> Checker<'_, 's> {
         let (scalar, size) = match base.ty {
             Type::Vector(scalar, size) if size > 1 || !self.strict => (scalar, size),
             _ => {
-                let fault =
-                    fault.suggest(member.text, members.iter().map(|field| field.name.as_str()));
-                return Err(self.report(fault));
+                let error =
+                    error.suggest(member.text, members.iter().map(|field| field.name.as_str()));
+                return Err(self.report(error));
             }
         };
         let sets = ["xyzw", "rgba", "stpq"].map(|set| &set[..size.into()]);
@@ -289,7 +289,7 @@ impl<'s> Checker<'_, 's> {
             .find_map(components)
             .filter(|components| components.len() <= 4)
         else {
-            return Err(self.report(fault.note(format!(
+            return Err(self.report(error.note(format!(
                 "a swizzle is up to four letters from one of `{}`",
                 sets.join("`, `")
             ))));

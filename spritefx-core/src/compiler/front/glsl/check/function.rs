@@ -7,7 +7,7 @@ use crate::compiler::front::glsl::parse::ast;
 use crate::compiler::front::glsl::tree::{
     Direction, Function, FunctionId, Storage, Type, VariableId,
 };
-use crate::compiler::source::{Fault, Outcome, Reported, limits};
+use crate::compiler::source::{Error, Outcome, Reported, limits};
 
 impl<'s> Checker<'_, 's> {
     pub(super) fn function(&mut self, function: &ast::Function<'s>) -> Outcome<()> {
@@ -22,14 +22,14 @@ impl<'s> Checker<'_, 's> {
             return Ok(());
         };
         if !self.undefined.remove(&id) {
-            let fault = Fault::new(
+            let error = Error::new(
                 function.name.span,
                 format!(
                     "`{}` is already defined with these parameters",
                     function.name.text
                 ),
             );
-            return Err(self.report(fault.related(self.program()[id].span, "first defined here")));
+            return Err(self.report(error.related(self.program()[id].span, "first defined here")));
         }
         self.result = result;
         let mut body = Vec::new();
@@ -125,14 +125,14 @@ impl<'s> Checker<'_, 's> {
     ) -> Outcome<FunctionId> {
         let name = function.name;
         if self.strict && builtins::is_reserved(name.text) {
-            let fault = Fault::new(
+            let error = Error::new(
                 name.span,
                 format!(
                     "`{}` is built in, and GLSL ES 3.00 lets no shader redefine or overload it",
                     name.text
                 ),
             );
-            return Err(self.report(fault.help(Some("give the function another name".into()))));
+            return Err(self.report(error.help(Some("give the function another name".into()))));
         }
         if !matches!(
             self.scope.innermost(name.text).map(|entry| &entry.symbol),
@@ -180,14 +180,14 @@ impl<'s> Checker<'_, 's> {
             false => "set of parameter qualifiers",
             true => return Ok(id),
         };
-        let fault = Fault::new(
+        let error = Error::new(
             name.span,
             format!(
                 "`{}` is declared again with another {difference}",
                 name.text
             ),
         );
-        let fault = fault.related(first.span, "first declared here");
-        Err(self.report(fault))
+        let error = error.related(first.span, "first declared here");
+        Err(self.report(error))
     }
 }

@@ -19,14 +19,14 @@ use super::parse::ast::{self, Name};
 use super::preprocess::preprocess;
 use super::session::{Language, Session};
 use super::tree::{Block, FunctionId, Program, Type, VariableId, Words};
-use crate::compiler::source::{Fault, Outcome, Reported, Span};
+use crate::compiler::source::{Error, Outcome, Reported, Span};
 use naga::FastHashSet;
 use scope::Scope;
 use std::ops::Range;
 
 /// A global through which a shader meets the outside.
 #[derive(Clone, Debug)]
-pub struct Interface {
+pub struct InterfaceVariable {
     pub id: VariableId,
     pub kind: InterfaceKind,
     /// The token of its name, and those of its whole declaration.
@@ -60,7 +60,7 @@ pub struct Checker<'a, 's> {
     /// The declarations of the private globals, in order.
     pub initializers: Block,
     /// The interface variables declared since this was last taken.
-    pub interface: Vec<Interface>,
+    pub interface: Vec<InterfaceVariable>,
 }
 
 impl<'a, 's> Checker<'a, 's> {
@@ -94,13 +94,13 @@ impl<'a, 's> Checker<'a, 's> {
     /// Compiles the compiler's own GLSL in a new scope.
     pub fn generated_items(&mut self, text: &str) -> Outcome<()> {
         let file = self.session.sources.add_generated(text);
-        let before = self.session.faults.count();
+        let before = self.session.errors.count();
         let output = preprocess(self.session, &[file], Language::DESKTOP)?;
         let items =
-            super::parse::parse(&output.tokens, Language::DESKTOP, &mut self.session.faults);
+            super::parse::parse(&output.tokens, Language::DESKTOP, &mut self.session.errors);
         self.scope.push();
         self.items(&items);
-        if self.session.faults.count() > before || self.session.faults.is_full() {
+        if self.session.errors.count() > before || self.session.errors.is_full() {
             Err(Reported)
         } else {
             Ok(())
@@ -109,7 +109,7 @@ impl<'a, 's> Checker<'a, 's> {
 
     fn items(&mut self, items: &[ast::Statement<'s>]) {
         for item in items {
-            if self.session.faults.is_full() {
+            if self.session.errors.is_full() {
                 break;
             }
             match &item.kind {
@@ -194,20 +194,20 @@ impl<'a, 's> Checker<'a, 's> {
     }
 
     fn error(&mut self, span: Span, message: impl Into<String>) -> Reported {
-        self.session.faults.error(span, message)
+        self.session.errors.error(span, message)
     }
 
-    fn report(&mut self, fault: Fault) -> Reported {
-        self.session.faults.report(fault)
+    fn report(&mut self, error: Error) -> Reported {
+        self.session.errors.report(error)
     }
 
     fn declare(&mut self, name: Name<'s>, symbol: Symbol) -> Outcome<()> {
         if let Some(first) = self.scope.innermost(name.text).map(|entry| entry.span) {
-            let fault = Fault::new(
+            let error = Error::new(
                 name.span,
                 format!("`{}` is already declared in this scope", name.text),
             );
-            return Err(self.report(fault.related(first, "first declared here")));
+            return Err(self.report(error.related(first, "first declared here")));
         }
         self.scope.insert(name.text, name.span, symbol);
         if name.text.starts_with("gl_") && !self.generated {

@@ -4,7 +4,7 @@ use super::Checker;
 use crate::Scalar;
 use crate::compiler::front::glsl::parse::ast;
 use crate::compiler::front::glsl::tree::{BinaryOp, Expr, Op, Type, UnaryOp};
-use crate::compiler::source::{Fault, Outcome, Reported, Span};
+use crate::compiler::source::{Error, Outcome, Reported, Span};
 
 fn is_numeric(ty: Type) -> bool {
     ty.scalar().is_some_and(|scalar| scalar != Scalar::Bool)
@@ -125,7 +125,7 @@ impl<'s> Checker<'_, 's> {
     ) -> Reported {
         let left_name = self.type_name(left.ty);
         let right_name = self.type_name(right.ty);
-        let fault = Fault::new(
+        let error = Error::new(
             span,
             format!(
                 "`{}{suffix}` does not work on `{left_name}` and `{right_name}`",
@@ -153,7 +153,7 @@ impl<'s> Checker<'_, 's> {
             }
             _ => None,
         };
-        self.report(fault.help(help))
+        self.report(error.help(help))
     }
 
     pub(super) fn binary(

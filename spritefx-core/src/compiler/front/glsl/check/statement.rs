@@ -4,12 +4,12 @@ use super::Checker;
 use super::qualifier::Place;
 use crate::compiler::front::glsl::parse::ast::{self, StatementKind};
 use crate::compiler::front::glsl::tree::{Block, Bound, Case, Expr, Loop, Op, Statement, Type};
-use crate::compiler::source::{Fault, Outcome, Reported, Span};
+use crate::compiler::source::{Error, Outcome, Reported, Span};
 
 impl<'s> Checker<'_, 's> {
     fn statements(&mut self, statements: &[ast::Statement<'s>], block: &mut Block) {
         for statement in statements {
-            if !self.session.faults.is_full() {
+            if !self.session.errors.is_full() {
                 self.statement(statement, block).ok();
             }
         }
@@ -93,8 +93,8 @@ impl<'s> Checker<'_, 's> {
                 return Err(self.error(span, "a label must be directly inside a `switch`"));
             }
             StatementKind::Function(_) | StatementKind::InterfaceBlock(_) => {
-                let fault = Fault::new(span, "this can only be declared outside every function");
-                return Err(self.report(fault.help(Some("is a `}` missing above?".into()))));
+                let error = Error::new(span, "this can only be declared outside every function");
+                return Err(self.report(error.help(Some("is a `}` missing above?".into()))));
             }
         };
         block.push(checked);
@@ -239,7 +239,7 @@ impl<'s> Checker<'_, 's> {
                     };
                     if let Some(first) = seen.insert(label, statement.span) {
                         self.report(
-                            Fault::new(statement.span, "this label is used twice")
+                            Error::new(statement.span, "this label is used twice")
                                 .related(first, "first used here"),
                         );
                     }

@@ -9,7 +9,7 @@ use crate::compiler::source::limits;
 use naga::{Block, Expression, Statement, SwitchCase, SwitchValue};
 
 /// A longer `else if` chain is laid out flat, to stay inside WGSL's limit on nesting.
-const MOST_NESTED_ARMS: usize = 8;
+const MAX_NESTED_ARMS: usize = 8;
 
 /// Whether control can run off the end of a block.
 fn falls_through(block: &[tree::Statement]) -> bool {
@@ -110,7 +110,7 @@ impl FunctionLowerer<'_, '_> {
         let room = (limits::CONTROL_NESTING / 2)
             .saturating_sub(self.nesting)
             .max(2) as usize;
-        if conditions.len() <= MOST_NESTED_ARMS.min(room) {
+        if conditions.len() <= MAX_NESTED_ARMS.min(room) {
             return self.nested_chain(conditions, 0, arm);
         }
         let yes = self.number(Scalar::Bool, 1.0);

@@ -2,14 +2,14 @@
 
 use super::{Global, ModuleLowerer, NO_SPAN};
 use crate::compiler::front::glsl::tree::{Direction, Function, Type, VariableId};
-use crate::compiler::source::{Fault, Span, limits};
+use crate::compiler::source::{Error, Span, limits};
 use naga::{Expression, FastHashMap, Statement};
 
 pub type Value = naga::Handle<Expression>;
-pub type Lowered<T> = Result<T, Fault>;
+pub type Lowered<T> = Result<T, Error>;
 
 /// A deeper expression is given a name, because WGSL parsers limit their recursion.
-const MOST_DEPTH: u8 = 24;
+const MAX_DEPTH: u8 = 24;
 
 /// How a variable is held.
 #[derive(Clone, Copy)]
@@ -237,7 +237,7 @@ impl<'a, 'p> FunctionLowerer<'a, 'p> {
         }
         self.traits.push(traits);
         let value = self.function.expressions.append(expression, NO_SPAN);
-        if traits.depth >= MOST_DEPTH {
+        if traits.depth >= MAX_DEPTH {
             self.name(value, "part");
         }
         value
@@ -267,7 +267,7 @@ impl<'a, 'p> FunctionLowerer<'a, 'p> {
         build: impl FnOnce(&mut Self) -> Lowered<T>,
     ) -> Lowered<(naga::Block, T)> {
         if self.nesting == limits::CONTROL_NESTING {
-            return Err(Fault::new(
+            return Err(Error::new(
                 self.span,
                 format!(
                     "branches and loops nest deeper than the limit of {}",

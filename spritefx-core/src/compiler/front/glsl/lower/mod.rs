@@ -10,7 +10,7 @@ mod place;
 mod types;
 
 use super::tree::{FunctionId, Program, Storage, Type, VariableId};
-use crate::compiler::source::Fault;
+use crate::compiler::source::Error;
 use function::FunctionLowerer;
 use naga::{FastHashMap, Handle};
 
@@ -52,7 +52,7 @@ pub fn lower(
     entries: &Entries,
     always: &[VariableId],
     overrides: bool,
-) -> Result<naga::Module, Fault> {
+) -> Result<naga::Module, Error> {
     let (module, layouter, types, globals, functions, tables) = Default::default();
     let mut lowerer = ModuleLowerer {
         program,

@@ -166,7 +166,7 @@ impl<'s> Parser<'_, 's> {
         let size = self.brackets()?;
         if self.peek().text == "[" {
             return Err(self
-                .faults
+                .errors
                 .error(self.peek().span, "arrays of arrays are not in GLSL ES 3.00"));
         }
         Ok(Some(size))

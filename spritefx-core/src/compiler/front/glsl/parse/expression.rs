@@ -224,7 +224,7 @@ impl<'s> Parser<'_, 's> {
                         (_, Some(index)) => ExprKind::Index(Box::new([expr, *index])),
                         (_, None) => {
                             return Err(self
-                                .faults
+                                .errors
                                 .error(size.span, "expected an index between the brackets"));
                         }
                     }
@@ -302,7 +302,7 @@ impl<'s> Parser<'_, 's> {
         let token = *self.peek();
         let kind = match (token.kind, token.text) {
             (TokenKind::Number, text) => {
-                literal(text).map_err(|message| self.faults.error(token.span, message))?
+                literal(text).map_err(|message| self.errors.error(token.span, message))?
             }
             (TokenKind::Word, "true" | "false") => {
                 ExprKind::Literal(Scalar::Bool, (token.text == "true").into())

@@ -11,13 +11,13 @@ pub use keywords::is_keyword;
 
 use super::preprocess::{Token, TokenKind};
 use super::session::Language;
-use crate::compiler::source::{Fault, Faults, Outcome, Reported, Span, limits};
+use crate::compiler::source::{Error, Errors, Outcome, Reported, Span, limits};
 use ast::{Expr, Name, Statement};
 
 struct Parser<'a, 's> {
     tokens: &'a [Token<'s>],
     position: usize,
-    faults: &'a mut Faults,
+    errors: &'a mut Errors,
     strict: bool,
     /// Open brackets and blocks.
     nesting: usize,
@@ -29,18 +29,18 @@ struct Parser<'a, 's> {
 pub fn parse<'s>(
     tokens: &[Token<'s>],
     language: Language,
-    faults: &mut Faults,
+    errors: &mut Errors,
 ) -> Vec<Statement<'s>> {
     let mut parser = Parser {
         tokens,
         position: 0,
-        faults,
+        errors,
         strict: language.is_strict(),
         nesting: 0,
         pending: 0,
     };
     let mut items = Vec::new();
-    while parser.peek().kind != TokenKind::End && !parser.faults.is_full() {
+    while parser.peek().kind != TokenKind::End && !parser.errors.is_full() {
         let start = parser.position;
         match parser.item() {
             Ok(item) => items.push(item),
@@ -54,11 +54,11 @@ pub fn parse<'s>(
 }
 
 /// Parses tokens that are one expression.
-pub fn parse_expression<'s>(tokens: &[Token<'s>], faults: &mut Faults) -> Outcome<Expr<'s>> {
+pub fn parse_expression<'s>(tokens: &[Token<'s>], errors: &mut Errors) -> Outcome<Expr<'s>> {
     let mut parser = Parser {
         tokens,
         position: 0,
-        faults,
+        errors,
         strict: false,
         nesting: 0,
         pending: 0,
@@ -105,14 +105,14 @@ impl<'s> Parser<'_, 's> {
             // The next token is often on a later line, far from where the `;` belongs.
             let last = self.last_span();
             let next = *self.peek();
-            let fault = Fault::new(
+            let error = Error::new(
                 Span {
                     start: last.end,
                     ..last
                 },
                 format!("expected `;`, found {}", describe(&next)),
             );
-            let reported = self.faults.report(fault);
+            let reported = self.errors.report(error);
             // A keyword starts a new statement, so parsing can go on as if the `;` were there.
             return if is_keyword(next.text) {
                 Ok(last)
@@ -125,7 +125,7 @@ impl<'s> Parser<'_, 's> {
 
     fn unexpected(&mut self, expected: &str) -> Reported {
         let token = *self.peek();
-        let fault = match (token.kind, token.text.chars().next()) {
+        let error = match (token.kind, token.text.chars().next()) {
             (TokenKind::Stray, Some(stray)) => {
                 let meant = match stray {
                     '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
@@ -138,14 +138,14 @@ impl<'s> Parser<'_, 's> {
                     "the character {stray:?} (U+{:04X}) cannot be used outside a comment",
                     stray as u32
                 );
-                Fault::new(token.span, message).help(meant.map(|meant| format!("write `{meant}`")))
+                Error::new(token.span, message).help(meant.map(|meant| format!("write `{meant}`")))
             }
-            _ => Fault::new(
+            _ => Error::new(
                 token.span,
                 format!("expected {expected}, found {}", describe(&token)),
             ),
         };
-        self.faults.report(fault)
+        self.errors.report(error)
     }
 
     /// A name that is being declared.
@@ -157,13 +157,13 @@ impl<'s> Parser<'_, 's> {
             return Err(self.unexpected("a name"));
         }
         if keywords::is_keyword(text) || (self.strict && keywords::is_reserved(text)) {
-            return Err(self.faults.error(
+            return Err(self.errors.error(
                 span,
                 format!("`{text}` is a reserved word, and cannot be a name"),
             ));
         }
         if text.len() > limits::NAME_BYTES {
-            return Err(self.faults.error(
+            return Err(self.errors.error(
                 span,
                 format!("a name has at most {} characters", limits::NAME_BYTES),
             ));
@@ -187,7 +187,7 @@ impl<'s> Parser<'_, 's> {
 
     /// Reports a limit, and skips the rest of the shader.
     fn give_up(&mut self, message: String) -> Reported {
-        let reported = self.faults.error(self.peek().span, message);
+        let reported = self.errors.error(self.peek().span, message);
         self.position = self.tokens.len() - 1;
         reported
     }

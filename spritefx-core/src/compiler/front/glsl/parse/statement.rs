@@ -12,12 +12,12 @@ impl<'s> Parser<'_, 's> {
         let mut statements = Vec::new();
         while !self.eat("}") {
             if self.peek().kind == TokenKind::End {
-                return Err(self.faults.error(open, "this `{` has no closing `}`"));
+                return Err(self.errors.error(open, "this `{` has no closing `}`"));
             }
             let start = self.position;
             match self.statement() {
                 Ok(statement) => statements.push(statement),
-                Err(Reported) if self.faults.is_full() || self.peek().kind == TokenKind::End => {
+                Err(Reported) if self.errors.is_full() || self.peek().kind == TokenKind::End => {
                     return Err(Reported);
                 }
                 Err(Reported) => self.recover(start),
@@ -58,7 +58,7 @@ impl<'s> Parser<'_, 's> {
             "return" => |parser| Ok(StatementKind::Return(parser.optional_expression(";")?)),
             "else" => {
                 return Err(self
-                    .faults
+                    .errors
                     .error(self.peek().span, "this `else` has no `if`"));
             }
             _ => return self.simple_statement(),

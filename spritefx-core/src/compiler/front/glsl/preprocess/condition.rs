@@ -3,7 +3,7 @@
 use super::{Preprocessor, Token, TokenKind};
 use crate::compiler::front::glsl::parse::{binary_operator, integer_literal};
 use crate::compiler::front::glsl::tree::BinaryOp;
-use crate::compiler::source::{Fault, Outcome, limits};
+use crate::compiler::source::{Error, Outcome, limits};
 
 struct Evaluator<'a, 's> {
     tokens: &'a [Token<'s>],
@@ -16,7 +16,7 @@ impl<'s> Preprocessor<'_, 's> {
     pub(super) fn condition(&mut self, directive: Token<'s>, line: &[Token<'s>]) -> Outcome<bool> {
         let values = self.integers(directive, line)?;
         if values.len() > 1 {
-            self.session.faults.error(
+            self.session.errors.error(
                 directive.span,
                 format!("`#{}` takes one expression", directive.text),
             );
@@ -41,8 +41,8 @@ impl<'s> Preprocessor<'_, 's> {
         while values.is_empty() || !evaluator.tokens.is_empty() {
             match evaluator.binary(0, true) {
                 Ok(value) => values.push(value),
-                Err(fault) => {
-                    self.session.faults.report(fault);
+                Err(error) => {
+                    self.session.errors.report(error);
                     return Ok(Vec::new());
                 }
             }
@@ -53,7 +53,7 @@ impl<'s> Preprocessor<'_, 's> {
 
 impl Evaluator<'_, '_> {
     /// `live` is false in an operand that `&&` or `||` skips, where nothing is an error but syntax.
-    fn binary(&mut self, least: u8, live: bool) -> Result<i64, Fault> {
+    fn binary(&mut self, least: u8, live: bool) -> Result<i64, Error> {
         let mut left = self.unary(live)?;
         while let Some((token, rest)) = self.tokens.split_first()
             && let Some((op, precedence)) = binary_operator(token.text)
@@ -64,7 +64,7 @@ impl Evaluator<'_, '_> {
             let right = self.binary(precedence + 1, live && !skipped)?;
             left = match op {
                 BinaryOp::Divide | BinaryOp::Remainder if right == 0 && live => {
-                    return Err(Fault::new(token.span, "division by zero"));
+                    return Err(Error::new(token.span, "division by zero"));
                 }
                 BinaryOp::Divide => left.checked_div(right).unwrap_or(0),
                 BinaryOp::Remainder => left.checked_rem(right).unwrap_or(0),
@@ -84,9 +84,9 @@ impl Evaluator<'_, '_> {
         Ok(left)
     }
 
-    fn unary(&mut self, live: bool) -> Result<i64, Fault> {
+    fn unary(&mut self, live: bool) -> Result<i64, Error> {
         let Some((token, rest)) = self.tokens.split_first() else {
-            return Err(Fault::new(
+            return Err(Error::new(
                 self.directive.span,
                 format!(
                     "the expression of this `#{}` is incomplete",
@@ -95,7 +95,7 @@ impl Evaluator<'_, '_> {
             ));
         };
         if self.depth == limits::NESTING {
-            return Err(Fault::new(
+            return Err(Error::new(
                 token.span,
                 format!(
                     "the expression nests deeper than the limit of {}",
@@ -114,7 +114,7 @@ impl Evaluator<'_, '_> {
                 let inner = self.binary(0, live)?;
                 match self.tokens {
                     [close, rest @ ..] if close.text == ")" => self.tokens = rest,
-                    _ => return Err(Fault::new(token.span, "this `(` has no `)`")),
+                    _ => return Err(Error::new(token.span, "this `(` has no `)`")),
                 }
                 inner
             }
@@ -122,13 +122,13 @@ impl Evaluator<'_, '_> {
             (TokenKind::Word, name) => {
                 let help = format!("write `defined({name})` to ask whether it is");
                 return Err(
-                    Fault::new(token.span, format!("`{name}` is not a macro")).help(Some(help))
+                    Error::new(token.span, format!("`{name}` is not a macro")).help(Some(help))
                 );
             }
             (_, text) => match integer_literal(text) {
                 Some((_, value)) => value as i64,
                 None => {
-                    return Err(Fault::new(
+                    return Err(Error::new(
                         token.span,
                         format!("expected an integer, found `{text}`"),
                     ));

@@ -2,7 +2,7 @@
 
 use super::{Comment, Preprocessor, Token, TokenKind, lexer};
 use crate::compiler::front::glsl::session::Language;
-use crate::compiler::source::{Fault, FileId, Outcome, Span, limits};
+use crate::compiler::source::{Error, FileId, Outcome, Span, limits};
 
 pub struct OpenFile<'s> {
     id: FileId,
@@ -106,7 +106,7 @@ impl<'s> Preprocessor<'_, 's> {
             let Some(token) = file.tokens.next() else {
                 if let Some(open) = file.conditions.last() {
                     self.session
-                        .faults
+                        .errors
                         .error(open.span, "this `#if` has no `#endif`");
                 }
                 self.files.pop();
@@ -172,7 +172,7 @@ impl<'s> Preprocessor<'_, 's> {
             "error" => {
                 _ = self
                     .session
-                    .faults
+                    .errors
                     .error(name.span, format!("#error {text}"))
             }
             "pragma" if text == "once" => {
@@ -182,10 +182,10 @@ impl<'s> Preprocessor<'_, 's> {
             "version" => self.version(name, line),
             "extension" => self.extension(name, line),
             unknown => {
-                let fault = Fault::new(name.span, format!("unknown directive `#{unknown}`"));
+                let error = Error::new(name.span, format!("unknown directive `#{unknown}`"));
                 self.session
-                    .faults
-                    .report(fault.suggest(unknown, DIRECTIVES));
+                    .errors
+                    .report(error.suggest(unknown, DIRECTIVES));
             }
         }
         Ok(())
@@ -193,7 +193,7 @@ impl<'s> Preprocessor<'_, 's> {
 
     fn expect_end(&mut self, rest: &[Token<'s>]) {
         if let Some(extra) = rest.first().filter(|_| self.language.is_strict()) {
-            self.session.faults.error(
+            self.session.errors.error(
                 extra.span,
                 format!("unexpected `{}` at the end of the directive", extra.text),
             );
@@ -210,7 +210,7 @@ impl<'s> Preprocessor<'_, 's> {
                 self.macros.contains_key(word.text) == (name.text == "ifdef")
             }
             _ => {
-                self.session.faults.error(
+                self.session.errors.error(
                     name.span,
                     format!("expected the name of a macro after `#{}`", name.text),
                 );
@@ -229,7 +229,7 @@ impl<'s> Preprocessor<'_, 's> {
     fn continue_condition(&mut self, name: Token<'s>, line: &[Token<'s>]) -> Outcome<()> {
         let Some(mut open) = self.file().conditions.pop() else {
             self.session
-                .faults
+                .errors
                 .error(name.span, format!("`#{}` has no `#if`", name.text));
             return Ok(());
         };
@@ -241,7 +241,7 @@ impl<'s> Preprocessor<'_, 's> {
         }
         if open.after_else {
             self.session
-                .faults
+                .errors
                 .error(name.span, format!("`#{}` cannot follow `#else`", name.text));
         }
         open.after_else |= name.text == "else";
@@ -262,7 +262,7 @@ impl<'s> Preprocessor<'_, 's> {
             .or(between('<', '>'))
             .or(between('\u{201c}', '\u{201d}'))
         else {
-            return Err(self.session.faults.error(
+            return Err(self.session.errors.error(
                 span,
                 "expected `#include \"file\"` or `#include <spritefx/file>`",
             ));
@@ -281,11 +281,11 @@ impl<'s> Preprocessor<'_, 's> {
                         .iter()
                         .map(|file| format!("{}.glsl", file.name))
                         .collect();
-                    let fault = Fault::new(span, format!("the library has no include `{wanted}`"));
+                    let error = Error::new(span, format!("the library has no include `{wanted}`"));
                     return Err(self
                         .session
-                        .faults
-                        .report(fault.note(format!("it has {}", names.join(", ")))));
+                        .errors
+                        .report(error.note(format!("it has {}", names.join(", ")))));
                 };
                 self.session
                     .sources
@@ -296,7 +296,7 @@ impl<'s> Preprocessor<'_, 's> {
                 self.session
                     .sources
                     .load_beside(from, path)
-                    .map_err(|message| self.session.faults.error(span, message))?
+                    .map_err(|message| self.session.errors.error(span, message))?
             }
         };
         if self.included.contains(&id) {
@@ -312,10 +312,10 @@ impl<'s> Preprocessor<'_, 's> {
                 }
             }
             let message = format!("include cycle: {}", chain.join(" -> "));
-            return Err(self.session.faults.error(span, message));
+            return Err(self.session.errors.error(span, message));
         }
         if self.files.len() == limits::NESTING {
-            return Err(self.session.faults.error(
+            return Err(self.session.errors.error(
                 span,
                 format!("includes nest deeper than the limit of {}", limits::NESTING),
             ));
@@ -335,7 +335,7 @@ impl<'s> Preprocessor<'_, 's> {
                     .for_each(|&number| self.file().source_number = number);
             }
             _ => {
-                self.session.faults.error(
+                self.session.errors.error(
                     name.span,
                     "`#line` takes a line number and, at most, a source number",
                 );
@@ -356,11 +356,11 @@ impl<'s> Preprocessor<'_, 's> {
                 Language { version, es: false }
             }
             _ => {
-                let fault = Fault::new(
+                let error = Error::new(
                     name.span,
                     format!("unknown GLSL version `{}`", words.join(" ")),
                 );
-                self.session.faults.report(fault.help(Some(
+                self.session.errors.report(error.help(Some(
                     "write `#version 300 es`, `100`, or `330` and later".into(),
                 )));
                 return;
@@ -368,7 +368,7 @@ impl<'s> Preprocessor<'_, 's> {
         };
         if !self.output.tokens.is_empty() && self.output.declared != Some(language) {
             self.session
-                .faults
+                .errors
                 .error(name.span, "`#version` must come before any code");
         }
         self.output.declared.get_or_insert(language);
@@ -389,6 +389,6 @@ impl<'s> Preprocessor<'_, 's> {
             }
             _ => "expected `#extension NAME : require`, `enable`, `warn` or `disable`".into(),
         };
-        self.session.faults.error(name.span, message);
+        self.session.errors.error(name.span, message);
     }
 }

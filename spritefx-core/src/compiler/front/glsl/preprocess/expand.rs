@@ -1,7 +1,7 @@
 //! Macro definitions and their expansion, by the rules of C.
 
 use super::{Preprocessor, Token, TokenKind, lexer};
-use crate::compiler::source::{Fault, Outcome, Span, limits};
+use crate::compiler::source::{Error, Outcome, Span, limits};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -60,7 +60,7 @@ impl<'s> Preprocessor<'_, 's> {
     ) -> Outcome<Token<'s>> {
         let Some(&name) = line.first().filter(|name| name.kind == TokenKind::Word) else {
             let span = line.first().unwrap_or(&directive).span;
-            return Err(self.session.faults.error(
+            return Err(self.session.errors.error(
                 span,
                 format!("expected the name of a macro after `#{}`", directive.text),
             ));
@@ -68,7 +68,7 @@ impl<'s> Preprocessor<'_, 's> {
         let built_in =
             DYNAMIC_MACROS.contains(&name.text) || matches!(name.text, "__VERSION__" | "defined");
         if built_in || (name.text.starts_with("GL_") && self.language.is_strict()) {
-            return Err(self.session.faults.error(
+            return Err(self.session.errors.error(
                 name.span,
                 format!("the macro name `{}` is reserved", name.text),
             ));
@@ -92,7 +92,7 @@ impl<'s> Preprocessor<'_, 's> {
                         if word.kind == TokenKind::Word && matches!(next.text, "," | ")") =>
                     {
                         if parameters.insert(word.text, parameters.len()).is_some() {
-                            return Err(self.session.faults.error(
+                            return Err(self.session.errors.error(
                                 word.span,
                                 format!("`{}` is a parameter twice", word.text),
                             ));
@@ -106,7 +106,7 @@ impl<'s> Preprocessor<'_, 's> {
                         let span = rest.first().unwrap_or(&name).span;
                         return Err(self
                             .session
-                            .faults
+                            .errors
                             .error(span, "expected parameter names between commas, then `)`"));
                     }
                 }
@@ -135,7 +135,7 @@ impl<'s> Preprocessor<'_, 's> {
                     .collect::<Vec<_>>()
             };
             if old.arity != new.arity || spelling(old) != spelling(&new) {
-                let fault = Fault::new(
+                let error = Error::new(
                     name.span,
                     format!(
                         "the macro `{}` is defined again with another body",
@@ -143,8 +143,8 @@ impl<'s> Preprocessor<'_, 's> {
                     ),
                 );
                 let help = format!("write `#undef {}` first", name.text);
-                return Err(self.session.faults.report(
-                    fault
+                return Err(self.session.errors.report(
+                    error
                         .related(old.span, "first defined here")
                         .help(Some(help)),
                 ));
@@ -263,7 +263,7 @@ impl<'s> Preprocessor<'_, 's> {
             )),
             _ => Err(self
                 .session
-                .faults
+                .errors
                 .error(keyword.span, "expected `defined NAME` or `defined(NAME)`")),
         }
     }
@@ -275,7 +275,7 @@ impl<'s> Preprocessor<'_, 's> {
         let mut depth = 0_usize;
         let close = loop {
             let Some(token) = self.next_raw()? else {
-                return Err(self.session.faults.error(
+                return Err(self.session.errors.error(
                     name.span,
                     format!("the call of the macro `{}` has no closing `)`", name.text),
                 ));
@@ -300,7 +300,7 @@ impl<'s> Preprocessor<'_, 's> {
                 name.text,
                 arguments.len()
             );
-            self.session.faults.error(site, message);
+            self.session.errors.error(site, message);
             arguments.resize(arity, Vec::new());
         }
         Ok((arguments, site))
@@ -361,7 +361,7 @@ impl<'s> Preprocessor<'_, 's> {
 
     fn expand_argument(&mut self, argument: &[Token<'s>], site: Span) -> Outcome<Vec<Token<'s>>> {
         if self.depth == limits::NESTING {
-            return Err(self.session.faults.error(
+            return Err(self.session.errors.error(
                 site,
                 format!(
                     "macro calls nest deeper than the limit of {}",
@@ -385,7 +385,7 @@ impl<'s> Preprocessor<'_, 's> {
             (kind, length) if length == text.len() => Ok(Token::new(kind, text, site)),
             _ => Err(self
                 .session
-                .faults
+                .errors
                 .error(site, format!("`##` makes `{text}`, which is not one token"))),
         }
     }

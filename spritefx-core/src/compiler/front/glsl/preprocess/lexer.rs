@@ -163,7 +163,7 @@ pub fn lex<'s>(session: &mut Session<'s>, id: FileId) -> Outcome<Vec<Token<'s>>>
                     (_, Some(end)) => (&rest[2..end + 2], end + 4),
                     (_, None) => {
                         return Err(session
-                            .faults
+                            .errors
                             .error(span(at, at + 2), "this comment has no closing `*/`"));
                     }
                 };

@@ -97,7 +97,7 @@ impl Preprocessor<'_, '_> {
                 "the shader expands to more than the limit of {} tokens",
                 limits::TOKENS
             );
-            return Err(self.session.faults.error(span, message));
+            return Err(self.session.errors.error(span, message));
         }
         Ok(())
     }
