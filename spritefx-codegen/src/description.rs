@@ -31,6 +31,7 @@ pub fn param(param: &Param) -> TokenStream {
         log,
         color,
         shared,
+        event,
         ty,
         ..
     } = param;
@@ -58,7 +59,7 @@ pub fn param(param: &Param) -> TokenStream {
     quote!(__fx::Param {
         name: #name, stage: #stage, uniform: #uniform, label: #label, group: #group,
         ty: __fx::ParamType { scalar: #scalar, rows: #rows, columns: #columns, length: #length },
-        offset: #offset, range: #range, default: #default, choices: #choices, step: #step, log: #log, color: #color, shared: #shared,
+        offset: #offset, range: #range, default: #default, choices: #choices, step: #step, log: #log, color: #color, shared: #shared, event: #event,
     })
 }
 
@@ -93,9 +94,10 @@ fn shader(shader: &Shader, code: Option<[TokenStream; 2]>) -> TokenStream {
     let inputs = list(shader.inputs.iter().map(input));
     let channels = shader.channels.map(source);
     let keeps_transparency = shader.keeps_transparency;
+    let hides_clear_colors = shader.hides_clear_colors;
     quote!(__fx::Shader {
         wgsl: __fx::Borrowed(#wgsl), spirv: __fx::Borrowed(#spirv),
-        inputs: #inputs, channels: [#(#channels),*], keeps_transparency: #keeps_transparency,
+        inputs: #inputs, channels: [#(#channels),*], keeps_transparency: #keeps_transparency, hides_clear_colors: #hides_clear_colors,
     })
 }
 
@@ -121,7 +123,8 @@ fn slot(slot: &TextureSlot) -> TokenStream {
     let [name, uniform, label, file] =
         [&slot.name, &slot.uniform, &slot.label, &slot.file].map(|field| text(field));
     let optional = slot.optional;
-    quote!(__fx::TextureSlot { name: #name, uniform: #uniform, label: #label, optional: #optional, file: #file })
+    let is_image = slot.is_image;
+    quote!(__fx::TextureSlot { name: #name, uniform: #uniform, label: #label, optional: #optional, is_image: #is_image, file: #file })
 }
 
 /// Refers to `__PARAMS`, and to the effect type's own constants for the code of its picture and sprites.

@@ -62,6 +62,8 @@ impl Builder<'_, '_> {
             inputs: linked.inputs.into(),
             channels,
             keeps_transparency,
+            hides_clear_colors: keeps_transparency
+                && stages.iter().all(|stage| stage.behaviour.reads_in_place),
         })
     }
 

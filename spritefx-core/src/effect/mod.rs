@@ -103,6 +103,8 @@ pub struct Shader {
     /// Whether a transparent texel always gives a transparent result at the same spot, so that a
     /// sprite's quad may shrink to its visible texels.
     pub keeps_transparency: bool,
+    /// Whether the colour of a transparent texel can never show, at its own spot or any other.
+    pub hides_clear_colors: bool,
 }
 
 /// A texture that a shader reads.
@@ -143,7 +145,9 @@ pub struct TextureSlot {
     /// Whether it reads channel 0 until it is set, as a sampler does in WebGL. Otherwise a named
     /// texture must be set.
     pub optional: bool,
-    /// The image that an ISF header imports for it, relative to the shader; otherwise empty.
+    /// Whether it is meant for a picture. Otherwise it holds data, such as keys or sound.
+    pub is_image: bool,
+    /// The image that the shader names for it, relative to the shader; otherwise empty.
     pub file: Cow<'static, str>,
 }
 

@@ -158,6 +158,8 @@ pub struct Param {
     pub color: bool,
     /// Whether a batch has one value for all its sprites.
     pub shared: bool,
+    /// Whether it is a `bool` that the shader sees as true for only the first frame in which it is set.
+    pub event: bool,
 }
 
 /// A name or a value that an effect does not take.

@@ -24,6 +24,7 @@ pub fn blank_param(uniform: &str, ty: ParamType) -> Param {
         log: false,
         color: false,
         shared: false,
+        event: false,
     }
 }
 
@@ -56,6 +57,7 @@ impl Interface {
             uniform: format!("iChannel{index}").into(),
             label: format!("Channel {index}").into(),
             optional: false,
+            is_image: true,
             file: "".into(),
         };
         let (params, origins, baked) = Default::default();
@@ -198,6 +200,7 @@ impl Interface {
                     uniform: uniform.clone().into(),
                     label: label.into(),
                     optional,
+                    is_image: true,
                     file: file.into(),
                 });
                 Ok(Source::Texture(self.textures.len() as u32 - 1))

@@ -321,6 +321,7 @@ fn param(name: &str, kind: &str, input: &Value) -> Result<Param, String> {
         },
     );
     param.color = kind == "color";
+    param.event = kind == "event";
     if let Some(label) = input["LABEL"].as_str().filter(|label| !label.is_empty()) {
         param.label = label.to_owned().into();
     }
