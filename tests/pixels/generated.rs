@@ -1,0 +1,1 @@
+//! Generated effects and scenes draw the same picture by every route.

@@ -1,0 +1,1 @@
+//! Shaders written for other hosts draw as they do there.

@@ -1,0 +1,1 @@
+//! Textures of every kind read the same on every back end.

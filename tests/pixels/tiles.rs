@@ -1,0 +1,1 @@
+//! Tiles meet with no gap, and pixel art stays crisp, wherever the camera is.
