@@ -1,7 +1,9 @@
 //! The command line's grammar.
 
+use crate::flag_names::{self, TextureFlags};
 use crate::sweep::SweepSpec;
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use spritefx::layout::OutputFlags;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -13,6 +15,13 @@ Examples:
   spritefx render dissolve --sprite --scale 6 --filter nearest --animate amount=0..1 -o burn.gif
 
 Exit status: 0, or 1 for a bad shader or input, or 2 for bad usage.";
+
+const TRANSLATE_EXAMPLES: &str = "\
+Examples:
+  spritefx translate ember.glsl --to wgsl
+  spritefx translate ember.glsl --to spirv --sprite -o ember.spv
+  spritefx translate ember.glsl --to glsl --stage vertex -o ember.vert
+  spritefx translate ember.glsl --to msl --output-flags linear --input-flags channel0=nearest";
 
 const RENDER_EXAMPLES: &str = "\
 Examples:
@@ -41,10 +50,8 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: Format,
     },
-    /// Write a shader as WGSL or SPIR-V
-    #[command(
-        after_help = "Examples:\n  spritefx translate ember.glsl --to wgsl\n  spritefx translate ember.glsl --to spirv --sprite -o ember.spv"
-    )]
+    /// Write a shader as WGSL, SPIR-V, GLSL, HLSL or MSL
+    #[command(after_help = TRANSLATE_EXAMPLES)]
     Translate(Translate),
     /// Draw an effect, or a stack of them, to a PNG, an animation or a sprite sheet
     #[command(after_help = RENDER_EXAMPLES)]
@@ -81,6 +88,18 @@ pub enum Format {
 pub enum Language {
     Wgsl,
     Spirv,
+    /// GLSL ES 3.00
+    Glsl,
+    /// Shader model 5.1
+    Hlsl,
+    /// Metal 2.1
+    Msl,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Stage {
+    Vertex,
+    Fragment,
 }
 
 #[derive(Args)]
@@ -99,6 +118,15 @@ pub struct Translate {
     /// Which of several passes to write, from 0 [default: the last, which draws the picture]
     #[arg(long, conflicts_with = "sprite")]
     pub pass: Option<usize>,
+    /// Which stage a GLSL file holds [default: fragment]
+    #[arg(long, value_enum)]
+    pub stage: Option<Stage>,
+    /// How it draws, such as `linear,alpha` [default: alpha for a sprite or a buffer, else none]
+    #[arg(long, value_name = "FLAGS", value_parser = flag_names::output)]
+    pub output_flags: Option<OutputFlags>,
+    /// How it reads one texture or all of them, such as `channel0=premultiplied,mipmap:9`
+    #[arg(long, value_name = "[TEXTURE=]FLAGS", value_parser = flag_names::input)]
+    pub input_flags: Vec<TextureFlags>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -1,10 +1,9 @@
 //! `spritefx new`, `list` and `params`: finding one's way.
 
-use crate::files;
+use crate::{files, slots};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use spritefx::compiler::Options;
-use spritefx::describe::Source;
 use spritefx::{Param, Values};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -84,18 +83,11 @@ pub fn params(stack: &[PathBuf], as_json: bool) -> Result<()> {
         },
     )?
     .effect;
-    let is_read = |index: u32| {
-        effect
-            .passes
-            .iter()
-            .flat_map(|pass| pass.shader.inputs.iter())
-            .any(|input| input.source == Source::Texture(index))
-    };
     let textures = effect
         .textures
         .iter()
         .zip(0..)
-        .filter(|&(_, index)| is_read(index))
+        .filter(|&(_, index)| slots::is_read(&effect, index))
         .map(|(slot, _)| slot);
     let text = if as_json {
         let defaults: Value = serde_json::from_str(&serde_json::to_string(&Values::new(&effect))?)?;

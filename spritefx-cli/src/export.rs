@@ -1,7 +1,7 @@
 //! Writes frames to a file as they are drawn, so that memory does not grow with their number.
 
-use crate::Usage;
 use crate::args::Render;
+use crate::error::Usage;
 use anyhow::{Context, Result, bail};
 use std::io::Write;
 

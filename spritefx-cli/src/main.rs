@@ -3,32 +3,23 @@
 mod args;
 mod browse;
 mod check;
+mod error;
 mod export;
 mod files;
+mod flag_names;
 mod images;
 mod preview;
 mod render;
 mod scene;
+mod slots;
 mod sweep;
 mod translate;
 
 use args::{Cli, Command};
 use clap::Parser;
 use clap::error::ErrorKind;
-use spritefx::compiler::CompileError;
+use error::{Usage, describe};
 use std::process::ExitCode;
-
-/// An error in how the command was called, which clap cannot see. It exits with status 2.
-#[derive(Debug)]
-struct Usage(String);
-
-impl std::fmt::Display for Usage {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Usage {}
 
 fn main() -> ExitCode {
     // With no desktop, Mesa's layer for choosing a GPU prints errors that mean nothing.
@@ -63,14 +54,6 @@ fn main() -> ExitCode {
         eprintln!("{}", describe(&error));
         ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
     })
-}
-
-fn describe(error: &anyhow::Error) -> String {
-    if error.is::<CompileError>() {
-        error.to_string()
-    } else {
-        format!("error: {error:#}")
-    }
 }
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {

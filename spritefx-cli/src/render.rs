@@ -1,11 +1,12 @@
 //! `spritefx render`.
 
 use crate::args::Render;
+use crate::error::Usage;
 use crate::export::Export;
+use crate::files;
 use crate::images::Images;
 use crate::scene::{Scene, Surface};
 use crate::sweep::Sweep;
-use crate::{Usage, files};
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use spritefx::compiler::Options;

@@ -69,7 +69,7 @@ impl Document {
             .map_err(Into::into)
             .and_then(|compiled| self.take(compiled))
             .err()
-            .map(|error| crate::describe(&error));
+            .map(|error| crate::error::describe(&error));
         self.error.is_none()
     }
 

@@ -126,7 +126,7 @@ impl Stage {
         }
         if let Some(error) = document.error.clone().or(drawn
             .and_then(Result::err)
-            .map(|error| crate::describe(&error)))
+            .map(|error| crate::error::describe(&error)))
         {
             show_error(ui, rect, &error);
         }

@@ -1,5 +1,7 @@
 //! The `spritefx` binary, run as a user runs it.
 
+mod translate;
+
 use image::{AnimationDecoder, Rgba, RgbaImage};
 use std::io::BufReader;
 

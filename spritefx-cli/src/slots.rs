@@ -1,0 +1,32 @@
+//! Questions about an effect's texture slots.
+
+use spritefx::Effect;
+use spritefx::describe::{Input, Source, TextureSlot};
+
+/// Every read of a slot by a full-screen pass.
+pub fn inputs(effect: &Effect, slot: usize) -> impl Iterator<Item = &Input> {
+    effect
+        .passes
+        .iter()
+        .flat_map(|pass| pass.shader.inputs.iter())
+        .filter(move |input| input.source == Source::Texture(slot as u32))
+}
+
+pub fn is_read(effect: &Effect, slot: usize) -> bool {
+    inputs(effect, slot).next().is_some()
+}
+
+/// Whether `name` is the slot's uniform, or its Rust name with or without its stage.
+pub fn is_named(slot: &TextureSlot, name: &str) -> bool {
+    slot.name == name || slot.uniform == name || slot.name.rsplit('.').next() == Some(name)
+}
+
+/// Names as a message lists them.
+pub fn list(names: impl Iterator<Item = impl std::fmt::Display>) -> String {
+    let quoted: Vec<String> = names.map(|name| format!("`{name}`")).collect();
+    if quoted.is_empty() {
+        "none".into()
+    } else {
+        quoted.join(", ")
+    }
+}
