@@ -3,16 +3,18 @@
 //! A comment after code is about the declaration on its line; one on a line of its own is about
 //! the declaration that follows.
 
+mod attached;
 mod origin;
 mod param;
 mod words;
 
+pub use attached::Attached;
 pub use origin::Origin;
 pub use param::{read_param, read_transition_default};
 pub use words::{Sampling, read_sampling};
 
 use super::glsl::check::{InterfaceKind, InterfaceVariable};
-use super::glsl::preprocess::{Comment, is_blank};
+use super::glsl::preprocess::Comment;
 use super::glsl::tree::VariableId;
 use crate::compiler::source::{Error, Errors, closest};
 
@@ -21,38 +23,15 @@ const KEYWORDS: [&str; 11] = [
     "channel2", "channel3",
 ];
 
-/// The word after a comment's `@`, and the text after that.
-fn first_word(text: &str) -> Option<(&str, &str)> {
-    let text = text
-        .trim_start_matches(|c| is_blank(c) || c == '/' || c == '*')
-        .strip_prefix('@')?;
-    Some(
-        text.split_at(
-            text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-                .unwrap_or(text.len()),
-        ),
-    )
-}
-
 /// The keyword of an annotation, in lower case, and the text after it.
-pub fn keyword(text: &str) -> Option<(&'static str, &str)> {
-    let (word, rest) = first_word(text)?;
+pub fn keyword<'s>(comment: &Comment<'s>) -> Option<(&'static str, &'s str)> {
+    let (word, rest) = comment.annotation()?;
     Some((
         KEYWORDS
             .into_iter()
             .find(|keyword| keyword.eq_ignore_ascii_case(word))?,
         rest,
     ))
-}
-
-/// An annotation of one uniform. The keyword of a gl-transitions default is `=`.
-#[derive(Clone, Copy)]
-pub struct Attached<'a, 's> {
-    pub keyword: &'static str,
-    pub rest: &'s str,
-    pub comment: &'a Comment<'s>,
-    /// Whether it is about no other uniform.
-    pub alone: bool,
 }
 
 /// The uniforms that a comment is about.
@@ -92,11 +71,12 @@ pub fn attach<'a, 's>(
             .trim_start()
             .strip_prefix('=')
             .filter(|_| defaults && comment.trailing);
-        let (keyword, rest) = match (keyword(comment.text), default) {
+        let (keyword, rest) = match (keyword(comment), default) {
             (Some((keyword @ ("param" | "texture" | "input"), rest)), _) => (keyword, rest),
             (None, Some(rest)) => ("=", rest),
             (None, None) if !subjects.is_empty() => {
-                let misspelt = first_word(comment.text)
+                let misspelt = comment
+                    .annotation()
                     .and_then(|(word, _)| Some((word, closest(word, KEYWORDS)?)));
                 if let Some((word, meant)) = misspelt {
                     let error = Error::new(
@@ -144,7 +124,7 @@ pub fn attach<'a, 's>(
 
 /// Each `@group`, with the position of the first token that it covers.
 pub fn groups(comments: &[Comment<'_>]) -> Vec<(usize, String)> {
-    let group = |comment: &Comment<'_>| match keyword(comment.text)? {
+    let group = |comment: &Comment<'_>| match keyword(comment)? {
         ("group", rest) => {
             let label = words::Words::new(comment, rest)
                 .ok()

@@ -1,10 +1,13 @@
 //! GLSL files that name each other: `@buffer A "trail.glsl"` and `@common "shared.glsl"` in the
 //! image's file, and `@channel0 A` in any of them.
 
-use super::{PassPlan, Plan, Role, Wire, WireSource, general};
+use super::passes::{Dialect, PassPlan, Plan, Role};
+use super::scan::declares;
+use super::{plain, shadertoy};
 use crate::compiler::front::annotation::{Sampling, keyword, read_sampling};
 use crate::compiler::front::glsl::preprocess::{Comment, Preprocessed, preprocess};
 use crate::compiler::front::glsl::session::{Language, Session};
+use crate::compiler::front::interface::{Wire, WireSource};
 use crate::compiler::source::{Error, FileId, Outcome};
 use crate::{Buffer, BufferFormat, Filter, Wrap};
 use std::borrow::Cow;
@@ -38,7 +41,7 @@ fn annotations<'a, 's>(
     let found = text.comments.iter().filter_map(|comment| {
         Some((
             comment,
-            keyword(comment.text).filter(|found| found.0 == wanted)?.1,
+            keyword(comment).filter(|found| found.0 == wanted)?.1,
         ))
     });
     found
@@ -157,4 +160,13 @@ fn wire(
         wrap: wrap.or(Some(Wrap::Clamp)),
         ..Wire::new(WireSource::Buffer(index as u32))
     })
+}
+
+/// The dialect of a file that is not ISF or a transition.
+fn general(text: &Preprocessed<'_>) -> Dialect {
+    if declares(text, "main") {
+        plain::dialect(text)
+    } else {
+        shadertoy::dialect(["sampler2D"; 4])
+    }
 }

@@ -2,9 +2,12 @@
 //! and `filepath`.
 
 use super::buffers::BUFFER;
-use super::{PassPlan, Plan, Role, Wire, WireSource, read_json, shadertoy};
+use super::json::{items, read_json};
+use super::passes::{PassPlan, Plan, Role};
+use super::shadertoy;
 use crate::compiler::front::glsl::preprocess::preprocess;
 use crate::compiler::front::glsl::session::{Language, Session};
+use crate::compiler::front::interface::{Wire, WireSource};
 use crate::compiler::source::{Error, FileId, Outcome, Span};
 use crate::{Filter, Wrap};
 use serde_json::Value;
@@ -21,10 +24,6 @@ fn text(value: &Value) -> String {
     value
         .as_str()
         .map_or_else(|| value.to_string(), str::to_owned)
-}
-
-fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }
 
 fn kind(input: &Value) -> &str {

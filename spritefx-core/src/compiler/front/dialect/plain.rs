@@ -1,6 +1,8 @@
 //! A plain fragment shader with `main()`: GLSL ES 1.00 or 3.00, or desktop GLSL.
 
-use super::{Dialect, inputs, shadertoy};
+use super::passes::Dialect;
+use super::prelude::inputs;
+use super::shadertoy;
 use crate::Scalar;
 use crate::compiler::front::glsl::check::{Checker, InterfaceKind, InterfaceVariable};
 use crate::compiler::front::glsl::preprocess::Preprocessed;

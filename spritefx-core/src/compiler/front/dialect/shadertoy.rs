@@ -1,6 +1,7 @@
 //! Shadertoy: `void mainImage(out vec4, in vec2)`, with its inputs declared for it.
 
-use super::{Dialect, GL_PRELUDE, channel, inputs};
+use super::passes::Dialect;
+use super::prelude::{GL_PRELUDE, channel, inputs};
 use crate::compiler::front::glsl::check::{Checker, InterfaceVariable};
 use crate::compiler::front::glsl::tree::{Direction, FunctionId, Type};
 use crate::compiler::front::input::BuiltInput;

@@ -1,6 +1,7 @@
 //! gl-transitions: `vec4 transition(vec2 uv)` from channel 0 to channel 1.
 
-use super::{Dialect, GL_PRELUDE, Role, channel, inputs};
+use super::passes::{Dialect, Role};
+use super::prelude::{GL_PRELUDE, channel, inputs};
 use crate::compiler::front::glsl::check::{Checker, InterfaceVariable};
 use crate::compiler::front::glsl::tree::{FunctionId, Type};
 use crate::compiler::front::input::BuiltInput;

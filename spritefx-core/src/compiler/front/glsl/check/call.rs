@@ -1,7 +1,8 @@
 //! Calls, and the choice among overloads.
 
+use super::Checker;
 use super::declaration::Written;
-use super::{Checker, Symbol};
+use super::scope::Symbol;
 use crate::compiler::front::glsl::builtins::{self, Body, Native, Overload};
 use crate::compiler::front::glsl::parse::ast::{self, ArraySize, Name};
 use crate::compiler::front::glsl::tree::{Direction, Expr, FunctionId, Op, Type, UnaryOp};

@@ -1,7 +1,9 @@
 //! Types as they are written, and declarations of variables and structs.
 
+use super::Checker;
+use super::interface::{InterfaceKind, InterfaceVariable};
 use super::qualifier::{Place, Qualifiers};
-use super::{Checker, InterfaceKind, InterfaceVariable, Symbol};
+use super::scope::Symbol;
 use crate::compiler::front::glsl::parse::ast::{
     self, ArraySize, Declaration, Declarator, Name, TypeSpec,
 };

@@ -1,6 +1,7 @@
 //! Names, members and indices, and the conversions and folding that all expressions share.
 
-use super::{Checker, Symbol};
+use super::Checker;
+use super::scope::Symbol;
 use crate::Scalar;
 use crate::compiler::front::glsl::parse::ast::{self, ExprKind, Name};
 use crate::compiler::front::glsl::tree::{Expr, Op, Type, evaluate};

@@ -1,6 +1,7 @@
 //! Functions that the compiler writes in GLSL when a shader first needs them.
 
-use super::{Checker, Symbol};
+use super::Checker;
+use super::scope::Symbol;
 use crate::compiler::front::glsl::builtins::{Formula, Overload};
 use crate::compiler::front::glsl::tree::{FunctionId, Type};
 use crate::compiler::source::{Outcome, Reported};

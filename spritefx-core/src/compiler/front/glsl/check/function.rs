@@ -1,7 +1,8 @@
 //! Prototypes and definitions of functions.
 
+use super::Checker;
 use super::qualifier::Place;
-use super::{Checker, Symbol};
+use super::scope::Symbol;
 use crate::compiler::front::glsl::builtins;
 use crate::compiler::front::glsl::parse::ast;
 use crate::compiler::front::glsl::tree::{

@@ -8,40 +8,22 @@ mod declaration;
 mod expression;
 mod formula;
 mod function;
+mod interface;
 mod operator;
 mod qualifier;
 mod scope;
 mod statement;
 
+pub use interface::{InterfaceKind, InterfaceVariable};
 pub use scope::Symbol;
 
 use super::parse::ast::{self, Name};
 use super::preprocess::preprocess;
 use super::session::{Language, Session};
-use super::tree::{Block, FunctionId, Program, Type, VariableId, Words};
+use super::tree::{Block, FunctionId, Program, Type, VariableId};
 use crate::compiler::source::{Error, Outcome, Reported, Span};
 use naga::FastHashSet;
 use scope::Scope;
-use std::ops::Range;
-
-/// A global through which a shader meets the outside.
-#[derive(Clone, Debug)]
-pub struct InterfaceVariable {
-    pub id: VariableId,
-    pub kind: InterfaceKind,
-    /// The token of its name, and those of its whole declaration.
-    pub position: usize,
-    pub tokens: Range<usize>,
-    /// A uniform's initialiser.
-    pub initial: Option<Words>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum InterfaceKind {
-    Uniform,
-    Input,
-    Output,
-}
 
 pub struct Checker<'a, 's> {
     pub session: &'a mut Session<'s>,

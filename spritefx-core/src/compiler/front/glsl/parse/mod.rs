@@ -6,7 +6,6 @@ mod expression;
 mod keywords;
 mod statement;
 
-pub use expression::{binary_operator, integer_literal};
 pub use keywords::is_keyword;
 
 use super::preprocess::{Token, TokenKind};

@@ -1,7 +1,8 @@
 //! The integer expressions of `#if`, `#elif` and `#line`.
 
-use super::{Preprocessor, Token, TokenKind};
-use crate::compiler::front::glsl::parse::{binary_operator, integer_literal};
+use super::Preprocessor;
+use super::lexer::{Token, TokenKind};
+use super::spelling::{binary_operator, integer_literal};
 use crate::compiler::front::glsl::tree::BinaryOp;
 use crate::compiler::source::{Error, Outcome, limits};
 

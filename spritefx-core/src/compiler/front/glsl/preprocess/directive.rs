@@ -1,6 +1,8 @@
 //! Reads files, obeys their `#` lines, and yields the tokens that are compiled.
 
-use super::{Comment, Preprocessor, Token, TokenKind, lexer};
+use super::Preprocessor;
+use super::comment::Comment;
+use super::lexer::{self, Token, TokenKind};
 use crate::compiler::front::glsl::session::Language;
 use crate::compiler::source::{Error, FileId, Outcome, Span, limits};
 

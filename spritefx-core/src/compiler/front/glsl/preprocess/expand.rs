@@ -1,6 +1,7 @@
 //! Macro definitions and their expansion, by the rules of C.
 
-use super::{Preprocessor, Token, TokenKind, lexer};
+use super::Preprocessor;
+use super::lexer::{self, Token, TokenKind};
 use crate::compiler::source::{Error, Outcome, Span, limits};
 use std::cell::Cell;
 use std::rc::Rc;

@@ -103,6 +103,11 @@ pub fn is_blank(c: char) -> bool {
         )
 }
 
+/// A comment's text after the blanks, slashes and stars that it starts with.
+pub fn without_decoration(comment: &str) -> &str {
+    comment.trim_start_matches(|c| is_blank(c) || c == '/' || c == '*')
+}
+
 /// The tokens of a piece of text with no comments or directives.
 pub fn tokenize<'s>(mut text: &'s str, span_of: impl Fn(&str) -> Span) -> Vec<Token<'s>> {
     let next = || {
@@ -167,10 +172,7 @@ pub fn lex<'s>(session: &mut Session<'s>, id: FileId) -> Outcome<Vec<Token<'s>>>
                             .error(span(at, at + 2), "this comment has no closing `*/`"));
                     }
                 };
-                if body
-                    .trim_start_matches(|c| is_blank(c) || c == '/' || c == '*')
-                    .starts_with(['@', '='])
-                {
+                if without_decoration(body).starts_with(['@', '=']) {
                     tokens.push(Token::new(
                         TokenKind::Comment,
                         body,

@@ -3,31 +3,22 @@
 //! `directive` reads files and obeys `#` lines, `expand` replaces macros in what it yields, and
 //! `condition` evaluates `#if`.
 
+mod comment;
 mod condition;
 mod directive;
 mod expand;
 mod lexer;
+mod spelling;
 
+pub use comment::Comment;
 pub use lexer::{Token, TokenKind, is_blank, tokenize};
+pub use spelling::{binary_operator, integer_literal};
 
 use super::session::{Language, Session};
 use crate::compiler::source::{FileId, Outcome, Span, limits};
 use directive::OpenFile;
 use expand::{Context, Macro};
 use std::rc::Rc;
-
-/// A comment that may be an annotation, from a part of the file that is compiled.
-#[derive(Clone, Debug)]
-pub struct Comment<'s> {
-    pub text: &'s str,
-    pub span: Span,
-    /// The number of output tokens before it.
-    pub position: usize,
-    /// Whether code comes before it on its line.
-    pub trailing: bool,
-    /// For `@padding`, the tokens of the expression, with macros replaced.
-    pub expression: Vec<Token<'s>>,
-}
 
 #[derive(Default)]
 pub struct Preprocessed<'s> {
@@ -105,7 +96,9 @@ impl Preprocessor<'_, '_> {
     fn expand_paddings(&mut self) -> Outcome<()> {
         for index in 0..self.output.comments.len() {
             let comment = &self.output.comments[index];
-            let Some(("padding", rest)) = crate::compiler::front::annotation::keyword(comment.text)
+            let Some((_, rest)) = comment
+                .annotation()
+                .filter(|(word, _)| word.eq_ignore_ascii_case("padding"))
             else {
                 continue;
             };
@@ -118,18 +111,5 @@ impl Preprocessor<'_, '_> {
             self.output.comments[index].expression = expression;
         }
         Ok(())
-    }
-}
-
-impl Comment<'_> {
-    /// The span of a part of the comment's own text.
-    pub fn span_of(&self, part: &str) -> Span {
-        // Spliced lines leave the text shorter than its span, and offsets into it meaningless.
-        if self.text.len() != (self.span.end - self.span.start) as usize {
-            return self.span;
-        }
-        let start =
-            self.span.start as usize + (part.as_ptr() as usize - self.text.as_ptr() as usize);
-        Span::new(start, start + part.len())
     }
 }

@@ -1,12 +1,12 @@
 //! Decides what each uniform of a shader is: a built-in input, a parameter or a texture.
 
 use super::annotation::{self, Attached, Origin};
-use super::dialect::{PassPlan, Role, Wire, WireSource};
+use super::dialect::{PassPlan, Role};
 use super::glsl::check::{InterfaceKind, InterfaceVariable};
 use super::glsl::session::Session;
 use super::glsl::tree::{Storage, Type, VariableId};
 use super::input::{BuiltInput, NAMED};
-use super::interface::{Interface, ParamId, blank_param};
+use super::interface::{Interface, ParamId, Wire, WireSource, blank_param};
 use super::names;
 use crate::compiler::source::{Error, limits};
 use crate::{Filter, ParamType, Scalar, Source, Wrap};

@@ -1,7 +1,10 @@
 //! Gathers the parameters and textures of an effect from all its stages and passes.
 
+mod wire;
+
+pub use wire::{Wire, WireSource};
+
 use super::annotation::Origin;
-use super::dialect::{Wire, WireSource};
 use super::names;
 use crate::compiler::source::limits;
 use crate::{Param, ParamType, Source, TextureSlot};

@@ -1,13 +1,17 @@
 //! ISF 2, the Interactive Shader Format: a JSON header, then a shader that runs once for each pass.
 
-use super::{
-    Dialect, GL_PRELUDE, PassPlan, Plan, Role, Wire, WireSource, inputs, isf_size, plain, read_json,
-};
+mod size;
+
+use super::json::{items, read_json};
+use super::passes::{Dialect, PassPlan, Plan, Role};
+use super::plain;
+use super::prelude::{GL_PRELUDE, inputs};
 use crate::compiler::front::glsl::parse::is_keyword;
 use crate::compiler::front::glsl::preprocess::preprocess;
 use crate::compiler::front::glsl::session::{Language, Session};
 use crate::compiler::front::input::BuiltInput;
 use crate::compiler::front::interface::blank_param;
+use crate::compiler::front::interface::{Wire, WireSource};
 use crate::compiler::front::names;
 use crate::compiler::source::{Error, FileId, Outcome, limits};
 use crate::{Buffer, BufferFormat, Choice, Filter, Param, ParamType, Scalar, Wrap};
@@ -49,10 +53,6 @@ pub fn header(source: &str) -> Option<&str> {
             || json.contains("\"INPUTS\"")
             || !rest.contains("mainImage")))
     .then_some(json)
-}
-
-fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }
 
 /// A number, a `bool`, a number in a string, or a list of them.
@@ -292,8 +292,8 @@ impl Header {
             } else {
                 BufferFormat::Unorm8
             },
-            width: isf_size::formula(field("WIDTH"), &self.params)?.into(),
-            height: isf_size::formula(field("HEIGHT"), &self.params)?.into(),
+            width: size::formula(field("WIDTH"), &self.params)?.into(),
+            height: size::formula(field("HEIGHT"), &self.params)?.into(),
         };
         let index = self.buffers.len() as u32;
         self.declare("sampler2D", name, buffer_role(index))?;

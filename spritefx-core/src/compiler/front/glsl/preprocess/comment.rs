@@ -1,0 +1,37 @@
+//! The comments that the preprocessor passes on.
+
+use super::lexer::{Token, without_decoration};
+use crate::compiler::source::Span;
+
+/// A comment that may be an annotation, from a part of the file that is compiled.
+#[derive(Clone, Debug)]
+pub struct Comment<'s> {
+    pub text: &'s str,
+    pub span: Span,
+    /// The number of output tokens before it.
+    pub position: usize,
+    /// Whether code comes before it on its line.
+    pub trailing: bool,
+    /// For `@padding`, the tokens of the expression, with macros replaced.
+    pub expression: Vec<Token<'s>>,
+}
+
+impl<'s> Comment<'s> {
+    /// The word after the comment's `@`, and the text after that.
+    pub fn annotation(&self) -> Option<(&'s str, &'s str)> {
+        let text = without_decoration(self.text).strip_prefix('@')?;
+        let end = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        Some(text.split_at(end.unwrap_or(text.len())))
+    }
+
+    /// The span of a part of the comment's own text.
+    pub fn span_of(&self, part: &str) -> Span {
+        // Spliced lines leave the text shorter than its span, and offsets into it meaningless.
+        if self.text.len() != (self.span.end - self.span.start) as usize {
+            return self.span;
+        }
+        let start =
+            self.span.start as usize + (part.as_ptr() as usize - self.text.as_ptr() as usize);
+        Span::new(start, start + part.len())
+    }
+}

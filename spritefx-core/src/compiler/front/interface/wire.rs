@@ -1,0 +1,38 @@
+//! How a dialect or an annotation connects a sampler.
+
+use crate::{Filter, Wrap};
+
+/// What a sampler reads, and how.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Wire {
+    pub source: WireSource,
+    pub filter: Option<Filter>,
+    pub wrap: Option<Wrap>,
+    /// Whether v = 0 is the image's bottom row.
+    pub upright: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum WireSource {
+    Channel(u32),
+    Named {
+        uniform: String,
+        label: Option<String>,
+        file: String,
+    },
+    /// A named texture, by its uniform, that reads channel 0 until it is set.
+    Unannotated(String),
+    Buffer(u32),
+    Nothing,
+}
+
+impl Wire {
+    pub fn new(source: WireSource) -> Self {
+        Self {
+            source,
+            filter: None,
+            wrap: None,
+            upright: true,
+        }
+    }
+}
