@@ -1,1 +1,0 @@
-//! Generated effects and scenes draw the same picture by every route.

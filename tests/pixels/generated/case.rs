@@ -1,0 +1,182 @@
+//! The comparisons. Each generates cases: a stack, a scene, and two routes to the same picture.
+
+use super::dice::Dice;
+use super::effects::{self, Rules};
+use super::expressions::Reads;
+use super::route::{Route, Surface};
+use super::scene::Scene;
+use super::stage::{MAX_REACH, Stage};
+use std::fmt;
+
+/// Seeds take these in turn, so that any run covers them all, and the riskiest most.
+const COMPARISONS: [fn(&mut Dice) -> Case; 12] = [
+    optimizer_on_sprites,
+    atlas_and_loose,
+    optimizer_on_sprites,
+    sprite_and_fullscreen,
+    optimizer_on_sprites,
+    atlas_and_loose,
+    stack_and_stages_on_a_sprite,
+    optimizer_on_sprites,
+    optimizer_fullscreen,
+    atlas_and_loose,
+    optimizer_on_sprites,
+    stack_and_stages_fullscreen,
+];
+
+/// The sprites that the text of a case lists.
+const MAX_LISTED_SPRITES: usize = 4;
+
+#[derive(Clone)]
+pub struct Case {
+    pub comparison: &'static str,
+    pub stages: Vec<Stage>,
+    pub scene: Scene,
+    pub reference: Route,
+    pub subject: Route,
+    /// The pixels along each side of the viewport in which the routes may differ.
+    pub margin: u32,
+}
+
+impl Case {
+    pub fn new(seed: u64) -> Self {
+        let comparison = COMPARISONS[(seed % COMPARISONS.len() as u64) as usize];
+        comparison(&mut Dice::new(seed))
+    }
+
+    /// The cases that lack one stage, step or padding of this one, or half of its sprites.
+    pub fn simpler(&self) -> Vec<Self> {
+        let mut cases = Vec::new();
+        let mut add = |change: &dyn Fn(&mut Self)| {
+            let mut case = self.clone();
+            change(&mut case);
+            cases.push(case);
+        };
+        for (index, stage) in self.stages.iter().enumerate() {
+            if self.stages.len() > 1 {
+                add(&|case| drop(case.stages.remove(index)));
+            }
+            for step in 0..stage.steps.len() {
+                add(&|case| drop(case.stages[index].steps.remove(step)));
+            }
+            if stage.padding.is_some() {
+                add(&|case| case.stages[index].padding = None);
+            }
+        }
+        let half = self.scene.placings.len() / 2;
+        if half > 0 {
+            add(&|case| case.scene.placings.truncate(half));
+            add(&|case| drop(case.scene.placings.drain(..half)));
+        }
+        cases
+    }
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut scene = self.scene.clone();
+        let placings = std::mem::take(&mut scene.placings);
+        writeln!(f, "reference: {:?}", self.reference)?;
+        writeln!(f, "subject: {:?}", self.subject)?;
+        writeln!(f, "{scene:?}\nsprites: {}", placings.len())?;
+        for placing in placings.iter().take(MAX_LISTED_SPRITES) {
+            writeln!(f, "  {placing:?}")?;
+        }
+        for stage in &self.stages {
+            writeln!(f, "--- {}", stage.name)?;
+            for param in stage.used_params() {
+                let values = [0, 1, 2].map(|sprite| param.value(sprite));
+                writeln!(f, "// {}, for each sprite in turn: {values:?}", param.name)?;
+            }
+            f.write_str(&stage.source())?;
+        }
+        Ok(())
+    }
+}
+
+fn optimizer(comparison: &'static str, stages: Vec<Stage>, scene: Scene, subject: Route) -> Case {
+    Case {
+        comparison,
+        stages,
+        scene,
+        reference: Route {
+            is_optimized: false,
+            ..subject
+        },
+        subject,
+        margin: 0,
+    }
+}
+
+fn optimizer_on_sprites(dice: &mut Dice) -> Case {
+    let stages = effects::stack(dice, Rules::ANY);
+    let scene = Scene::sprites(dice);
+    let surface = dice.pick(&[Surface::AtlasSprites, Surface::LooseSprites]);
+    optimizer("optimiser, sprites", stages, scene, surface.into())
+}
+
+fn optimizer_fullscreen(dice: &mut Dice) -> Case {
+    let stages = effects::stack(dice, Rules::ANY);
+    let scene = Scene::fullscreen(dice);
+    let route = Surface::Fullscreen.into();
+    optimizer("optimiser, full screen", stages, scene, route)
+}
+
+fn atlas_and_loose(dice: &mut Dice) -> Case {
+    Case {
+        comparison: "atlas and loose",
+        stages: effects::stack(dice, Rules::ANY),
+        scene: Scene::sprites(dice),
+        reference: Surface::LooseSprites.into(),
+        subject: Surface::AtlasSprites.into(),
+        margin: 0,
+    }
+}
+
+/// Between texels, a sprite runs the earlier stages where a pass filters their picture. Beyond the
+/// frame, a sprite reads nothing where a pass reads the edge.
+fn sprite_and_fullscreen(dice: &mut Dice) -> Case {
+    let rules = Rules {
+        reads: Reads::WholeTexels,
+        ..Rules::ANY
+    };
+    let stages = effects::stack(dice, rules);
+    Case {
+        comparison: "sprite and full screen",
+        // A derivative reaches one pixel more.
+        margin: MAX_REACH * stages.len() as u32 + 1,
+        stages,
+        scene: Scene::texel_for_pixel(dice),
+        reference: Surface::AtlasSprites.into(),
+        subject: Surface::Fullscreen.into(),
+    }
+}
+
+/// A stage's picture is the next one's frame, so it has no room for padding.
+fn stack_and_stages(comparison: &'static str, dice: &mut Dice, surface: Surface) -> Case {
+    let rules = Rules {
+        min_stages: 2,
+        reads: Reads::WholeTexels,
+        may_pad: false,
+        may_ignore_input: surface == Surface::Fullscreen,
+    };
+    Case {
+        comparison,
+        stages: effects::stack(dice, rules),
+        scene: Scene::texel_for_pixel(dice),
+        reference: surface.into(),
+        subject: Route {
+            is_stage_by_stage: true,
+            ..surface.into()
+        },
+        margin: 0,
+    }
+}
+
+fn stack_and_stages_on_a_sprite(dice: &mut Dice) -> Case {
+    stack_and_stages("stack and stages, sprite", dice, Surface::LooseSprites)
+}
+
+fn stack_and_stages_fullscreen(dice: &mut Dice) -> Case {
+    stack_and_stages("stack and stages, full screen", dice, Surface::Fullscreen)
+}

@@ -1,0 +1,205 @@
+//! The ways to draw a stack in a scene.
+
+use super::art::second_channel;
+use super::scene::Scene;
+use super::stage::{Scope, Stage};
+use crate::rig::{PLAIN, Picture};
+use spritefx::compiler::{Options, ShaderSource, compile};
+use spritefx::headless::{Canvas, Gpu};
+use spritefx::{
+    Blend, Context, Effect, Filter, Frame, FullscreenPass, Region, SpriteBatch, Target, Texture,
+    Values,
+};
+
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const TIME: f64 = 0.7;
+/// Every blend shows on it.
+const BACKGROUND: wgpu::Color = wgpu::Color {
+    r: 0.4,
+    g: 0.4,
+    b: 0.6,
+    a: 1.0,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Surface {
+    /// Sprites of a texture that holds only the art.
+    LooseSprites,
+    AtlasSprites,
+    Fullscreen,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Route {
+    pub surface: Surface,
+    /// Whether the optimiser runs, and the baked parameters are baked.
+    pub is_optimized: bool,
+    /// Whether each stage is an effect of its own, which reads the picture of the one before.
+    pub is_stage_by_stage: bool,
+}
+
+impl From<Surface> for Route {
+    /// As a game draws.
+    fn from(surface: Surface) -> Self {
+        Self {
+            surface,
+            is_optimized: true,
+            is_stage_by_stage: false,
+        }
+    }
+}
+
+/// A slight change to every sprite, in pixels.
+#[derive(Clone, Copy, Default)]
+pub struct Nudge {
+    pub shift: [f32; 2],
+    pub growth: f32,
+}
+
+/// One effect, ready to draw a scene. Its pipelines go when it does.
+pub struct Painter<'a> {
+    context: Context,
+    scene: &'a Scene,
+    effect: Effect,
+    /// For each sprite; a pass takes the first.
+    values: Vec<Values>,
+    input: Texture,
+    /// The sprites' frame. A full-screen pass has none.
+    region: Option<Region>,
+    second_channel: Texture,
+    blend: Blend,
+    background: wgpu::Color,
+}
+
+impl Route {
+    /// Draws all but the last effect of the route, and gives what draws that.
+    pub fn painter<'a>(self, gpu: &Gpu, stages: &[Stage], scene: &'a Scene) -> Result<Painter<'a>> {
+        let context = gpu.context(Target::from(PLAIN).with_samples(scene.samples));
+        let mut input = match self.surface {
+            Surface::AtlasSprites => scene.art.atlas(),
+            _ => scene.art.picture(),
+        }
+        .texture(&context, scene.filter);
+        let earlier = if self.is_stage_by_stage {
+            stages.len() - 1
+        } else {
+            0
+        };
+        for stage in &stages[..earlier] {
+            let alone = std::slice::from_ref(stage);
+            let painter = Painter {
+                // A shader that never writes alpha means an opaque picture.
+                blend: stage.own_read.map_or(Blend::Opaque, |_| Blend::Replace),
+                background: wgpu::Color::TRANSPARENT,
+                ..self.one_effect(&context, alone, scene, input)?
+            };
+            input = painter
+                .draw(Nudge::default())?
+                .texture(&context, Filter::Nearest);
+        }
+        self.one_effect(&context, &stages[earlier..], scene, input)
+    }
+
+    fn one_effect<'a>(
+        self,
+        context: &Context,
+        stages: &[Stage],
+        scene: &'a Scene,
+        input: Texture,
+    ) -> Result<Painter<'a>> {
+        let mut sources = Vec::new();
+        let mut live = Vec::new();
+        for stage in stages {
+            sources.push(ShaderSource::text(stage.name, stage.source()));
+            for param in stage.used_params() {
+                let path = match stages {
+                    [_] => param.name.to_owned(),
+                    _ => format!("{}.{}", stage.name, param.name),
+                };
+                if param.scope != Scope::Baked || !self.is_optimized {
+                    live.push((path, param));
+                }
+            }
+        }
+        let fields = live.iter().map(|(path, _)| path.replace('.', "_"));
+        let options = Options {
+            optimize: self.is_optimized,
+            sprite: self.surface != Surface::Fullscreen,
+            fields: Some(fields.collect()),
+            ..Options::default()
+        };
+        let effect = compile(&sources, &options)?.effect;
+
+        let mut values = vec![Values::new(&effect); scene.placings.len().max(1)];
+        for (sprite, values) in values.iter_mut().enumerate() {
+            for (path, param) in &live {
+                values.set(path, &param.value(sprite).replace(' ', ""))?;
+            }
+        }
+        let [x, y] = scene.art.offset;
+        let [width, height] = scene.art.size;
+        let region = match self.surface {
+            Surface::LooseSprites => Some(input.whole()),
+            Surface::AtlasSprites => Some(input.region(x, y, width, height)?),
+            Surface::Fullscreen => None,
+        };
+        Ok(Painter {
+            context: context.clone(),
+            scene,
+            effect,
+            values,
+            input,
+            region,
+            second_channel: second_channel().texture(context, Filter::Linear),
+            blend: scene.blend,
+            background: BACKGROUND,
+        })
+    }
+}
+
+impl Painter<'_> {
+    pub fn draws_sprites(&self) -> bool {
+        self.region.is_some()
+    }
+
+    /// Whether the compiler lets its sprites shrink.
+    pub fn keeps_transparency(&self) -> bool {
+        let shader = self.effect.sprite.as_ref();
+        shader.is_ok_and(|shader| shader.keeps_transparency)
+    }
+
+    pub fn draw(&self, nudge: Nudge) -> Result<Picture> {
+        let frame = Frame {
+            camera: self.scene.camera,
+            ..Frame::at(self.scene.viewport, TIME)
+        };
+        let canvas = Canvas::new(&self.context, frame.size)?;
+        let mut encoder = canvas.encoder();
+        let effect = self.effect.clone();
+        if let Some(region) = self.region {
+            let mut sprites = Vec::new();
+            for (placing, values) in self.scene.placings.iter().zip(&self.values) {
+                let mut sprite = placing.sprite(region);
+                for axis in 0..2 {
+                    sprite.position[axis] += nudge.shift[axis];
+                    sprite.size[axis] += nudge.growth;
+                }
+                sprites.push((sprite, values));
+            }
+            let mut batch = SpriteBatch::from_effect(&self.context, &self.input, effect)?;
+            batch.set_blend(self.blend);
+            batch.set_texture_at(1, &self.second_channel)?;
+            batch.prepare_values(&mut encoder, &frame, &sprites)?;
+            batch.render(&mut canvas.begin(&mut encoder, self.background));
+        } else {
+            let mut pass = FullscreenPass::from_effect(&self.context, effect);
+            pass.set_blend(self.blend);
+            pass.set_texture_at(0, &self.input)?;
+            pass.set_texture_at(1, &self.second_channel)?;
+            pass.prepare_values(&mut encoder, &frame, &self.values[0])?;
+            pass.render(&mut canvas.begin(&mut encoder, self.background));
+        }
+        Ok(Picture::read(&canvas, encoder))
+    }
+}
