@@ -134,6 +134,32 @@ fn dialects() {
 }
 
 #[test]
+fn other_hosts() {
+    let errors = rendered(&[
+        "#iUniform float level = 1.0 in { 0.0, 2.0 }\n#iUniform color3 tint = color3(1.0)",
+        "#iChannel0 \"self\"\n#iChannel1 \"file://wood.png\"\n#iChannel1::WrapMode \"Repeat\"",
+        "const float LEVELS[2] = { 0.0, 1.0 };",
+        "float a = 1;\nfloat b = 2;",
+        "MAIN { O = vec4(iTime.xxx, 1); }",
+        "#version 300 es\nconst float LEVELS[2] = { 0.0, 1.0 };",
+        "#ifdef PYRAMID_0\n#endif\nuniform sampler2D u_pyramid0;\nvoid main() {}",
+    ]);
+    insta::assert_snapshot!(errors);
+}
+
+#[test]
+fn labels_and_default_images() {
+    let errors = rendered(&[
+        "uniform float a; // @param \"A\" 0..1 \"B\"\nuniform float b; // @param \"B\" 0..1 step 0.5\"",
+        "uniform sampler2D a; // @texture \"A = \"a.png\"\nuniform sampler2D b; // @texture = b.png",
+        "uniform sampler2D a; // @texture \"A\" \"a.png\"\nuniform sampler2D b; // @texture = \"\"",
+        "// @group \"Edge\" 0..1\n// @group \"Edge\" \"Core\"",
+        "// @buffer A \"a.glsl\" \"b.glsl\"",
+    ]);
+    insta::assert_snapshot!(errors);
+}
+
+#[test]
 fn an_error_on_a_very_long_line_shows_only_its_neighbourhood() {
     let error = try_text(&format!(
         "{MAIN} {{ {} O = 1; }}",

@@ -98,3 +98,39 @@ fn a_json_header_may_have_the_spaces_of_a_web_page() {
     let effect = |text: &str| compile_files(&[("a.fs", text.as_bytes())]).unwrap().effect;
     assert!(effect(&clean.replace(' ', "\u{a0}")) == effect(clean));
 }
+
+#[test]
+fn a_texture_may_name_its_default_image_and_a_label_ends_at_its_own_quote() {
+    for (annotation, label, file) in [
+        (r#""Noise" = "noise.png""#, "Noise", "noise.png"),
+        (
+            r#""Noise 2"="art\my noise.png" repeat"#,
+            "Noise 2",
+            "art/my noise.png",
+        ),
+        (
+            r#"nearest = "../noise.png" "Grain""#,
+            "Grain",
+            "../noise.png",
+        ),
+        ("= 'noise.png'", "Noise", "noise.png"),
+        (
+            "\u{201c}Grain\u{201d} = \u{201c}a.png\u{201d}",
+            "Grain",
+            "a.png",
+        ),
+        (
+            "'Bob's grain' = 'a.png' // it's fine",
+            "Bob's grain",
+            "a.png",
+        ),
+        (r#""The "big" one" = "a.png""#, r#"The "big" one"#, "a.png"),
+        (r#""A 5" disk" = "a.png""#, r#"A 5" disk"#, "a.png"),
+        (r#""Layer 2" repeat // the "old" one"#, "Layer 2", ""),
+    ] {
+        let head = format!("uniform sampler2D uNoise; // @texture {annotation}");
+        let effect = crate::compiled(&head, "O = texture(uNoise, U);").effect;
+        let slot = &effect.textures[4];
+        assert_eq!((&*slot.label, &*slot.file), (label, file), "{annotation}");
+    }
+}

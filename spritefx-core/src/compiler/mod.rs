@@ -24,7 +24,28 @@ pub use source::{CompileError, Diagnostic, Location};
 
 /// Compiles one effect, or a stack of several that are applied in order.
 ///
-/// The work is done on a thread of its own, whose stack is large enough for any shader within the limits.
+/// The work is done on a thread of its own, whose stack is large enough for any shader within the
+/// limits.
+///
+/// ```
+/// use spritefx_core::compiler::{Options, ShaderSource, compile};
+///
+/// let fade = "uniform float uLevel; // @param 0..1 = 0.5
+///     void mainImage(out vec4 color, vec2 position) {
+///         color = texture(iChannel0, position / iResolution.xy) * uLevel;
+///     }";
+/// let stages = [ShaderSource::file("outline"), ShaderSource::text("fade", fade)];
+/// let compiled = compile(&stages, &Options::default())?;
+/// assert_eq!(compiled.effect.name, "outline+fade");
+/// assert!(compiled.effect.params.iter().any(|param| param.path() == "fade.level"));
+/// # Ok::<(), spritefx_core::compiler::CompileError>(())
+/// ```
+///
+/// # Errors
+///
+/// If a file cannot be read, a shader or an annotation is invalid, or a limit is passed. The error
+/// has a [`Diagnostic`] for each fault. An effect that cannot be drawn on sprites is no error here:
+/// its [`sprite`](crate::Description::sprite) says why.
 pub fn compile(stages: &[ShaderSource], options: &Options) -> Result<Compiled, CompileError> {
     let failed =
         |cause: String| CompileError::general(format!("the compiler could not run: {cause}"));

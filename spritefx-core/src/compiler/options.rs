@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 /// One stage of an effect, before it is read.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ShaderSource {
     /// A file. If there is none, the name of an effect of the library, such as `outline`.
     File(PathBuf),

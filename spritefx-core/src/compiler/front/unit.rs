@@ -1,7 +1,7 @@
 //! One pass of one stage, taken from tokens to a checked function whose inputs are all known.
 
 use super::bind::{Binder, Binding, Sampled};
-use super::dialect::PassPlan;
+use super::dialect::{PassPlan, suggest_version};
 use super::glsl::check::Checker;
 use super::glsl::parse::{parse, parse_expression};
 use super::glsl::session::Session;
@@ -52,8 +52,11 @@ pub fn check<'s>(
     interface: &mut Interface,
     first_buffer: u32,
 ) -> Outcome<Unit> {
-    let items = session
-        .stage(|session| Ok(parse(&pass.text.tokens, pass.language, &mut session.errors)))?;
+    let items = session.stage(|session| {
+        let items = parse(&pass.text.tokens, pass.language, &mut session.errors);
+        suggest_version(session, pass);
+        Ok(items)
+    })?;
     session.stage(|session| {
         let mut checker = Checker::new(session);
         checker.generated_items(&pass.dialect.prelude)?;
@@ -61,7 +64,8 @@ pub fn check<'s>(
         checker.user_items(&items, pass.language);
         let declared = std::mem::take(&mut checker.interface);
         let is_checked = checker.session.errors.count() == 0;
-        let bound =
+        suggest_version(checker.session, pass);
+        let mut bound =
             Binder::new(checker.session, pass, interface, first_buffer).bind(&provided, &declared);
         if !is_checked {
             return Err(Reported);
@@ -110,7 +114,9 @@ pub fn check<'s>(
             .splice(..0, initializers);
         checker.finish(entry)?;
 
+        bound.compute_inputs(session, entry)?;
         transform::resolve_samplers(session, entry, &bound.samplers)?;
+        bound.mirror_cube_maps(session, entry);
         let target = pass.target.map(|index| first_buffer + index);
         let unit = Unit {
             name: name.into(),

@@ -12,6 +12,8 @@ pub struct Reported;
 
 pub type Outcome<T> = Result<T, Reported>;
 
+const HELP: &str = "help: ";
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Error {
     span: Span,
@@ -41,8 +43,10 @@ impl Error {
     }
 
     pub fn help(self, help: Option<String>) -> Self {
-        help.into_iter()
-            .fold(self, |error, help| error.note(format!("help: {help}")))
+        match help {
+            Some(help) => self.note(format!("{HELP}{help}")),
+            None => self,
+        }
     }
 
     /// Adds "did you mean" if one of `candidates` is close to `name`.
@@ -87,6 +91,18 @@ impl Errors {
         self.0.len()
     }
 
+    /// Whether there is one error, and it says what to write.
+    pub fn is_one_with_help(&self) -> bool {
+        matches!(&self.0[..], [only] if only.notes.iter().any(|note| note.starts_with(HELP)))
+    }
+
+    /// Adds a help line to the first error.
+    pub fn help_first(&mut self, help: &str) {
+        if let Some(first) = self.0.first_mut() {
+            first.notes.push(format!("{HELP}{help}"));
+        }
+    }
+
     pub fn extend(&mut self, other: Self) {
         for error in other.0 {
             self.report(error);
@@ -105,6 +121,7 @@ impl Errors {
 
 /// Why an effect did not compile. It displays as rustc would show its diagnostics.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct CompileError {
     /// At least one error.
     pub diagnostics: Vec<Diagnostic>,
@@ -142,6 +159,7 @@ impl std::error::Error for CompileError {}
 
 /// One error in a shader.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Diagnostic {
     /// What is wrong, in one line.
     pub message: String,
@@ -155,6 +173,7 @@ pub struct Diagnostic {
 
 /// A range in a file. Lines and columns start at 1, and columns count characters.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Location {
     /// The file, as it was named.
     pub file: String,
@@ -166,6 +185,9 @@ pub struct Location {
 
 /// The most bytes of one line to show on each side of an error.
 const EXCERPT: usize = 100;
+
+/// The longest message or note. They quote the shader, whose names and lines may be huge.
+const MAX_MESSAGE_BYTES: usize = 2000;
 
 /// The lines that a label touches, with long ones cut to the part round it.
 struct Excerpt<'a, 's> {
@@ -245,7 +267,8 @@ fn render(error: &Error, sources: &Sources<'_>) -> Diagnostic {
         Some((origin, "the macro expands from here")),
         error.related,
     ];
-    let (mut excerpts, mut labels): (Vec<Excerpt<'_, '_>>, Vec<_>) = (Vec::new(), Vec::new());
+    let mut excerpts = Vec::<Excerpt<'_, '_>>::new();
+    let mut labels = Vec::new();
     for (span, text) in spans.into_iter().flatten() {
         let Some((file, range)) = underline(sources, span) else {
             continue;
@@ -272,7 +295,7 @@ fn render(error: &Error, sources: &Sources<'_>) -> Diagnostic {
         };
         labels.push(diagnostic::Label::new(style, id, range).with_message(text));
     }
-    let shorten = |text: &String| text[..text.floor_char_boundary(2000)].to_owned();
+    let shorten = |text: &String| text[..text.floor_char_boundary(MAX_MESSAGE_BYTES)].to_owned();
     let message = shorten(&error.message);
     let notes = error.notes.iter().map(shorten).collect::<Vec<_>>();
     let report = diagnostic::Diagnostic::error()

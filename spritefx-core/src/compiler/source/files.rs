@@ -1,8 +1,9 @@
 //! The text of every file, laid end to end so that a location is a plain offset.
 
 use super::limits;
-use std::io::Read;
+use super::resolver::{FileSystem, Resolver};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use typed_arena::Arena;
 
 /// A range of offsets into [`Sources`]. A token that a macro made has the span of the macro's use.
@@ -40,7 +41,7 @@ pub struct FileId(usize);
 pub struct File<'s> {
     /// What messages call it.
     pub name: String,
-    /// Where it is on disk, if it is.
+    /// The path that it was read from, if it is a file of its own.
     pub path: Option<PathBuf>,
     /// With `\n` line ends and no byte-order mark.
     pub text: &'s str,
@@ -76,6 +77,7 @@ impl File<'_> {
 
 pub struct Sources<'s> {
     arena: &'s Arena<String>,
+    resolver: Arc<dyn Resolver>,
     files: Vec<File<'s>>,
     by_path: naga::FastHashMap<PathBuf, FileId>,
     bytes_read: usize,
@@ -97,6 +99,7 @@ impl<'s> Sources<'s> {
     pub fn new(arena: &'s Arena<String>, root: PathBuf) -> Self {
         Self {
             arena,
+            resolver: Arc::new(FileSystem),
             files: Vec::new(),
             by_path: Default::default(),
             bytes_read: 0,
@@ -169,6 +172,10 @@ impl<'s> Sources<'s> {
         self.root.join(path)
     }
 
+    pub fn exists(&self, path: &Path) -> bool {
+        self.resolver.exists(&self.resolver.locate(path))
+    }
+
     /// Reads a file, once however it is named.
     pub fn load(&mut self, path: &Path) -> Result<FileId, String> {
         let name = path
@@ -176,25 +183,21 @@ impl<'s> Sources<'s> {
             .unwrap_or(path)
             .display()
             .to_string();
-        let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
-        if !self.consulted.contains(&absolute) {
-            self.consulted.push(absolute.clone());
+        let located = self.resolver.locate(path);
+        if !self.consulted.contains(&located) {
+            self.consulted.push(located.clone());
         }
         let unreadable = |error: std::io::Error| match error.kind() {
             std::io::ErrorKind::NotFound => {
-                format!("cannot find `{name}`: looked for {}", absolute.display())
+                format!("cannot find `{name}`: looked for {}", located.display())
             }
             _ => format!("cannot read `{name}`: {error}"),
         };
-        let key = path.canonicalize().unwrap_or_else(|_| absolute.clone());
+        let key = self.resolver.canonical(&located);
         if let Some(&id) = self.by_path.get(&key) {
             return Ok(id);
         }
-        let mut bytes = Vec::new();
-        let file = std::fs::File::open(path).map_err(unreadable)?;
-        file.take(limits::SOURCE_BYTES as u64 + 1)
-            .read_to_end(&mut bytes)
-            .map_err(unreadable)?;
+        let bytes = self.resolver.read(&located).map_err(unreadable)?;
         self.admit(&name, bytes.len())?;
         let id = self.push(
             name,
@@ -216,7 +219,7 @@ impl<'s> Sources<'s> {
             .and_then(Path::parent)
             .map(|folder| folder.join(&name));
         match beside {
-            Some(beside) if beside.exists() || !in_root.exists() => self.load(&beside),
+            Some(beside) if self.exists(&beside) || !self.exists(&in_root) => self.load(&beside),
             _ => self.load(&in_root),
         }
     }
@@ -230,6 +233,16 @@ impl<'s> Sources<'s> {
 
     pub fn file_at(&self, offset: u32) -> Option<&File<'s>> {
         self.id_at(offset).map(|id| &self[id])
+    }
+
+    /// The text from the end of a span to the end of its line.
+    pub fn rest_of_line(&self, span: Span) -> &'s str {
+        let rest = self.text(Span {
+            start: span.end,
+            end: u32::MAX,
+            origin: 0,
+        });
+        rest.lines().next().unwrap_or("")
     }
 
     /// The text of a span, cut at the end of the file that it starts in.

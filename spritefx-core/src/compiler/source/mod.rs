@@ -3,6 +3,7 @@
 mod diagnostic;
 mod files;
 pub mod limits;
+mod resolver;
 
 pub use diagnostic::{
     CompileError, Diagnostic, Error, Errors, Location, Outcome, Reported, closest,

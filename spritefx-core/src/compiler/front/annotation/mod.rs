@@ -11,7 +11,7 @@ mod words;
 pub use attached::Attached;
 pub use origin::Origin;
 pub use param::{read_param, read_transition_default};
-pub use words::{Sampling, read_sampling};
+pub use words::{Sampling, read_sampling, read_texture};
 
 use super::glsl::check::{InterfaceKind, InterfaceVariable};
 use super::glsl::preprocess::Comment;
@@ -123,15 +123,15 @@ pub fn attach<'a, 's>(
 }
 
 /// Each `@group`, with the position of the first token that it covers.
-pub fn groups(comments: &[Comment<'_>]) -> Vec<(usize, String)> {
-    let group = |comment: &Comment<'_>| match keyword(comment)? {
-        ("group", rest) => {
-            let label = words::Words::new(comment, rest)
-                .ok()
-                .and_then(|words| words.label);
-            Some((comment.position, label.unwrap_or(rest.trim()).to_owned()))
+pub fn groups(comments: &[Comment<'_>], errors: &mut Errors) -> Vec<(usize, String)> {
+    let mut groups = Vec::new();
+    for comment in comments {
+        if let Some(("group", rest)) = keyword(comment) {
+            match words::read_group(comment, rest) {
+                Ok(heading) => groups.push((comment.position, heading.to_owned())),
+                Err(error) => _ = errors.report(error),
+            }
         }
-        _ => None,
-    };
-    comments.iter().filter_map(group).collect()
+    }
+    groups
 }

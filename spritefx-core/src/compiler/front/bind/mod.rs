@@ -1,16 +1,21 @@
 //! Decides what each uniform of a shader is: a built-in input, a parameter or a texture.
 
+mod computed;
+mod mirror;
+
 use super::annotation::{self, Attached, Origin};
-use super::dialect::{PassPlan, Role};
+use super::dialect::{Computed, PassPlan, Role};
 use super::glsl::check::{InterfaceKind, InterfaceVariable};
 use super::glsl::session::Session;
-use super::glsl::tree::{Storage, Type, VariableId};
+use super::glsl::tree::{FunctionId, Storage, Type, Variable, VariableId};
 use super::input::{BuiltInput, NAMED};
-use super::interface::{Interface, ParamId, Wire, WireSource, blank_param};
+use super::interface::{CHANNELS, Interface, ParamId, Wire, WireSource, blank_param};
 use super::names;
-use crate::compiler::source::{Error, limits};
+use crate::compiler::source::{Error, Outcome, limits};
 use crate::{Filter, ParamType, Scalar, Source, Wrap};
+use computed::ComputedInput;
 use naga::FastHashMap;
+use std::sync::Arc;
 
 /// A uniform, or one field of a uniform struct, and where its value comes from.
 #[derive(Clone)]
@@ -53,6 +58,28 @@ pub struct Bindings {
     pub bindings: Vec<Binding>,
     pub samplers: Vec<Sampled>,
     pub channels: [Source; 4],
+    computed: Vec<ComputedInput>,
+    /// The cube maps whose [`Wire::mirrored`] is set.
+    mirrored: Vec<VariableId>,
+}
+
+impl Bindings {
+    /// Makes `entry` start by giving each computed input that it reads its value.
+    pub fn compute_inputs(&mut self, session: &mut Session<'_>, entry: FunctionId) -> Outcome<()> {
+        for (variable, input) in computed::assign(session, entry, &self.computed)? {
+            self.bindings.push(Binding {
+                variable,
+                path: String::new(),
+                value: BoundTo::Input(input),
+            });
+        }
+        Ok(())
+    }
+
+    /// Mirrors the reads of flipped cube maps. Each read must already name its own sampler.
+    pub fn mirror_cube_maps(&self, session: &mut Session<'_>, entry: FunctionId) {
+        mirror::negate_y(&mut session.program, entry, &self.mirrored);
+    }
 }
 
 pub struct Binder<'a, 's> {
@@ -61,6 +88,8 @@ pub struct Binder<'a, 's> {
     interface: &'a mut Interface,
     first_buffer: u32,
     roles: FastHashMap<&'a str, &'a Role>,
+    /// The `sampler2D` uniforms by name.
+    images: FastHashMap<Arc<str>, VariableId>,
     spare_channels: std::slice::Iter<'a, u32>,
     groups: Vec<(usize, String)>,
     bound: Bindings,
@@ -73,6 +102,7 @@ impl<'a, 's> Binder<'a, 's> {
         interface: &'a mut Interface,
         first_buffer: u32,
     ) -> Self {
+        let groups = annotation::groups(&pass.text.comments, &mut session.errors);
         Self {
             session,
             pass,
@@ -84,12 +114,15 @@ impl<'a, 's> Binder<'a, 's> {
                 .iter()
                 .map(|(name, role)| (name.as_str(), role))
                 .collect(),
+            images: FastHashMap::default(),
             spare_channels: pass.dialect.spare_channels.iter(),
-            groups: annotation::groups(&pass.text.comments),
+            groups,
             bound: Bindings {
                 bindings: Vec::new(),
                 samplers: Vec::new(),
                 channels: [0, 1, 2, 3].map(Source::Texture),
+                computed: Vec::new(),
+                mirrored: Vec::new(),
             },
         }
     }
@@ -103,6 +136,12 @@ impl<'a, 's> Binder<'a, 's> {
         let comments = &self.pass.text.comments;
         let defaults = self.pass.dialect.comment_defaults;
         let attached = annotation::attach(comments, declared, defaults, &mut self.session.errors);
+        for &InterfaceVariable { id, .. } in provided.iter().chain(declared) {
+            let variable = &self.session.program[id];
+            if Type::from_name("sampler2D") == Some(variable.ty) {
+                self.images.insert(variable.name.clone(), id);
+            }
+        }
         for variable in provided.iter().chain(declared) {
             let result = match variable.kind {
                 _ if self.session.errors.is_full() => break,
@@ -138,7 +177,37 @@ impl<'a, 's> Binder<'a, 's> {
         Ok(())
     }
 
+    /// A variable as a computed input, if it has the host's type and its image is there.
+    fn as_computed(&self, variable: VariableId, computed: &Computed) -> Option<ComputedInput> {
+        let program = &self.session.program;
+        let image = match &computed.image {
+            Some(name) => Some(*self.images.get(name.as_str())?),
+            None => None,
+        };
+        (program.types.name(program[variable].ty) == computed.ty).then(|| ComputedInput {
+            variable,
+            glsl: computed.glsl.clone(),
+            image,
+        })
+    }
+
+    /// Binds a variable whose role is to be computed, and says whether it did.
+    fn try_computed(&mut self, id: VariableId) -> bool {
+        let Some(Role::Computed(computed)) = self.roles.get(&*self.session.program[id].name) else {
+            return false;
+        };
+        let Some(input) = self.as_computed(id, computed) else {
+            return false;
+        };
+        self.session.program[id].storage = Storage::Private;
+        self.bound.computed.push(input);
+        true
+    }
+
     fn varying(&mut self, id: VariableId) -> Result<(), Error> {
+        if self.try_computed(id) {
+            return Ok(());
+        }
         let variable = &self.session.program[id];
         let name = variable.name.to_lowercase();
         match variable.ty {
@@ -160,78 +229,64 @@ impl<'a, 's> Binder<'a, 's> {
         attached: Option<Attached<'_, 's>>,
     ) -> Result<(), Error> {
         let id = variable.id;
-        let program = &self.session.program;
-        let name = program[id].name.clone();
-        let ty = program[id].ty;
-        let is_sampler = matches!(
-            program.types.array(ty).map_or(ty, |(element, _)| element),
-            Type::Sampler(_)
-        );
-        match (attached, self.roles.get(&*name).copied()) {
-            (
-                Some(
-                    attached @ Attached {
-                        keyword: "input", ..
-                    },
-                ),
-                _,
-            ) => return self.annotated_input(id, attached),
-            (
-                Some(Attached {
-                    keyword: "texture",
-                    comment,
-                    ..
-                }),
-                _,
-            ) if !is_sampler => {
-                return Err(Error::new(
-                    comment.span,
-                    format!(
-                        "`@texture` needs a sampler, but `{name}` is a `{}`",
-                        program.types.name(ty)
-                    ),
-                ));
+        let ty = self.session.program[id].ty;
+        match attached {
+            Some(attached) if attached.keyword == "input" => {
+                return self.annotated_input(id, attached);
             }
-            (
-                Some(Attached {
-                    keyword: "param",
-                    comment,
-                    ..
-                }),
-                _,
-            ) if program.types.param_type(ty).is_none() => {
+            Some(attached) => self.check_annotation(id, attached)?,
+            None if self.try_computed(id) => return Ok(()),
+            None => {
+                let program = &self.session.program;
+                match self.roles.get(&*program[id].name).copied() {
+                    Some(&Role::Input(input)) if input.fits(ty, &program.types) => {
+                        return self.input(id, input);
+                    }
+                    Some(Role::Texture(wire)) if matches!(ty, Type::Sampler(_)) => {
+                        return self.sampler(id, String::new(), ty, wire);
+                    }
+                    Some(Role::Param(param)) if program.types.param_type(ty) == Some(param.ty) => {
+                        return self.add_param(id, String::new(), param.clone(), None);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        self.fields(variable, attached, String::new(), ty, &mut 0)
+    }
+
+    /// Refuses a `@texture` or a `@param` on a uniform of the wrong type.
+    fn check_annotation(&self, id: VariableId, attached: Attached<'_, 's>) -> Result<(), Error> {
+        let types = &self.session.program.types;
+        let Variable { name, ty, .. } = &self.session.program[id];
+        let element = types.array(*ty).map_or(*ty, |(element, _)| element);
+        let is_sampler = matches!(element, Type::Sampler(_));
+        let type_name = types.name(*ty);
+        let error = |message: String| Error::new(attached.comment.span, message);
+        match attached.keyword {
+            "texture" if !is_sampler => Err(error(format!(
+                "`@texture` needs a sampler, but `{name}` is a `{type_name}`"
+            ))),
+            "param" if types.param_type(*ty).is_none() => {
                 let help = if is_sampler {
                     "write `@texture`"
                 } else {
                     "each field is a parameter without one"
                 };
-                return Err(Error::new(
-                    comment.span,
-                    format!("a `{}` cannot have a `@param`", program.types.name(ty)),
-                )
-                .help(Some(help.into())));
+                Err(error(format!("a `{type_name}` cannot have a `@param`"))
+                    .help(Some(help.into())))
             }
-            (None, Some(&Role::Input(input))) if input.fits(ty, &program.types) => {
-                return self.input(id, input);
-            }
-            (None, Some(Role::Texture(wire))) if matches!(ty, Type::Sampler(_)) => {
-                return self.sampler(id, String::new(), ty, wire);
-            }
-            (None, Some(Role::Param(param))) if program.types.param_type(ty) == Some(param.ty) => {
-                return self.add_param(id, String::new(), param.clone(), None);
-            }
-            _ => {}
+            _ => Ok(()),
         }
-        self.fields(variable, attached, String::new(), ty, &mut 0)
     }
 
     fn annotated_input(&mut self, id: VariableId, attached: Attached<'_, 's>) -> Result<(), Error> {
-        let sampling = annotation::read_sampling(attached.comment, attached.rest, true)?;
+        let sampling = annotation::read_sampling(attached.comment, attached.rest)?;
         let word = sampling.subject.unwrap_or_default();
         let program = &self.session.program;
         let wanted = names::snake_case(word);
         let ty = program[id].ty;
-        let channel = (0..4).find(|index| wanted == format!("channel{index}"));
+        let channel = (0..CHANNELS).find(|index| wanted == format!("channel{index}"));
         match (NAMED.iter().find(|(name, _)| *name == wanted), channel) {
             (Some(&(_, input)), _) if input.fits(ty, &program.types) => self.input(id, input),
             (_, Some(channel)) if matches!(ty, Type::Sampler(_)) => self.sampler(
@@ -286,13 +341,13 @@ impl<'a, 's> Binder<'a, 's> {
         if let Type::Sampler(_) = ty {
             let texture = attached.filter(|attached| attached.keyword == "texture");
             let sampling = texture
-                .map(|texture| annotation::read_sampling(texture.comment, texture.rest, false))
+                .map(|texture| annotation::read_texture(texture.comment, texture.rest))
                 .transpose()?;
             let source = match &sampling {
                 Some(sampling) => WireSource::Named {
                     uniform,
                     label: sampling.label.map(str::to_owned),
-                    file: String::new(),
+                    file: sampling.file.unwrap_or_default().into(),
                 },
                 None => self
                     .spare_channels
@@ -346,6 +401,17 @@ impl<'a, 's> Binder<'a, 's> {
                 variable.id,
                 format!("the default of `{uniform}` is not a finite number"),
             ));
+        }
+        if let Some(&&Role::One { color }) =
+            self.roles.get(&*uniform).filter(|_| attached.is_none())
+        {
+            let column = |index: u32| index / ty.rows % ty.columns;
+            let is_one = |index: u32| ty.columns == 1 || index % ty.rows == column(index);
+            let components = 0..ty.components() as u32;
+            param.default = components
+                .map(|index| ty.scalar.encode(is_one(index).into()))
+                .collect();
+            param.color = color && ty.scalar == Scalar::Float && ty.columns == 1 && ty.rows >= 3;
         }
         param.default = initial.map_or(param.default, Into::into);
         let covering = self
@@ -411,14 +477,17 @@ impl<'a, 's> Binder<'a, 's> {
         let program = &mut self.session.program;
         let name = program[id].name.clone();
         let span = program[id].span;
-        if let Some(channel) = (0..4).find(|index| *name == format!("iChannel{index}")) {
-            self.bound.channels[channel] = source;
+        if let Some(channel) = (0..CHANNELS).find(|index| *name == format!("iChannel{index}")) {
+            self.bound.channels[channel as usize] = source;
         }
         let variable = if path.is_empty() {
             id
         } else {
             program.add_variable(&format!("{name}{path}"), ty, Storage::Uniform, span)
         };
+        if wire.mirrored {
+            self.bound.mirrored.push(variable);
+        }
         self.bound.samplers.push(Sampled {
             variable,
             within: (id, path),

@@ -1,24 +1,15 @@
 //! GLSL files that name each other: `@buffer A "trail.glsl"` and `@common "shared.glsl"` in the
 //! image's file, and `@channel0 A` in any of them.
 
-use super::passes::{Dialect, PassPlan, Plan, Role};
+use super::passes::{Dialect, PassPlan, Plan, Role, persistent_buffer};
 use super::scan::declares;
 use super::{plain, shadertoy};
 use crate::compiler::front::annotation::{Sampling, keyword, read_sampling};
 use crate::compiler::front::glsl::preprocess::{Comment, Preprocessed, preprocess};
 use crate::compiler::front::glsl::session::{Language, Session};
-use crate::compiler::front::interface::{Wire, WireSource};
+use crate::compiler::front::interface::{CHANNELS, Wire, WireSource};
 use crate::compiler::source::{Error, FileId, Outcome};
-use crate::{Buffer, BufferFormat, Filter, Wrap};
-use std::borrow::Cow;
-
-/// A buffer as Shadertoy has them.
-pub const BUFFER: Buffer = Buffer {
-    persistent: true,
-    format: BufferFormat::Float32,
-    width: Cow::Borrowed(&[]),
-    height: Cow::Borrowed(&[]),
-};
+use crate::{BufferFormat, Filter, Wrap};
 
 fn load(
     session: &mut Session<'_>,
@@ -48,7 +39,7 @@ fn annotations<'a, 's>(
         .map(|(comment, rest)| {
             Ok((
                 comment,
-                read_sampling(comment, rest, true).map_err(|error| session.errors.report(error))?,
+                read_sampling(comment, rest).map_err(|error| session.errors.report(error))?,
             ))
         })
         .collect()
@@ -105,29 +96,42 @@ pub fn plan<'s>(
         passes.push((text, file, Some(index)));
     }
     passes.push((text, image, None));
-    let passes = passes.into_iter().map(|(text, file, target)| {
-        let mut dialect = general(&text);
-        for index in 0..4 {
-            for (comment, sampling) in annotations(session, &text, &format!("channel{index}"))? {
-                let wire = wire(index, comment, &sampling, &files)
-                    .map_err(|error| session.errors.report(error))?;
-                dialect
-                    .roles
-                    .push((format!("iChannel{index}"), Role::Texture(wire)));
-            }
-        }
-        Ok(PassPlan {
-            text,
-            language,
-            dialect,
+    let mut plan = Plan {
+        passes: Vec::new(),
+        buffers: vec![persistent_buffer(BufferFormat::Float32); files.len()],
+    };
+    for (text, file, target) in passes {
+        let dialect = dialect(session, &text, &files)?;
+        let span = session.sources[file].beginning();
+        plan.passes.push(PassPlan {
             target,
-            span: session.sources[file].beginning(),
-        })
-    });
-    Ok(Plan {
-        passes: passes.collect::<Outcome<_>>()?,
-        buffers: vec![BUFFER; files.len()],
-    })
+            ..PassPlan::new(text, language, dialect, span)
+        });
+    }
+    Ok(plan)
+}
+
+/// The dialect of one pass, wired as its `@channel` lines say. `files` are the buffers' by letter.
+pub fn dialect<'s>(
+    session: &mut Session<'s>,
+    text: &Preprocessed<'s>,
+    files: &[(String, FileId)],
+) -> Outcome<Dialect> {
+    let mut dialect = if declares(text, "main") {
+        plain::dialect(text)
+    } else {
+        shadertoy::dialect(["sampler2D"; 4])
+    };
+    for index in 0..CHANNELS {
+        for (comment, sampling) in annotations(session, text, &format!("channel{index}"))? {
+            let wire = wire(index, comment, &sampling, files)
+                .map_err(|error| session.errors.report(error))?;
+            dialect
+                .roles
+                .push((format!("iChannel{index}"), Role::Texture(wire)));
+        }
+    }
+    Ok(dialect)
 }
 
 fn wire(
@@ -160,13 +164,4 @@ fn wire(
         wrap: wrap.or(Some(Wrap::Clamp)),
         ..Wire::new(WireSource::Buffer(index as u32))
     })
-}
-
-/// The dialect of a file that is not ISF or a transition.
-fn general(text: &Preprocessed<'_>) -> Dialect {
-    if declares(text, "main") {
-        plain::dialect(text)
-    } else {
-        shadertoy::dialect(["sampler2D"; 4])
-    }
 }

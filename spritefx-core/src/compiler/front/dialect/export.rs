@@ -1,15 +1,14 @@
 //! A Shadertoy JSON export. The API spells an input's fields `ctype` and `src`; the site, `type`
 //! and `filepath`.
 
-use super::buffers::BUFFER;
 use super::json::{items, read_json};
-use super::passes::{PassPlan, Plan, Role};
+use super::passes::{PassPlan, Plan, Role, persistent_buffer};
 use super::shadertoy;
 use crate::compiler::front::glsl::preprocess::preprocess;
 use crate::compiler::front::glsl::session::{Language, Session};
 use crate::compiler::front::interface::{Wire, WireSource};
 use crate::compiler::source::{Error, FileId, Outcome, Span};
-use crate::{Filter, Wrap};
+use crate::{BufferFormat, Filter, Wrap};
 use serde_json::Value;
 
 /// The ids of buffers A to D in the API, and on the site.
@@ -19,6 +18,12 @@ const BUFFER_IDS: [[&str; 2]; 4] = [
     ["259", "4sXGR8"],
     ["260", "XdfGR8"],
 ];
+
+/// The kinds of input that the site fills with numbers.
+const DATA_KINDS: [&str; 4] = ["keyboard", "music", "musicstream", "mic"];
+
+/// The kinds of input whose `iChannelTime` runs.
+const PLAYING_KINDS: [&str; 3] = ["video", "music", "musicstream"];
 
 fn text(value: &Value) -> String {
     value
@@ -85,6 +90,7 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
         .chain(buffers.iter().copied().zip((0..).map(Some)))
     {
         let mut samplers = ["sampler2D"; 4];
+        let mut times = ["0.0"; 4];
         let mut wires = [0; 4].map(|_| Wire::new(WireSource::Nothing));
         for input in items(&pass["inputs"]) {
             let Some(channel) = input["channel"]
@@ -106,6 +112,9 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
                 "volume" => "sampler3D",
                 _ => "sampler2D",
             };
+            if PLAYING_KINDS.contains(&kind(input)) {
+                times[channel] = "time";
+            }
             wires[channel] = wire(input, channel, &buffers, &mut media);
         }
         let mut dialect = shadertoy::dialect(samplers);
@@ -115,24 +124,24 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
                 .enumerate()
                 .map(|(channel, wire)| (format!("iChannel{channel}"), Role::Texture(wire))),
         );
+        let times = Role::computed("float[4]", format!("float[]({})", times.join(", ")));
+        dialect.roles.push(("iChannelTime".into(), times));
         let code = add_code(session, pass);
         let text = preprocess(
             session,
             &[common.as_slice(), &[code]].concat(),
             Language::ES_300,
         )?;
+        let span = session.sources[code].beginning();
         passes.push(PassPlan {
-            text,
-            language: Language::ES_300,
-            dialect,
             target,
-            span: session.sources[code].beginning(),
+            ..PassPlan::new(text, Language::ES_300, dialect, span)
         });
     }
     passes.rotate_left(1);
     Ok(Plan {
         passes,
-        buffers: vec![BUFFER; buffers.len()],
+        buffers: vec![persistent_buffer(BufferFormat::Float32); buffers.len()],
     })
 }
 
@@ -158,9 +167,9 @@ fn only_shader(root: &Value) -> Result<&Value, String> {
 fn sort_passes(passes: &[Value]) -> Result<(Vec<&Value>, Option<&Value>, &Value), String> {
     let of_type = |wanted: &'static str| passes.iter().filter(move |pass| pass["type"] == wanted);
     if of_type("cubemap").next().is_some() {
-        return Err(
-            "has a cube-map pass, which spritefx does not run; cube maps work only as textures that you bind".into()
-        );
+        let cause = "has a cube-map pass, which spritefx does not run; \
+                     cube maps work only as textures that you bind";
+        return Err(cause.into());
     }
     let Some(image) = of_type("image").next() else {
         return Err(match of_type("sound").next() {
@@ -220,12 +229,17 @@ fn wire(
     } else {
         Wrap::Clamp
     };
-    // The site flips an image as it uploads it, so the switch does nothing to a buffer.
-    let upright = kind(input) == "buffer" || text(&sampler["vflip"]) != "false";
+    // The site flips images as it uploads them, so the switch does nothing to what it draws or
+    // fills itself. It flips each face of a cube map, and swaps top and bottom: a mirror in y.
+    let is_image = !DATA_KINDS.contains(&kind(input));
+    let ignores_flip = !is_image || matches!(kind(input), "buffer" | "cubemap" | "volume");
+    let flip = text(&sampler["vflip"]);
     Wire {
         source,
         filter: Some(filter),
         wrap: Some(wrap),
-        upright,
+        upright: ignores_flip || flip != "false",
+        mirrored: kind(input) == "cubemap" && flip == "true",
+        is_image,
     }
 }

@@ -30,3 +30,25 @@ pub fn read_json(
 pub fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
+
+/// A number, a `bool`, a number in a string, or a list of them.
+pub fn numbers(value: &Value) -> Vec<f64> {
+    match value {
+        Value::Array(list) => list.iter().flat_map(numbers).collect(),
+        Value::String(text) => text
+            .parse()
+            .into_iter()
+            .filter(|number: &f64| number.is_finite())
+            .collect(),
+        _ => value
+            .as_f64()
+            .or(value.as_bool().map(f64::from))
+            .into_iter()
+            .collect(),
+    }
+}
+
+/// Whether a flag is on, however it is written.
+pub fn is_set(value: &Value) -> bool {
+    numbers(value).first().is_some_and(|&number| number > 0.0) || value == "true"
+}

@@ -3,21 +3,30 @@
 
 mod buffers;
 mod export;
+mod hosts;
 mod isf;
 mod json;
 mod passes;
 mod plain;
 mod prelude;
+mod sandbox;
 mod scan;
 mod shadertoy;
+mod size;
 mod transition;
+mod version;
+mod viewer;
 
-pub use passes::{PassPlan, Plan, Role};
+pub use passes::{Computed, PassPlan, Plan, Role};
+pub use version::suggest_version;
 
 use super::glsl::preprocess::{is_blank, preprocess};
 use super::glsl::session::{Language, Session};
 use crate::compiler::source::{FileId, Outcome, Reported, Span};
 use scan::declares;
+
+/// How far into a file to look for the zero byte that no text has.
+const SNIFFED_BYTES: usize = 1024;
 
 /// Recognises a file's dialect, and preprocesses its passes.
 pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
@@ -27,7 +36,7 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
     if source.is_empty() {
         return Err(session.errors.error(span, "the file is empty"));
     }
-    if source[..source.floor_char_boundary(1024)].contains('\0') {
+    if source[..source.floor_char_boundary(SNIFFED_BYTES)].contains('\0') {
         return Err(session.errors.error(
             Span::default(),
             format!("`{}` is not a text file", session.sources[file].name),
@@ -39,12 +48,15 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
     if let Some(header) = isf::header(source) {
         return isf::plan(session, file, header);
     }
+    plan_glsl(session, file)
+}
 
+/// A file that is GLSL alone: Shadertoy's, a transition, or one with `main`.
+fn plan_glsl<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
     // The dialect depends on the tokens, and the tokens on the dialect's predefined macros. So
     // this first run keeps its errors aside, in case it has to be made again.
-    let earlier = std::mem::take(&mut session.errors);
-    let first = preprocess(session, &[file], Language::ES_300);
-    let first_errors = std::mem::replace(&mut session.errors, earlier);
+    let (first, first_errors) =
+        session.attempt(|session| preprocess(session, &[file], Language::ES_300));
     let Ok(first) = first else {
         session.errors.extend(first_errors);
         return Err(Reported);
@@ -62,15 +74,32 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
     } else {
         Language::ES_300
     });
+    let lacks_version = first.declared.is_none() && language.is_strict();
     let common = buffers::common(session, file, &first)?;
+    let files = [common.as_slice(), &[file]].concat();
     let text = if language == Language::ES_300 && common.is_none() {
         session.errors.extend(first_errors);
         first
     } else {
-        preprocess(session, &[common.as_slice(), &[file]].concat(), language)?
+        preprocess(session, &files, language)?
     };
     if is_transition {
-        return Ok(Plan::single(text, language, transition::dialect(), span));
+        let span = session.sources[file].beginning();
+        let passes = vec![PassPlan::new(text, language, transition::dialect(), span)];
+        return Ok(Plan {
+            passes,
+            buffers: Vec::new(),
+        });
     }
-    buffers::plan(session, file, common, text, language)
+    let mut plan = buffers::plan(session, file, common, text, language)?;
+    for pass in &mut plan.passes {
+        pass.lacks_version = lacks_version;
+    }
+    if is_plain && plan.buffers.is_empty() {
+        viewer::add_passes(session, &files, &mut plan)?;
+    }
+    if is_plain && plan.buffers.is_empty() {
+        sandbox::add_feedback(session, &mut plan)?;
+    }
+    Ok(plan)
 }

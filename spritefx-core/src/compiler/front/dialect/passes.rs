@@ -4,11 +4,12 @@ use crate::compiler::front::glsl::check::{Checker, InterfaceVariable};
 use crate::compiler::front::glsl::preprocess::Preprocessed;
 use crate::compiler::front::glsl::session::Language;
 use crate::compiler::front::input::BuiltInput;
-use crate::compiler::front::interface::Wire;
+use crate::compiler::front::interface::{Wire, WireSource};
 use crate::compiler::source::{Outcome, Span};
-use crate::{Buffer, Param};
+use crate::{Buffer, BufferFormat, Filter, Param, Wrap};
 
 /// One file's passes, in running order. The last draws the picture.
+#[derive(Default)]
 pub struct Plan<'s> {
     pub passes: Vec<PassPlan<'s>>,
     /// A [`crate::SizeOp::Param`] in these counts the file's own parameters.
@@ -18,6 +19,8 @@ pub struct Plan<'s> {
 pub struct PassPlan<'s> {
     pub text: Preprocessed<'s>,
     pub language: Language,
+    /// Whether the file has no `#version`, and one would change its language.
+    pub lacks_version: bool,
     pub dialect: Dialect,
     /// An index into [`Plan::buffers`].
     pub target: Option<u32>,
@@ -42,25 +45,79 @@ pub struct Dialect {
 pub enum Role {
     Input(BuiltInput),
     Param(Param),
+    /// A parameter that starts at 1 unless it has an initialiser: white, true or the identity.
+    One {
+        color: bool,
+    },
+    Computed(Computed),
     Texture(Wire),
 }
 
-impl<'s> Plan<'s> {
-    pub(super) fn single(
-        text: Preprocessed<'s>,
-        language: Language,
-        dialect: Dialect,
-        span: Span,
-    ) -> Self {
+/// An input of a host that follows from the runtime's own.
+#[derive(Clone, Debug)]
+pub struct Computed {
+    /// The GLSL type that the host gives it.
+    pub ty: &'static str,
+    /// An expression of `position`, `resolution`, `time`, `time_delta`, `frame`, `mouse` and
+    /// `image`.
+    pub glsl: String,
+    /// The name of the `sampler2D` that `image` stands for.
+    pub image: Option<String>,
+}
+
+impl Role {
+    pub fn computed(ty: &'static str, glsl: impl Into<String>) -> Self {
+        Self::Computed(Computed {
+            ty,
+            glsl: glsl.into(),
+            image: None,
+        })
+    }
+
+    /// A value that follows from the sampler with this name.
+    pub fn of_image(ty: &'static str, glsl: &str, image: &str) -> Self {
+        Self::Computed(Computed {
+            ty,
+            glsl: glsl.into(),
+            image: Some(image.into()),
+        })
+    }
+
+    /// The size of the sampler with this name.
+    pub fn size_of(image: &str) -> Self {
+        Self::of_image("vec2", "vec2(textureSize(image, 0))", image)
+    }
+
+    /// A sampler that reads a buffer, clamped.
+    pub fn buffer(index: u32, filter: Filter) -> Self {
+        Self::Texture(Wire {
+            filter: Some(filter),
+            wrap: Some(Wrap::Clamp),
+            ..Wire::new(WireSource::Buffer(index))
+        })
+    }
+}
+
+impl<'s> PassPlan<'s> {
+    /// A pass that draws the picture.
+    pub fn new(text: Preprocessed<'s>, language: Language, dialect: Dialect, span: Span) -> Self {
         Self {
-            passes: vec![PassPlan {
-                text,
-                language,
-                dialect,
-                target: None,
-                span,
-            }],
-            buffers: Vec::new(),
+            text,
+            language,
+            lacks_version: false,
+            dialect,
+            target: None,
+            span,
         }
+    }
+}
+
+/// A buffer of the viewport's size that keeps its pixels from frame to frame.
+pub fn persistent_buffer(format: BufferFormat) -> Buffer {
+    Buffer {
+        persistent: true,
+        format,
+        width: Vec::new().into(),
+        height: Vec::new().into(),
     }
 }

@@ -1,47 +1,55 @@
 //! A plain fragment shader with `main()`: GLSL ES 1.00 or 3.00, or desktop GLSL.
 
-use super::passes::Dialect;
-use super::prelude::inputs;
-use super::shadertoy;
-use crate::Scalar;
+use super::passes::{Dialect, PassPlan, Role};
+use super::prelude::channel;
+use super::scan::mentions;
+use super::{hosts, shadertoy};
 use crate::compiler::front::glsl::check::{Checker, InterfaceKind, InterfaceVariable};
-use crate::compiler::front::glsl::preprocess::Preprocessed;
-use crate::compiler::front::input::BuiltInput;
+use crate::compiler::front::glsl::preprocess::{Preprocessed, preprocess};
+use crate::compiler::front::glsl::session::{Language, Session};
+use crate::compiler::front::interface::CHANNELS;
 use crate::compiler::source::{Error, Outcome, Span};
-
-/// The names that glslCanvas, GLSL Sandbox and tutorials give the inputs.
-const USUAL_NAMES: [(&str, BuiltInput); 13] = [
-    ("u_time", BuiltInput::Time),
-    ("uTime", BuiltInput::Time),
-    ("time", BuiltInput::Time),
-    ("u_resolution", BuiltInput::Resolution),
-    ("uResolution", BuiltInput::Resolution),
-    ("resolution", BuiltInput::Resolution),
-    ("u_mouse", BuiltInput::Mouse),
-    ("uMouse", BuiltInput::Mouse),
-    ("mouse", BuiltInput::MouseUv),
-    ("u_delta", BuiltInput::TimeDelta),
-    ("u_frame", BuiltInput::Frame),
-    ("u_date", BuiltInput::Date),
-    ("iGlobalTime", BuiltInput::Time),
-];
+use crate::{Filter, Scalar};
 
 pub const OUTPUTS: &str = "vec4 gl_FragColor; vec4 gl_FragData[4];";
 
 /// Shadertoy's inputs are there too, for files that wrap a `mainImage` in a `main`.
 pub fn dialect(text: &Preprocessed<'_>) -> Dialect {
     let mut dialect = shadertoy::dialect(["sampler2D"; 4]);
+    let numbered = hosts::numbered_samplers(text);
     let is_spare = |index: &u32| {
-        let name = format!("iChannel{index}");
-        text.tokens.iter().all(|token| token.text != name)
+        !mentions(text, &format!("iChannel{index}"))
+            && numbered.iter().all(|(_, taken)| taken != index)
     };
     dialect.prelude += OUTPUTS;
-    dialect.roles.extend(inputs(USUAL_NAMES));
+    dialect.roles.extend(hosts::roles(text));
+    dialect
+        .roles
+        .extend(numbered.iter().map(|&(name, index)| channel(name, index)));
     Dialect {
         entry,
-        spare_channels: (0..4).filter(is_spare).collect(),
+        spare_channels: (0..CHANNELS).filter(is_spare).collect(),
         ..dialect
     }
+}
+
+/// A last pass that shows a buffer, for a shader that draws only to buffers.
+pub fn show_buffer<'s>(
+    session: &mut Session<'s>,
+    buffer: u32,
+    filter: Filter,
+    span: Span,
+) -> Outcome<PassPlan<'s>> {
+    let file = session.sources.add_generated(
+        "uniform sampler2D shown; varying vec2 uv;
+         void main() { gl_FragColor = texture(shown, uv); }",
+    );
+    let text = preprocess(session, &[file], Language::DESKTOP)?;
+    let mut dialect = dialect(&text);
+    dialect
+        .roles
+        .push(("shown".into(), Role::buffer(buffer, filter)));
+    Ok(PassPlan::new(text, Language::DESKTOP, dialect, span))
 }
 
 pub fn entry(

@@ -27,11 +27,16 @@ impl<'s> Session<'s> {
         }
     }
 
-    /// Runs a stage that carries on after errors, and fails if it reported any.
-    pub fn stage<T>(&mut self, run: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    /// Runs something that may be thrown away, and gives its errors instead of reporting them.
+    pub fn attempt<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> (T, Errors) {
         let outer = std::mem::take(&mut self.errors);
         let result = run(self);
-        let own = std::mem::replace(&mut self.errors, outer);
+        (result, std::mem::replace(&mut self.errors, outer))
+    }
+
+    /// Runs a stage that carries on after errors, and fails if it reported any.
+    pub fn stage<T>(&mut self, run: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        let (result, own) = self.attempt(run);
         let clean = own.count() == 0;
         self.errors.extend(own);
         if clean { result } else { Err(Reported) }

@@ -9,6 +9,9 @@ use super::names;
 use crate::compiler::source::limits;
 use crate::{Param, ParamType, Source, TextureSlot};
 
+/// The textures that every effect has, as Shadertoy does.
+pub const CHANNELS: u32 = 4;
+
 /// A parameter as a uniform with no annotation gives it.
 pub fn blank_param(uniform: &str, ty: ParamType) -> Param {
     let name = names::rust_name(uniform);
@@ -49,6 +52,7 @@ pub struct Interface {
     /// The current stage's parameters by Rust name, in order.
     pub of_stage: naga::FastIndexMap<String, ParamId>,
     stage: String,
+    stages_begun: usize,
     words: u32,
     fields: Option<Vec<String>>,
 }
@@ -63,22 +67,24 @@ impl Interface {
             is_image: true,
             file: "".into(),
         };
-        let (params, origins, baked) = Default::default();
         Self {
-            params,
-            origins,
-            baked,
-            textures: (0..4).map(channel).collect(),
+            params: Vec::new(),
+            origins: Vec::new(),
+            baked: Vec::new(),
+            textures: (0..CHANNELS).map(channel).collect(),
             of_stage: Default::default(),
             stage: String::new(),
+            stages_begun: 0,
             words: 0,
             fields,
         }
     }
 
-    /// Each stage's parameters are a Rust struct of their own, so each starts on a 16-byte boundary.
+    /// Each stage's parameters are a Rust struct of their own, so they start at a multiple of
+    /// 16 bytes.
     pub fn begin_stage(&mut self, name: &str) {
         self.stage = name.into();
+        self.stages_begun += 1;
         self.words = self.words.next_multiple_of(4);
         self.of_stage.clear();
     }
@@ -163,17 +169,31 @@ impl Interface {
 
     /// The source of a wire in a stage whose buffers start at `first_buffer`.
     pub fn source(&mut self, wire: &Wire, first_buffer: u32) -> Result<Source, String> {
-        let (uniform, label, file, optional) = match &wire.source {
-            WireSource::Channel(index) => return Ok(Source::Texture(*index)),
+        let index = match &wire.source {
             WireSource::Buffer(index) => return Ok(Source::Buffer(first_buffer + index)),
             WireSource::Nothing => return Ok(Source::Nothing),
+            // Here channel 0 is the stage before, which says nothing of the slot.
+            WireSource::Channel(0) if self.stages_begun > 1 => return Ok(Source::Texture(0)),
+            WireSource::Channel(index) => *index as usize,
             WireSource::Named {
                 uniform,
                 label,
                 file,
-            } => (uniform, label.clone(), file.clone(), false),
-            WireSource::Unannotated(uniform) => (uniform, None, String::new(), true),
+            } => self.named_slot(uniform, label.as_deref(), file, false)?,
+            WireSource::Unannotated(uniform) => self.named_slot(uniform, None, "", true)?,
         };
+        self.textures[index].is_image &= wire.is_image;
+        Ok(Source::Texture(index as u32))
+    }
+
+    /// Adds a named texture, or finds it if another pass of the stage has declared it.
+    fn named_slot(
+        &mut self,
+        uniform: &str,
+        label: Option<&str>,
+        file: &str,
+        optional: bool,
+    ) -> Result<usize, String> {
         let own_name = names::rust_name(uniform);
         let name = if self.stage.is_empty() {
             own_name.clone()
@@ -186,8 +206,10 @@ impl Interface {
             .iter()
             .position(|slot| flat(&slot.name) == flat(&name))
         {
-            Some(index) if self.textures[index].uniform == *uniform && index >= 4 => {
-                Ok(Source::Texture(index as u32))
+            Some(index)
+                if self.textures[index].uniform == uniform && index >= CHANNELS as usize =>
+            {
+                Ok(index)
             }
             Some(index) => Err(format!(
                 "`{}` and `{uniform}` both have the Rust name `{name}`",
@@ -197,16 +219,16 @@ impl Interface {
                 Err("the effect has too many textures".into())
             }
             None => {
-                let label = label.unwrap_or_else(|| names::label(&own_name));
+                let label = label.map_or_else(|| names::label(&own_name), str::to_owned);
                 self.textures.push(TextureSlot {
                     name: name.into(),
-                    uniform: uniform.clone().into(),
+                    uniform: uniform.to_owned().into(),
                     label: label.into(),
                     optional,
                     is_image: true,
-                    file: file.into(),
+                    file: file.replace('\\', "/").into(),
                 });
-                Ok(Source::Texture(self.textures.len() as u32 - 1))
+                Ok(self.textures.len() - 1)
             }
         }
     }

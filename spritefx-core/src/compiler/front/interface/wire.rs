@@ -8,8 +8,12 @@ pub struct Wire {
     pub source: WireSource,
     pub filter: Option<Filter>,
     pub wrap: Option<Wrap>,
-    /// Whether v = 0 is the image's bottom row.
+    /// Whether v = 0 is the image's bottom row. A cube map's faces are read as they are stored.
     pub upright: bool,
+    /// Whether a cube map is read with the y of each direction negated.
+    pub mirrored: bool,
+    /// Whether the texture is a picture, and not keys or sound.
+    pub is_image: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +37,8 @@ impl Wire {
             filter: None,
             wrap: None,
             upright: true,
+            mirrored: false,
+            is_image: true,
         }
     }
 }

@@ -31,7 +31,7 @@ impl<'s> Checker<'_, 's> {
         let arguments: Vec<Expr> = checked.into_iter().collect::<Outcome<_>>()?;
         let symbol = self.scope.get(callee.text);
         if array.is_some()
-            || Type::from_name(callee.text).is_some()
+            || (symbol.is_none() && Type::from_name(callee.text).is_some())
             || matches!(symbol, Some(Symbol::Type(_)))
         {
             let base = Written::Complete(self.named_type(callee)?);

@@ -30,10 +30,10 @@ const COMMON_TYPES: &str =
 impl<'s> Checker<'_, 's> {
     pub(super) fn named_type(&mut self, name: Name<'s>) -> Outcome<Type> {
         match (Type::from_name(name.text), self.scope.get(name.text)) {
-            (Some(ty), _) | (_, Some(&Symbol::Type(ty))) => Ok(ty),
+            (Some(ty), None) | (_, Some(&Symbol::Type(ty))) => Ok(ty),
             (_, Some(Symbol::Broken)) => Err(Reported),
             (_, Some(_)) => Err(self.error(name.span, format!("`{}` is not a type", name.text))),
-            (_, None) => {
+            (None, None) => {
                 let structs = self.scope.names(|symbol| matches!(symbol, Symbol::Type(_)));
                 let error = Error::new(name.span, format!("unknown type `{}`", name.text));
                 let hlsl = name

@@ -45,9 +45,7 @@ impl<'s> Checker<'_, 's> {
             ExprKind::Sequence(operands) => self
                 .pair(operands)
                 .and_then(|operands| self.sequence(operands, span)),
-            ExprKind::Index(operands) => self
-                .pair(operands)
-                .and_then(|operands| self.index(operands, span)),
+            ExprKind::Index(operands) => self.index(operands, span),
             ExprKind::Member(base, member) => self.member(base, *member, span),
             ExprKind::Length(base) => self.length(base, span),
             ExprKind::Call {
@@ -146,7 +144,7 @@ impl<'s> Checker<'_, 's> {
         } else {
             text
         };
-        // A literal in a macro's body has the span of the macro's use, so its value stands for its text.
+        // A literal in a macro's body has the span of the macro's use, so show its value.
         let literal = value
             .number()
             .filter(|_| value.span.origin != 0 || text.parse::<i64>().is_ok());
@@ -166,6 +164,7 @@ impl<'s> Checker<'_, 's> {
         let message = match self.scope.get(name) {
             Some(&Symbol::Variable(id)) => return Ok(self.program().read(id, span)),
             Some(Symbol::Constant(words, ty)) => {
+                self.dialect_constant_reads += usize::from(self.scope.is_dialect_constant(name));
                 return Ok(Expr::new(
                     Op::Constant(words.clone()),
                     Vec::new(),
@@ -195,7 +194,12 @@ impl<'s> Checker<'_, 's> {
         Err(self.error(span, message))
     }
 
-    fn index(&mut self, [base, index]: [Expr; 2], span: Span) -> Outcome<Expr> {
+    fn index(&mut self, [base, index]: &[ast::Expr<'s>; 2], span: Span) -> Outcome<Expr> {
+        let base = self.expression(base);
+        let reads_before = self.dialect_constant_reads;
+        let index = self.expression(index)?;
+        let is_uniform_in_host = self.dialect_constant_reads > reads_before;
+        let base = base?;
         let Some((element, length)) = self.program().types.indexed(base.ty) else {
             return Err(self.error(
                 base.span,
@@ -208,6 +212,12 @@ impl<'s> Checker<'_, 's> {
             self.coerce(index, Type::INT)?
         };
         match index.number() {
+            // Each pass also compiles the others' branches, where its index may be out of range.
+            Some(number) if is_uniform_in_host => {
+                let clamped = (number as u32).min(length - 1);
+                let index = Expr::scalar(Scalar::Int, clamped, index.span);
+                self.make(Op::Index, vec![base, index], element, span)
+            }
             Some(number) if !(0.0..length.into()).contains(&number) => Err(self.error(
                 index.span,
                 format!(

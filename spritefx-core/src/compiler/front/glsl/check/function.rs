@@ -152,13 +152,12 @@ impl<'s> Checker<'_, 's> {
         let id = *overloads
             .entry(parameters.iter().map(|&id| program[id].ty).collect())
             .or_insert_with(|| {
-                let (name, span, parameters) = (name.text.into(), name.span, parameters.to_vec());
                 let id = program.add_function(Function {
-                    name,
-                    parameters,
+                    name: name.text.into(),
+                    parameters: parameters.to_vec(),
                     result,
                     body: Vec::new(),
-                    span,
+                    span: name.span,
                     formula: false,
                 });
                 self.undefined.insert(id);

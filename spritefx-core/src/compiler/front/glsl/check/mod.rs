@@ -18,9 +18,10 @@ pub use interface::{InterfaceKind, InterfaceVariable};
 pub use scope::Symbol;
 
 use super::parse::ast::{self, Name};
+use super::parse::{parse, parse_expression};
 use super::preprocess::preprocess;
 use super::session::{Language, Session};
-use super::tree::{Block, FunctionId, Program, Type, VariableId};
+use super::tree::{Block, Expr, FunctionId, Program, Type, VariableId};
 use crate::compiler::source::{Error, Outcome, Reported, Span};
 use naga::FastHashSet;
 use scope::Scope;
@@ -39,6 +40,8 @@ pub struct Checker<'a, 's> {
     result: Type,
     loops: usize,
     switches: usize,
+    /// Counts reads of the dialect's constants, such as `PASSINDEX`, which a host has as uniforms.
+    dialect_constant_reads: usize,
     /// The declarations of the private globals, in order.
     pub initializers: Block,
     /// The interface variables declared since this was last taken.
@@ -58,6 +61,7 @@ impl<'a, 's> Checker<'a, 's> {
             result: Type::Void,
             loops: 0,
             switches: 0,
+            dialect_constant_reads: 0,
             initializers: Vec::new(),
             interface: Vec::new(),
         }
@@ -78,8 +82,7 @@ impl<'a, 's> Checker<'a, 's> {
         let file = self.session.sources.add_generated(text);
         let before = self.session.errors.count();
         let output = preprocess(self.session, &[file], Language::DESKTOP)?;
-        let items =
-            super::parse::parse(&output.tokens, Language::DESKTOP, &mut self.session.errors);
+        let items = parse(&output.tokens, Language::DESKTOP, &mut self.session.errors);
         self.scope.push();
         self.items(&items);
         if self.session.errors.count() > before || self.session.errors.is_full() {
@@ -87,6 +90,14 @@ impl<'a, 's> Checker<'a, 's> {
         } else {
             Ok(())
         }
+    }
+
+    /// Checks one expression of the compiler's own GLSL.
+    pub fn generated_expression(&mut self, text: &str) -> Outcome<Expr> {
+        let file = self.session.sources.add_generated(text);
+        let output = preprocess(self.session, &[file], Language::DESKTOP)?;
+        let written = parse_expression(&output.tokens, &mut self.session.errors)?;
+        self.expression(&written)
     }
 
     fn items(&mut self, items: &[ast::Statement<'s>]) {

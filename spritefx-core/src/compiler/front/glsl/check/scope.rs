@@ -44,6 +44,12 @@ impl<'s> Scope<'s> {
         Some(&self.entries.get(name)?.last()?.symbol)
     }
 
+    /// Whether a name is that of a constant in the outermost scope, which is the dialect's.
+    pub fn is_dialect_constant(&self, name: &str) -> bool {
+        let entry = self.entries.get(name).and_then(|entries| entries.last());
+        entry.is_some_and(|entry| entry.depth == 1 && matches!(entry.symbol, Symbol::Constant(..)))
+    }
+
     /// The entry of a name in the innermost scope alone.
     pub fn innermost(&mut self, name: &str) -> Option<&mut Entry> {
         self.entries

@@ -5,7 +5,7 @@ use super::ast::{
     TypeSpec,
 };
 use super::{Parser, keywords};
-use crate::compiler::front::glsl::preprocess::TokenKind;
+use crate::compiler::front::glsl::preprocess::{Token, TokenKind};
 use crate::compiler::front::glsl::tree::Type;
 use crate::compiler::source::Outcome;
 
@@ -26,7 +26,7 @@ impl<'s> Parser<'_, 's> {
         if first.kind != TokenKind::Word {
             return false;
         }
-        if keywords::is_qualifier(first.text) || matches!(first.text, "struct" | "precision") {
+        if self.at_qualifier() || matches!(first.text, "struct" | "precision") {
             return true;
         }
         let mut distance = 1;
@@ -86,14 +86,21 @@ impl<'s> Parser<'_, 's> {
         )))
     }
 
+    fn at_qualifier(&self) -> bool {
+        let is_word = |token: &Token<'_>| token.kind == TokenKind::Word;
+        let starts_declaration = || is_word(self.ahead(1)) && is_word(self.ahead(2));
+        match self.peek().text {
+            "noperspective" | "precise" => !self.strict && starts_declaration(),
+            word if !keywords::is_qualifier(word) => false,
+            word if self.is_keyword(word) => true,
+            "layout" => self.after_parentheses().is_some_and(is_word),
+            _ => starts_declaration(),
+        }
+    }
+
     fn qualifiers(&mut self) -> Outcome<Vec<Name<'s>>> {
         let mut qualifiers = Vec::new();
-        let is_desktop_qualifier = |parser: &Self| {
-            !parser.strict
-                && matches!(parser.peek().text, "noperspective" | "precise")
-                && parser.ahead(2).kind == TokenKind::Word
-        };
-        while keywords::is_qualifier(self.peek().text) || is_desktop_qualifier(self) {
+        while self.at_qualifier() {
             let qualifier = self.advance();
             if qualifier.text == "layout" {
                 self.expect("(")?;
@@ -123,8 +130,7 @@ impl<'s> Parser<'_, 's> {
 
     fn qualified_type(&mut self, qualifiers: Vec<Name<'s>>) -> Outcome<TypeSpec<'s>> {
         let word = self.peek().text;
-        let is_type =
-            word == "struct" || Type::from_name(word).is_some() || !keywords::is_keyword(word);
+        let is_type = word == "struct" || Type::from_name(word).is_some() || !self.is_keyword(word);
         if self.peek().kind != TokenKind::Word || !is_type {
             return Err(self.unexpected(if self.nesting == 0 {
                 "a declaration"

@@ -1,11 +1,11 @@
 //! Expressions and literals.
 
+use super::Parser;
 use super::ast::{ArraySize, Expr, ExprKind, Name};
-use super::{Parser, keywords};
 use crate::Scalar;
 use crate::compiler::front::glsl::preprocess::{TokenKind, binary_operator, integer_literal};
 use crate::compiler::front::glsl::tree::{BinaryOp, UnaryOp};
-use crate::compiler::source::{Outcome, Span, limits};
+use crate::compiler::source::{Outcome, Reported, Span, limits};
 
 fn literal(text: &str) -> Result<ExprKind<'static>, String> {
     let is_float =
@@ -61,7 +61,7 @@ impl<'s> Parser<'_, 's> {
         })
     }
 
-    fn too_deep(&mut self) -> crate::compiler::source::Reported {
+    fn too_deep(&mut self) -> Reported {
         self.give_up(format!(
             "the expression chains more than the limit of {} operators",
             limits::EXPRESSION_DEPTH
@@ -269,13 +269,14 @@ impl<'s> Parser<'_, 's> {
             }
             (TokenKind::Word, text)
                 if self.ahead(1).text == "("
-                    && !matches!(text, "if" | "for" | "while" | "switch" | "return") =>
+                    && !matches!(text, "if" | "for" | "while" | "return")
+                    && !(text == "switch" && self.strict) =>
             {
                 let callee = self.advance();
                 let call = self.call(callee, None)?;
                 return self.node(call, callee.span.to(self.last_span()));
             }
-            (TokenKind::Word, text) if self.ahead(1).text == "[" || !keywords::is_keyword(text) => {
+            (TokenKind::Word, text) if self.ahead(1).text == "[" || !self.is_keyword(text) => {
                 ExprKind::Name(text)
             }
             (_, "(") => {

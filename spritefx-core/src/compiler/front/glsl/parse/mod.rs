@@ -6,7 +6,7 @@ mod expression;
 mod keywords;
 mod statement;
 
-pub use keywords::is_keyword;
+pub use keywords::is_always_keyword;
 
 use super::preprocess::{Token, TokenKind};
 use super::session::Language;
@@ -22,6 +22,8 @@ struct Parser<'a, 's> {
     nesting: usize,
     /// Operators whose right operand is being read.
     pending: u32,
+    /// Open `switch` statements.
+    switches: usize,
 }
 
 /// Parses a whole shader, carrying on after each error.
@@ -30,14 +32,7 @@ pub fn parse<'s>(
     language: Language,
     errors: &mut Errors,
 ) -> Vec<Statement<'s>> {
-    let mut parser = Parser {
-        tokens,
-        position: 0,
-        errors,
-        strict: language.is_strict(),
-        nesting: 0,
-        pending: 0,
-    };
+    let mut parser = Parser::new(tokens, language.is_strict(), errors);
     let mut items = Vec::new();
     while parser.peek().kind != TokenKind::End && !parser.errors.is_full() {
         let start = parser.position;
@@ -54,14 +49,7 @@ pub fn parse<'s>(
 
 /// Parses tokens that are one expression.
 pub fn parse_expression<'s>(tokens: &[Token<'s>], errors: &mut Errors) -> Outcome<Expr<'s>> {
-    let mut parser = Parser {
-        tokens,
-        position: 0,
-        errors,
-        strict: false,
-        nesting: 0,
-        pending: 0,
-    };
+    let mut parser = Parser::new(tokens, false, errors);
     let expr = parser.expression()?;
     match parser.peek().kind {
         TokenKind::End => Ok(expr),
@@ -69,13 +57,51 @@ pub fn parse_expression<'s>(tokens: &[Token<'s>], errors: &mut Errors) -> Outcom
     }
 }
 
-impl<'s> Parser<'_, 's> {
+impl<'a, 's> Parser<'a, 's> {
+    fn new(tokens: &'a [Token<'s>], strict: bool, errors: &'a mut Errors) -> Self {
+        Self {
+            tokens,
+            position: 0,
+            errors,
+            strict,
+            nesting: 0,
+            pending: 0,
+            switches: 0,
+        }
+    }
+
     fn peek(&self) -> &Token<'s> {
         &self.tokens[self.position]
     }
 
     fn ahead(&self, distance: usize) -> &Token<'s> {
         &self.tokens[(self.position + distance).min(self.tokens.len() - 1)]
+    }
+
+    /// Whether a word can never be a name. The lenient language tells a late keyword, such as
+    /// `smooth`, from a name by what follows it.
+    fn is_keyword(&self, word: &str) -> bool {
+        if self.strict {
+            keywords::is_keyword(word)
+        } else {
+            keywords::is_always_keyword(word)
+        }
+    }
+
+    /// The token after the parentheses that follow the current one.
+    fn after_parentheses(&self) -> Option<&Token<'s>> {
+        let mut depth = 0_usize;
+        for (distance, token) in self.tokens[self.position..].iter().enumerate().skip(1) {
+            match token.text {
+                "(" => depth += 1,
+                ")" if depth == 1 => return Some(self.ahead(distance + 1)),
+                ")" if depth > 1 => depth -= 1,
+                ";" | "{" | "}" => break,
+                _ if depth == 0 => break,
+                _ => {}
+            }
+        }
+        None
     }
 
     fn advance(&mut self) -> Name<'s> {
@@ -113,7 +139,7 @@ impl<'s> Parser<'_, 's> {
             );
             let reported = self.errors.report(error);
             // A keyword starts a new statement, so parsing can go on as if the `;` were there.
-            return if is_keyword(next.text) {
+            return if self.is_keyword(next.text) {
                 Ok(last)
             } else {
                 Err(reported)
@@ -155,7 +181,7 @@ impl<'s> Parser<'_, 's> {
         if kind != TokenKind::Word {
             return Err(self.unexpected("a name"));
         }
-        if keywords::is_keyword(text) || (self.strict && keywords::is_reserved(text)) {
+        if self.is_keyword(text) || (self.strict && keywords::is_reserved(text)) {
             return Err(self.errors.error(
                 span,
                 format!("`{text}` is a reserved word, and cannot be a name"),

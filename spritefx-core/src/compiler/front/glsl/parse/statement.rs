@@ -41,12 +41,10 @@ impl<'s> Parser<'_, 's> {
             "for" => Self::for_loop,
             "while" => Self::while_loop,
             "do" => Self::do_loop,
-            "switch" => |parser| {
-                Ok(StatementKind::Switch(
-                    parser.parenthesized()?,
-                    parser.block()?,
-                ))
-            },
+            "switch" | "case" | "default" if self.at_freed_name() => {
+                return self.simple_statement();
+            }
+            "switch" => Self::switch,
             "case" => |parser| {
                 let label = parser.expression()?;
                 parser.ending(":", StatementKind::Case(Some(label)))
@@ -65,6 +63,24 @@ impl<'s> Parser<'_, 's> {
         };
         self.advance();
         parse(self)
+    }
+
+    /// Whether a `switch`, `case` or `default` here is the name of a variable or a function.
+    fn at_freed_name(&self) -> bool {
+        !self.strict
+            && match self.peek().text {
+                "switch" => self.after_parentheses().is_none_or(|next| next.text != "{"),
+                "case" => self.switches == 0,
+                _ => self.ahead(1).text != ":",
+            }
+    }
+
+    fn switch(&mut self) -> Outcome<StatementKind<'s>> {
+        let selector = self.parenthesized()?;
+        self.switches += 1;
+        let body = self.block();
+        self.switches -= 1;
+        Ok(StatementKind::Switch(selector, body?))
     }
 
     fn simple_statement(&mut self) -> Outcome<StatementKind<'s>> {

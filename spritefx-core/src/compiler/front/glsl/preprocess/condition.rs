@@ -53,7 +53,7 @@ impl<'s> Preprocessor<'_, 's> {
 }
 
 impl Evaluator<'_, '_> {
-    /// `live` is false in an operand that `&&` or `||` skips, where nothing is an error but syntax.
+    /// `live` is false in an operand that `&&` or `||` skips, where only syntax is an error.
     fn binary(&mut self, least: u8, live: bool) -> Result<i64, Error> {
         let mut left = self.unary(live)?;
         while let Some((token, rest)) = self.tokens.split_first()
@@ -105,7 +105,7 @@ impl Evaluator<'_, '_> {
             ));
         }
         self.tokens = rest;
-        self.depth = self.depth + 1;
+        self.depth += 1;
         let value = match (token.kind, token.text) {
             (_, "+") => self.unary(live)?,
             (_, "-") => self.unary(live)?.wrapping_neg(),

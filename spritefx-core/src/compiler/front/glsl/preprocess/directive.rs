@@ -54,6 +54,40 @@ const EXTENSIONS: [&str; 6] = [
     "GL_GOOGLE_include_directive",
 ];
 
+/// What to write in place of a directive of Shader Toy for VS Code.
+fn editor_directive_help(name: &str, line: &[Token<'_>], text: &str) -> Option<String> {
+    let channel = name.strip_prefix("iChannel");
+    let is_sampling = line.first().is_some_and(|token| token.text == ":");
+    let names_shader = ["\"self\"", ".glsl\"", ".frag\""]
+        .iter()
+        .any(|end| text.ends_with(end));
+    Some(match (name, channel) {
+        ("iUniform", _) => {
+            let words = line.iter().map(|token| token.text);
+            let declaration = words
+                .take(2)
+                .collect::<Vec<_>>()
+                .join(" ")
+                .replace("color3", "vec3");
+            format!("write `uniform {declaration}; // @param MIN..MAX = DEFAULT`")
+        }
+        ("iKeyboard", _) => "read the keys from a texture that you bind to a channel".into(),
+        ("StrictCompatibility", _) => "remove the line".into(),
+        (_, Some(index)) if is_sampling => {
+            format!("give the filter and the wrap mode as in `// @channel{index} nearest repeat`")
+        }
+        (_, Some(index)) if names_shader => format!(
+            "write `// @buffer A \"file.glsl\"` and `// @channel{index} A`; \
+             for feedback, the file may be this one"
+        ),
+        (_, Some(_)) => format!(
+            "write `uniform sampler2D {name}; // @texture = \"image.png\"`, \
+             or use `// @buffer` for another shader's picture"
+        ),
+        (_, None) => return None,
+    })
+}
+
 impl OpenFile<'_> {
     fn is_active(&self) -> bool {
         self.conditions
@@ -185,9 +219,11 @@ impl<'s> Preprocessor<'_, 's> {
             "extension" => self.extension(name, line),
             unknown => {
                 let error = Error::new(name.span, format!("unknown directive `#{unknown}`"));
-                self.session
-                    .errors
-                    .report(error.suggest(unknown, DIRECTIVES));
+                let error = match editor_directive_help(unknown, line, text) {
+                    None => error.suggest(unknown, DIRECTIVES),
+                    help => error.help(help),
+                };
+                self.session.errors.report(error);
             }
         }
         Ok(())
@@ -209,7 +245,7 @@ impl<'s> Preprocessor<'_, 's> {
             ("if", _) => self.condition(name, line)?,
             (_, [word, rest @ ..]) if word.kind == TokenKind::Word => {
                 self.expect_end(rest);
-                self.macros.contains_key(word.text) == (name.text == "ifdef")
+                self.is_defined(word.text) == (name.text == "ifdef")
             }
             _ => {
                 self.session.errors.error(
@@ -332,9 +368,9 @@ impl<'s> Preprocessor<'_, 's> {
                 let id = self.file().id;
                 self.file().line_shift =
                     next - (self.session.sources[id].line(end.start) as i64 + 2);
-                source
-                    .iter()
-                    .for_each(|&number| self.file().source_number = number);
+                if let [number] = *source {
+                    self.file().source_number = number;
+                }
             }
             _ => {
                 self.session.errors.error(

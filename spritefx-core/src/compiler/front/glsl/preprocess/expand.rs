@@ -27,7 +27,7 @@ pub struct Context<'s> {
 const DYNAMIC_MACROS: [&str; 2] = ["__LINE__", "__FILE__"];
 
 impl<'s> Preprocessor<'_, 's> {
-    pub(super) fn predefine(&mut self) {
+    pub(super) fn predefine(&mut self, defined: Option<&'s str>) {
         let version = self.session.sources.keep(self.language.version.to_string());
         let always = [
             ("__VERSION__", version),
@@ -38,6 +38,7 @@ impl<'s> Preprocessor<'_, 's> {
         for (name, value) in always
             .into_iter()
             .chain(dynamic)
+            .chain(defined.map(|name| (name, "1")))
             .chain(self.language.es.then_some(("GL_ES", "1")))
         {
             let body = vec![(Token::new(TokenKind::Number, value, Span::default()), None)];
@@ -51,6 +52,15 @@ impl<'s> Preprocessor<'_, 's> {
                 }),
             );
         }
+    }
+
+    /// Answers `#ifdef` and `defined`.
+    pub(super) fn is_defined(&mut self, name: &'s str) -> bool {
+        let is_defined = self.macros.contains_key(name);
+        if !is_defined {
+            self.output.undefined.insert(name);
+        }
+        is_defined
     }
 
     /// The name that a `#define` or `#undef` may change.
@@ -210,7 +220,9 @@ impl<'s> Preprocessor<'_, 's> {
                         (arguments, site) = self.arguments(token, arity)?
                     }
                     next => {
-                        next.into_iter().for_each(|next| self.push_back(next));
+                        if let Some(next) = next {
+                            self.push_back(next);
+                        }
                         return Ok(Some(token));
                     }
                 }
@@ -255,11 +267,7 @@ impl<'s> Preprocessor<'_, 's> {
         match name {
             Some(name) if closed && name.kind == TokenKind::Word => Ok(Token::new(
                 TokenKind::Number,
-                if self.macros.contains_key(name.text) {
-                    "1"
-                } else {
-                    "0"
-                },
+                if self.is_defined(name.text) { "1" } else { "0" },
                 name.span,
             )),
             _ => Err(self

@@ -151,7 +151,7 @@ pub fn lex<'s>(session: &mut Session<'s>, id: FileId) -> Outcome<Vec<Token<'s>>>
         let rest = &text[at..];
         let (kind, length) = match rest.as_bytes() {
             [b' ' | b'\t', ..] => {
-                at = at + 1;
+                at += 1;
                 spaced = true;
                 continue;
             }
@@ -179,14 +179,14 @@ pub fn lex<'s>(session: &mut Session<'s>, id: FileId) -> Outcome<Vec<Token<'s>>>
                         span(at + 2, at + 2 + body.len()),
                     ));
                 }
-                at = at + length;
+                at += length;
                 spaced = true;
                 continue;
             }
             _ => scan(rest),
         };
         if kind == TokenKind::Stray && rest.starts_with(is_blank) {
-            at = at + length;
+            at += length;
             spaced = true;
             continue;
         }
@@ -197,7 +197,7 @@ pub fn lex<'s>(session: &mut Session<'s>, id: FileId) -> Outcome<Vec<Token<'s>>>
             spaced,
             painted: false,
         });
-        at = at + length;
+        at += length;
         spaced = false;
     }
     tokens.push(Token::new(TokenKind::Newline, "\n", span(at, at)));

@@ -27,6 +27,8 @@ pub struct Preprocessed<'s> {
     pub comments: Vec<Comment<'s>>,
     /// What a `#version` line asked for.
     pub declared: Option<Language>,
+    /// The names that a condition asked about and found undefined. Hosts switch passes by them.
+    pub undefined: naga::FastIndexSet<&'s str>,
 }
 
 struct Preprocessor<'a, 's> {
@@ -49,6 +51,16 @@ pub fn preprocess<'s>(
     files: &[FileId],
     language: Language,
 ) -> Outcome<Preprocessed<'s>> {
+    preprocess_defining(session, files, language, None)
+}
+
+/// As [`preprocess`], with one more predefined macro.
+pub fn preprocess_defining<'s>(
+    session: &mut Session<'s>,
+    files: &[FileId],
+    language: Language,
+    defined: Option<&'s str>,
+) -> Outcome<Preprocessed<'s>> {
     let mut preprocessor = Preprocessor {
         session,
         language,
@@ -60,7 +72,7 @@ pub fn preprocess<'s>(
         work: 0,
         output: Preprocessed::default(),
     };
-    preprocessor.predefine();
+    preprocessor.predefine(defined);
     let mut end = Span::default();
     for &file in files {
         end = preprocessor.session.sources[file].beginning();
