@@ -12,8 +12,8 @@ use crate::rig::Picture;
 use spritefx::headless::Gpu;
 use std::f32::consts::FRAC_PI_4;
 
-/// In levels of 255. A filter may round its result to 8 bits and so may a pass between stages, which
-/// a stack's steps can add up to two levels; the target rounds once more.
+/// In levels of 255. A filter may round its result to 8 bits, and so does a pass between stages.
+/// A stack can add those up to two levels, and the target rounds once more.
 pub const TOLERANCE: u8 = 3;
 
 /// The longest nudge, in pixels or in texels, whichever is longer. GPUs place vertices and filter
