@@ -24,20 +24,15 @@ fn main() -> common::Result {
         ..Default::default()
     };
     let params = RingsParams::default().with_rings(8.0);
-    let buffers = [
-        (layout::FRAME_BINDING, bytemuck::bytes_of(&frame)),
-        (layout::PARAMS_BINDING, bytemuck::bytes_of(&params)),
-    ]
-    .map(|(binding, contents)| {
-        (
-            binding,
-            device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: None,
-                contents,
-                usage: wgpu::BufferUsages::UNIFORM,
-            }),
-        )
-    });
+    let uniform_buffer = |contents: &[u8]| {
+        device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents,
+            usage: wgpu::BufferUsages::UNIFORM,
+        })
+    };
+    let frame_buffer = uniform_buffer(bytemuck::bytes_of(&frame));
+    let params_buffer = uniform_buffer(bytemuck::bytes_of(&params));
 
     let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
         label: None,
@@ -64,12 +59,16 @@ fn main() -> common::Result {
         multiview_mask: None,
         cache: None,
     });
-    let entries = buffers
-        .each_ref()
-        .map(|(binding, buffer)| wgpu::BindGroupEntry {
-            binding: *binding,
-            resource: buffer.as_entire_binding(),
-        });
+    let entries = [
+        wgpu::BindGroupEntry {
+            binding: layout::FRAME_BINDING,
+            resource: frame_buffer.as_entire_binding(),
+        },
+        wgpu::BindGroupEntry {
+            binding: layout::PARAMS_BINDING,
+            resource: params_buffer.as_entire_binding(),
+        },
+    ];
     let bind_group = device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: None,
         layout: &pipeline.get_bind_group_layout(0),

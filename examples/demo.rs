@@ -1,4 +1,4 @@
-//! Draws the two founding effects to `demo.png`, through the derive.
+//! Draws a dissolve and a wind effect to `demo.png`, through the derive.
 
 mod common;
 
@@ -22,29 +22,17 @@ fn main() -> common::Result {
     let mut encoder = canvas.encoder();
 
     let mut wizards = SpriteBatch::<Dissolve>::new(&context, &wizard);
-    let burning = [0.0, 0.46, 0.57, 0.68]
-        .into_iter()
-        .zip([100.0, 270.0, 440.0, 610.0]);
-    let sprite = |x: f32| {
-        Sprite::new(wizard.whole(), [x, 120.0])
+    let burning = [(100.0, 0.0), (270.0, 0.46), (440.0, 0.57), (610.0, 0.68)].map(|(x, amount)| {
+        let sprite = Sprite::new(wizard.whole(), [x, 120.0])
             .with_scale(6.0)
-            .with_seed(3)
-    };
-    wizards.prepare(
-        &mut encoder,
-        &frame,
-        burning.map(|(amount, x)| (sprite(x), DissolveParams::default().with_amount(amount))),
-    )?;
+            .with_seed(3);
+        (sprite, DissolveParams::default().with_amount(amount))
+    });
+    wizards.prepare(&mut encoder, &frame, burning)?;
 
     let mut rugs = SpriteBatch::<Wind>::new(&context, &rug);
-    rugs.prepare(
-        &mut encoder,
-        &frame,
-        [(
-            Sprite::new(rug.whole(), [872.0, 120.0]).with_scale(4.0),
-            WindParams::default(),
-        )],
-    )?;
+    let hanging = Sprite::new(rug.whole(), [872.0, 120.0]).with_scale(4.0);
+    rugs.prepare(&mut encoder, &frame, [(hanging, WindParams::default())])?;
 
     let mut pass = canvas.begin(&mut encoder, common::NIGHT);
     wizards.render(&mut pass);

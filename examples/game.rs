@@ -7,6 +7,22 @@ use spritefx::{
     Camera, Filter, Frame, FullscreenPass, ShaderEffect, Sprite, SpriteBatch, Texture, wgpu,
 };
 
+const NIGHT: wgpu::Color = wgpu::Color {
+    r: 0.16,
+    g: 0.17,
+    b: 0.25,
+    a: 1.0,
+};
+/// For each wizard, the time at which it is hit, and whether that kills it.
+const HITS: [(f64, bool); 5] = [
+    (9.0, false),
+    (1.42, false),
+    (1.05, true),
+    (0.9, true),
+    (9.0, false),
+];
+const FLASH_SECONDS: f32 = 0.25;
+
 /// The parameters left out are baked in at their defaults.
 #[derive(ShaderEffect, Clone, Copy)]
 #[shader(stack = ["flash", "dissolve"])]
@@ -28,7 +44,7 @@ impl Wizard {
             flash_amount: if since_hit < 0.0 {
                 0.0
             } else {
-                1.0 - 4.0 * since_hit
+                1.0 - since_hit / FLASH_SECONDS
             },
             dissolve_amount: if self.is_hit_fatal { since_hit } else { 0.0 },
         }
@@ -49,26 +65,18 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let wizard_frame = atlas.region(0, 0, wizard.width(), wizard.height())?;
     let rug_frame = atlas.region(wizard.width(), 0, rug.width(), rug.height())?;
 
-    let hits = [
-        (9.0, false),
-        (1.42, false),
-        (1.05, true),
-        (0.9, true),
-        (9.0, false),
-    ];
-    let wizards = hits
-        .into_iter()
-        .zip(0..)
-        .map(|((hit_at, is_hit_fatal), index)| {
-            let sprite = Sprite::new(wizard_frame, [36.0 * index as f32 - 72.0, 30.0])
-                .with_flip(index > 2, false);
-            Wizard {
-                sprite: sprite.with_seed(index),
-                hit_at,
-                is_hit_fatal,
-            }
+    let mut wizards = Vec::new();
+    for (index, (hit_at, is_hit_fatal)) in (0..).zip(HITS) {
+        let sprite = Sprite::new(wizard_frame, [36.0 * index as f32 - 72.0, 30.0])
+            .with_flip(index > 2, false)
+            .with_seed(index);
+        wizards.push(Wizard {
+            sprite,
+            hit_at,
+            is_hit_fatal,
         });
-    let wizards: Vec<Wizard> = wizards.collect();
+    }
+    let hanging = Sprite::new(rug_frame, [0.0, -20.0]);
 
     let mut frame = Frame {
         camera: Camera::looking_at([0.0, 0.0], 4.0),
@@ -86,29 +94,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     while frame.time < 1.5 {
         let mut encoder = screen.encoder();
-        crowd.prepare(
-            &mut encoder,
-            &frame,
-            wizards
-                .iter()
-                .map(|wizard| (wizard.sprite, wizard.wounds(frame.time))),
-        )?;
-        rugs.prepare(
-            &mut encoder,
-            &frame,
-            [(Sprite::new(rug_frame, [0.0, -20.0]), WindParams::default())],
-        )?;
+        let wounded = wizards
+            .iter()
+            .map(|wizard| (wizard.sprite, wizard.wounds(frame.time)));
+        crowd.prepare(&mut encoder, &frame, wounded)?;
+        rugs.prepare(&mut encoder, &frame, [(hanging, WindParams::default())])?;
         crt.prepare(&mut encoder, &frame, &CrtParams::default())?;
 
-        let mut pass = scene.begin(
-            &mut encoder,
-            wgpu::Color {
-                r: 0.16,
-                g: 0.17,
-                b: 0.25,
-                a: 1.0,
-            },
-        );
+        let mut pass = scene.begin(&mut encoder, NIGHT);
         rugs.render(&mut pass);
         crowd.render(&mut pass);
         drop(pass);

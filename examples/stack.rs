@@ -1,4 +1,4 @@
-//! 10,000 sprites through five effects in one draw call, on a device with WebGL2's limits: `stack.png`.
+//! 10,000 sprites through five effects in one draw call, within WebGL2's limits: `stack.png`.
 
 #[path = "common/army.rs"]
 mod army;

@@ -15,12 +15,9 @@ fn main() -> common::Result {
     let mut trail = FullscreenPass::<Trail>::new(&context);
     let canvas = Canvas::new(&context, frame.size)?;
     let mut encoder = canvas.encoder();
+    let params = TrailParams::default().with_keep(0.99);
     while frame.time < 3.0 {
-        trail.prepare(
-            &mut encoder,
-            &frame,
-            &TrailParams::default().with_keep(0.99),
-        )?;
+        trail.prepare(&mut encoder, &frame, &params)?;
         frame.advance(1.0 / 60.0);
     }
     trail.render(&mut canvas.begin(&mut encoder, wgpu::Color::BLACK));

@@ -1,23 +1,27 @@
-//! Both founding effects in a winit window. Edit `effects/dissolve.glsl` while it runs: it reloads.
+//! Two effects in a winit window. Edit `effects/dissolve.glsl` while it runs: it reloads.
 
 mod common;
 
 use common::window::Scene;
 use spritefx::effects::{Wind, WindParams};
-use spritefx::{Camera, Context, Frame, Region, Reloader, ShaderEffect, Sprite, SpriteBatch};
+use spritefx::{Camera, Context, Frame, Reloader, ShaderEffect, Sprite, SpriteBatch};
+
+/// The camera takes the largest whole zoom at which this many units fit across the window.
+const SCENE_WIDTH: u32 = 130;
 
 #[derive(ShaderEffect)]
 #[shader(path = "effects/dissolve.glsl")]
 struct Dissolve;
 
-struct Founders {
+struct WizardAndRug {
     wizards: SpriteBatch<Dissolve>,
     rugs: SpriteBatch<Wind>,
-    regions: [Region; 2],
+    wizard: Sprite,
+    rug: Sprite,
     reloader: Reloader,
 }
 
-impl Scene for Founders {
+impl Scene for WizardAndRug {
     fn new(context: &Context) -> common::Result<Self> {
         let wizard = common::pixel_art(context, spritefx_effects::WIZARD_PNG)?;
         let rug = common::pixel_art(context, spritefx_effects::RUG_PNG)?;
@@ -26,7 +30,8 @@ impl Scene for Founders {
         Ok(Self {
             wizards,
             rugs,
-            regions: [wizard.whole(), rug.whole()],
+            wizard: Sprite::new(wizard.whole(), [-40.0, 0.0]),
+            rug: Sprite::new(rug.whole(), [22.0, 0.0]),
             reloader: Reloader::new::<Dissolve>()?,
         })
     }
@@ -37,24 +42,17 @@ impl Scene for Founders {
             Some(Err(error)) => eprintln!("{error}"),
             None => {}
         }
+        let zoom = (frame.size[0] / SCENE_WIDTH).max(1);
         let frame = Frame {
-            camera: Camera::looking_at([0.0, 0.0], (frame.size[0] / 130).max(1) as f32),
+            camera: Camera::looking_at([0.0, 0.0], zoom as f32),
             ..*frame
         };
         let burning = DissolveParams::default().with_amount(0.5 - 0.6 * (frame.time as f32).cos());
-        self.wizards.prepare(
-            encoder,
-            &frame,
-            [(Sprite::new(self.regions[0], [-40.0, 0.0]), burning)],
-        )?;
-        Ok(self.rugs.prepare(
-            encoder,
-            &frame,
-            [(
-                Sprite::new(self.regions[1], [22.0, 0.0]),
-                WindParams::default(),
-            )],
-        )?)
+        self.wizards
+            .prepare(encoder, &frame, [(self.wizard, burning)])?;
+        self.rugs
+            .prepare(encoder, &frame, [(self.rug, WindParams::default())])?;
+        Ok(())
     }
 
     fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
@@ -64,5 +62,5 @@ impl Scene for Founders {
 }
 
 fn main() -> common::Result {
-    common::window::run::<Founders>()
+    common::window::run::<WizardAndRug>()
 }

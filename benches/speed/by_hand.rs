@@ -88,6 +88,31 @@ pub fn uniform_buffer(gpu: &Gpu, contents: &[u8]) -> wgpu::Buffer {
         })
 }
 
+fn texture(gpu: &Gpu, art: &image::RgbaImage) -> wgpu::TextureView {
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d {
+            width: art.width(),
+            height: art.height(),
+            depth_or_array_layers: 1,
+        },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: FORMAT,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    };
+    gpu.device
+        .create_texture_with_data(&gpu.queue, &descriptor, Default::default(), art)
+        .create_view(&Default::default())
+}
+
+/// The same number in 0..1 as `Sprite::with_seed` gives.
+fn hash(seed: u32) -> f32 {
+    (seed.wrapping_mul(0x9e37_79b9) >> 16) as f32 / 65536.0
+}
+
 impl ByHand {
     pub fn new(
         gpu: &Gpu,
@@ -99,7 +124,14 @@ impl ByHand {
         let module = gpu
             .device
             .create_shader_module(wgpu::include_wgsl!("by_hand.wgsl"));
-        let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 4 => Float32x3, 3 => Unorm8x4, 5 => Float32x3];
+        let attributes = wgpu::vertex_attr_array![
+            0 => Float32x4,
+            1 => Float32x4,
+            2 => Float32x4,
+            4 => Float32x3,
+            3 => Unorm8x4,
+            5 => Float32x3,
+        ];
         let layout = wgpu::VertexBufferLayout {
             array_stride: size_of::<Instance>() as u64,
             step_mode: wgpu::VertexStepMode::Instance,
@@ -124,27 +156,7 @@ impl ByHand {
             None,
         );
 
-        let size = wgpu::Extent3d {
-            width: art.width(),
-            height: art.height(),
-            depth_or_array_layers: 1,
-        };
-        let dimension = wgpu::TextureDimension::D2;
-        let usage = wgpu::TextureUsages::TEXTURE_BINDING;
-        let descriptor = wgpu::TextureDescriptor {
-            label: None,
-            size,
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension,
-            format: FORMAT,
-            usage,
-            view_formats: &[],
-        };
-        let view = gpu
-            .device
-            .create_texture_with_data(&gpu.queue, &descriptor, Default::default(), art)
-            .create_view(&Default::default());
+        let view = texture(gpu, art);
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: filter,
             min_filter: filter,
@@ -178,9 +190,11 @@ impl ByHand {
             );
             (buffer, group)
         };
-        let singles = (0..if is_instanced { 0 } else { count })
-            .map(single)
-            .collect();
+        let singles = if is_instanced {
+            Vec::new()
+        } else {
+            (0..count).map(single).collect()
+        };
         Self {
             gpu: gpu.clone(),
             pipeline,
@@ -199,12 +213,7 @@ impl ByHand {
         self.instances.clear();
         self.instances.extend(enemies.iter().map(|enemy| Instance {
             placement: [enemy.position[0], enemy.position[1], side, side],
-            pose: [
-                0.0,
-                0.5,
-                0.5,
-                (enemy.seed.wrapping_mul(0x9e37_79b9) >> 16) as f32 / 65536.0,
-            ],
+            pose: [0.0, 0.5, 0.5, hash(enemy.seed)],
             uv_rect: [0.0, 0.0, 1.0, 1.0],
             burn: [enemy.amount, defaults.edge_width(), defaults.noise_scale()],
             tint: [255; 4],

@@ -42,7 +42,15 @@ fn instanced(@builtin(vertex_index) index: u32, sprite: Instance) -> Varyings {
 
 @vertex
 fn one_by_one(@builtin(vertex_index) index: u32) -> Varyings {
-    return place(index, Instance(single.placement, single.pose, single.uv_rect, unpack4x8unorm(single.tint), single.burn, single.edge_color));
+    let sprite = Instance(
+        single.placement,
+        single.pose,
+        single.uv_rect,
+        unpack4x8unorm(single.tint),
+        single.burn,
+        single.edge_color,
+    );
+    return place(index, sprite);
 }
 
 fn place(index: u32, sprite: Instance) -> Varyings {
@@ -67,7 +75,8 @@ fn value_noise(position: vec2<f32>) -> f32 {
     let near = vec2<u32>(vec2<i32>(cell)) * stride + 0x51ed270bu;
     let far = near + stride;
     let keys = vec4(near.x, far.x, near.x, far.x) ^ vec4(near.yy, far.yy);
-    let corners = vec4<f32>(((keys ^ (keys >> vec4(15u))) * 0x9c8f2d35u) >> vec4(8u)) * (1.0 / 16777216.0);
+    let hashes = (keys ^ (keys >> vec4(15u))) * 0x9c8f2d35u;
+    let corners = vec4<f32>(hashes >> vec4(8u)) * (1.0 / 16777216.0);
     let weight = local * local * (3.0 - 2.0 * local);
     let rows = mix(corners.xz, corners.yw, weight.x);
     return mix(rows.x, rows.y, weight.y);
@@ -76,7 +85,8 @@ fn value_noise(position: vec2<f32>) -> f32 {
 @fragment
 fn dissolve(in: Varyings) -> @location(0) vec4<f32> {
     let sprite = textureSample(atlas, atlas_sampler, in.uv);
-    let field = 0.7 * value_noise(in.noise_position) + 0.3 * value_noise(in.noise_position * 2.6 + 17.0);
+    let field = 0.7 * value_noise(in.noise_position)
+        + 0.3 * value_noise(in.noise_position * 2.6 + 17.0);
     let ahead = field - in.front.x;
     let keep = saturate(ahead / clamp(fwidth(field), 1e-4, 0.1));
     let heat = saturate(1.0 - ahead * in.front.y);

@@ -14,6 +14,7 @@ pub struct Enemy {
 
 /// They start a quarter of a pixel off the grid, where no rounding can change the picture.
 pub fn spawn(count: usize) -> Vec<Enemy> {
+    // A generator of its own keeps the scene the same, whatever the versions of other crates.
     let mut state = 0x2545_f491_4f6c_dd1d_u64;
     let mut random = move || {
         state = state
@@ -23,7 +24,7 @@ pub fn spawn(count: usize) -> Vec<Enemy> {
     };
     let enemy = |seed: u32| Enemy {
         position: SCREEN.map(|side| (side as f32 * random()).floor() + 0.25),
-        velocity: [0; 2].map(|_| random() - 0.5),
+        velocity: [(); 2].map(|()| random() - 0.5),
         amount: random(),
         seed,
     };

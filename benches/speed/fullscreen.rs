@@ -11,6 +11,8 @@ use std::time::{Duration, Instant};
 
 const SIZE: [u32; 2] = [3840, 2160];
 
+const BUDGET: Duration = Duration::from_secs(2);
+
 const STACKS: [[&str; 5]; 2] = [
     ["flash", "gradient_map", "shine", "vignette", "flash"],
     [
@@ -27,11 +29,8 @@ fn pass(
     names: &[&str],
     input: &Texture,
 ) -> Result<(FullscreenPass<Dynamic>, Values)> {
-    let effect = compile(
-        &names.iter().map(ShaderSource::file).collect::<Vec<_>>(),
-        &Options::default(),
-    )?
-    .effect;
+    let sources: Vec<_> = names.iter().map(ShaderSource::file).collect();
+    let effect = compile(&sources, &Options::default())?.effect;
     let values = Values::new(&effect);
     let mut pass = FullscreenPass::from_effect(context, effect);
     pass.set_texture_at(0, input)?;
@@ -50,16 +49,10 @@ pub fn stack(gpu: &Gpu) -> Result {
     for names in STACKS {
         let mut passes = Vec::new();
         for (index, name) in names.into_iter().enumerate() {
-            let before = Texture::from_wgpu(
-                &context,
-                canvases[(index + 1) % 2].texture(),
-                Filter::Linear,
-            )?;
-            passes.push(pass(
-                &context,
-                &[name],
-                if index == 0 { &input } else { &before },
-            )?);
+            let other_canvas = canvases[(index + 1) % 2].texture();
+            let before = Texture::from_wgpu(&context, other_canvas, Filter::Linear)?;
+            let source = if index == 0 { &input } else { &before };
+            passes.push(pass(&context, &[name], source)?);
         }
         let draw_all = |mut passes: Vec<(FullscreenPass<Dynamic>, Values)>| {
             let canvases = &canvases;
@@ -76,35 +69,34 @@ pub fn stack(gpu: &Gpu) -> Result {
             &mut draw_all(vec![pass(&context, &names, &input)?]),
         ];
         check_pictures(&canvases[0], &(), &mut methods)?;
-        let [five, fused] = race(gpu, Duration::from_secs(2), &mut (), |()| (), methods)?;
+        let [five, fused] = race(gpu, BUDGET, &mut (), |()| (), methods)?;
         report(&names.map(|name| &name[..5]).join(" "), five, fused);
     }
     Ok(())
 }
 
-/// The first `prepare` of each effect of the library, which makes its pipeline; then with the cache warm.
+/// The first `prepare` of each effect of the library, which makes its pipeline; then the same with
+/// the cache warm.
 pub fn pipelines(gpu: &Gpu) -> Result {
     let context = gpu.context(FORMAT);
     let frame = Frame::new([64, 64]);
     let canvas = Canvas::new(&context, frame.size)?;
     let atlas = Texture::from_rgba(&context, [1, 1], &[255; 4], Filter::Nearest)?;
-    let compiled = spritefx_effects::EFFECTS
-        .iter()
-        .map(|file| Ok(compile(&[ShaderSource::file(file.name)], &Options::default())?.effect));
-    let effects = compiled.collect::<Result<Vec<_>>>()?;
+    let mut effects = Vec::new();
+    for file in spritefx_effects::EFFECTS {
+        effects.push(compile(&[ShaderSource::file(file.name)], &Options::default())?.effect);
+    }
+    let sprite = Sprite::new(atlas.whole(), [0.0; 2]);
     let mut alive = Vec::new();
     for state in ["new", "cached"] {
         let start = Instant::now();
         let mut encoder = canvas.encoder();
         for effect in &effects {
             let mut batch = SpriteBatch::from_effect(&context, &atlas, effect.clone())?;
-            (1..effect.textures.len() as u32)
-                .try_for_each(|slot| batch.set_texture_at(slot, &atlas))?;
-            batch.prepare_values(
-                &mut encoder,
-                &frame,
-                &[(Sprite::new(atlas.whole(), [0.0; 2]), &Values::new(effect))],
-            )?;
+            for slot in 1..effect.textures.len() as u32 {
+                batch.set_texture_at(slot, &atlas)?;
+            }
+            batch.prepare_values(&mut encoder, &frame, &[(sprite, &Values::new(effect))])?;
             alive.push(batch);
         }
         canvas.submit(encoder)?;

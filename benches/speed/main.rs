@@ -1,6 +1,7 @@
 //! GPU benchmarks, each against its baseline in the same run, after checking that both draw the
-//! same picture. `cargo bench --bench speed -- NAME…` runs some of them; `public=FOLDER` times the
-//! Shadertoy shaders in a folder, and `optimizer=FOLDER` draws them with optimisations on and off.
+//! same picture. `cargo bench --bench speed -- NAME…` runs some of them. `public=FOLDER` times
+//! the Shadertoy shaders in a folder, and `optimizer=FOLDER` draws them with optimisations on and
+//! off.
 
 mod by_hand;
 mod crowd;
@@ -36,18 +37,18 @@ fn main() -> Result {
         "{} on {:?}, {} {}; median milliseconds",
         adapter.name, adapter.backend, adapter.driver, adapter.driver_info
     );
-    for (name, run) in BENCHMARKS
-        .iter()
-        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
-    {
-        println!("\n{name}");
-        run(&gpu)?;
+    for (name, run) in BENCHMARKS {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            println!("\n{name}");
+            run(&gpu)?;
+        }
     }
-    wanted
-        .iter()
-        .try_for_each(|argument| match argument.split_once('=') {
-            Some(("public", folder)) => public::run(&gpu, folder.as_ref()),
-            Some(("optimizer", folder)) => optimizer::run(&gpu, folder.as_ref()),
-            _ => Ok(()),
-        })
+    for argument in &wanted {
+        match argument.split_once('=') {
+            Some(("public", folder)) => public::run(&gpu, folder.as_ref())?,
+            Some(("optimizer", folder)) => optimizer::run(&gpu, folder.as_ref())?,
+            _ => {}
+        }
+    }
+    Ok(())
 }

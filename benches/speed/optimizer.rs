@@ -1,7 +1,7 @@
 //! Checks that the optimisations keep the picture of each shader in a folder.
 
 use crate::Result;
-use crate::timing::{FORMAT, difference};
+use crate::timing::{Difference, FORMAT};
 use spritefx::compiler::{Options, ShaderSource, compile};
 use spritefx::headless::{Canvas, Gpu};
 use spritefx::{
@@ -10,6 +10,9 @@ use spritefx::{
 use std::path::Path;
 
 const SIZE: [u32; 2] = [128, 128];
+/// Two pictures match if no more than this share of their pixels differ.
+const MAX_SHARE: f64 = 0.01;
+const WAYS: [&str; 2] = ["full screen", "on a sprite"];
 
 /// The effect full screen, and on a sprite that fills the screen.
 fn pictures(context: &Context, art: &Texture, effect: Effect) -> Result<[Vec<u8>; 2]> {
@@ -34,7 +37,8 @@ fn pictures(context: &Context, art: &Texture, effect: Effect) -> Result<[Vec<u8>
 
 pub fn run(gpu: &Gpu, folder: &Path) -> Result {
     let image = image::load_from_memory(spritefx_effects::WIZARD_PNG)?.into_rgba8();
-    let mut tally = [0; 3];
+    let mut shaders = 0;
+    let mut matches = [0; WAYS.len()];
     println!("\noptimizer");
     for entry in std::fs::read_dir(folder)? {
         let path = entry?.path();
@@ -45,29 +49,26 @@ pub fn run(gpu: &Gpu, folder: &Path) -> Result {
                 optimize,
                 ..Options::default()
             };
-            pictures(
-                &context,
-                &art,
-                compile(&[ShaderSource::file(&path)], &options)?.effect,
-            )
+            let effect = compile(&[ShaderSource::file(&path)], &options)?.effect;
+            pictures(&context, &art, effect)
         };
         let Ok(off) = draw(false) else { continue };
         let on = draw(true)?;
-        tally[2] += 1;
-        for (index, way) in ["full screen", "on a sprite"].into_iter().enumerate() {
-            match difference(&on[index], &off[index]) {
-                (..=0.01, _) => tally[index] += 1,
-                (share, mean) => println!(
-                    "  {} {way}: {:.0}% differ, by {mean:.1}",
-                    path.display(),
-                    share * 100.0
-                ),
+        shaders += 1;
+        for (index, way) in WAYS.into_iter().enumerate() {
+            let Difference { share, mean } = Difference::between(&on[index], &off[index]);
+            if share <= MAX_SHARE {
+                matches[index] += 1;
+            } else {
+                let percent = share * 100.0;
+                println!(
+                    "  {} {way}: {percent:.0}% differ, by {mean:.1}",
+                    path.display()
+                );
             }
         }
     }
-    println!(
-        "  of {} shaders, {} match full screen and {} on a sprite",
-        tally[2], tally[0], tally[1]
-    );
+    let [fullscreen, sprite] = matches;
+    println!("  of {shaders} shaders, {fullscreen} match full screen and {sprite} on a sprite");
     Ok(())
 }

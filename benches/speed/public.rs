@@ -3,27 +3,54 @@
 use crate::Result;
 use crate::by_hand::{bind_group, pipeline, uniform_buffer};
 use crate::crowd::SCREEN;
-use crate::timing::{FORMAT, Method, difference, picture, race};
+use crate::timing::{Difference, FORMAT, Method, picture, race};
 use spritefx::compiler::{Options, ShaderSource, compile};
 use spritefx::headless::{Canvas, Gpu};
 use spritefx::{Frame, FullscreenPass, Values};
 use std::path::Path;
 use std::time::Duration;
 
-const WANTED: usize = 60;
+const MAX_SHADERS: usize = 60;
+/// A shader is left out if more than this share of its pixels differ between the two ways.
+const MAX_SHARE: f64 = 0.03;
+const BUDGET: Duration = Duration::from_millis(400);
 const TIME: f32 = 1.5;
 
 const HEAD: &str = "#version 450
-layout(set = 0, binding = 0) uniform Inputs { vec3 iResolution; float iTime; vec4 iMouse; vec4 iDate; int iFrame; float iTimeDelta; };
+layout(set = 0, binding = 0) uniform Inputs {
+    vec3 iResolution;
+    float iTime;
+    vec4 iMouse;
+    vec4 iDate;
+    int iFrame;
+    float iTimeDelta;
+};
 layout(location = 0) out vec4 baseline_color;
 ";
 const TAIL: &str = "
-void main() { vec4 color = vec4(0.0); mainImage(color, vec2(gl_FragCoord.x, iResolution.y - gl_FragCoord.y)); baseline_color = color; }
+void main() {
+    vec4 color = vec4(0.0);
+    mainImage(color, vec2(gl_FragCoord.x, iResolution.y - gl_FragCoord.y));
+    baseline_color = color;
+}
 ";
 const VERTEX: &str =
     "@vertex fn main(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<f32> {
     return vec4(vec2<f32>(vec2(index & 1u, index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
 }";
+
+/// The uniform block of [`HEAD`].
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Inputs {
+    resolution: [f32; 3],
+    time: f32,
+    mouse: [f32; 4],
+    date: [f32; 4],
+    frame: u32,
+    time_delta: f32,
+    padding: [f32; 2],
+}
 
 /// The pipeline, the bindings and each frame's upload through `glsl-in`, if it takes the shader.
 fn baseline(
@@ -58,24 +85,16 @@ fn baseline(
         None,
     );
     let [width, height] = SCREEN.map(|side| side as f32);
-    let inputs = [
-        width,
-        height,
-        1.0,
-        TIME,
-        0.0,
-        0.0,
-        0.0,
-        0.0,
-        2000.0,
-        0.0,
-        1.0,
-        TIME,
-        f32::from_bits(90),
-        1.0 / 60.0,
-        0.0,
-        0.0,
-    ];
+    let frame = Frame::at(SCREEN, TIME.into());
+    let inputs = Inputs {
+        resolution: [width, height, 1.0],
+        time: TIME,
+        mouse: [0.0; 4],
+        date: frame.date,
+        frame: frame.index,
+        time_delta: frame.delta,
+        padding: [0.0; 2],
+    };
     let buffer = uniform_buffer(gpu, bytemuck::bytes_of(&inputs));
     let queue = gpu.queue.clone();
     let group = bind_group(
@@ -88,9 +107,8 @@ fn baseline(
         .rev()
         .filter_map(|scope| pollster::block_on(scope.pop()))
         .count();
-    (errors == 0).then_some((pipeline, group, move || {
-        queue.write_buffer(&buffer, 0, bytemuck::bytes_of(&inputs))
-    }))
+    let upload = move || queue.write_buffer(&buffer, 0, bytemuck::bytes_of(&inputs));
+    (errors == 0).then_some((pipeline, group, upload))
 }
 
 /// Takes the files in order of name. One counts if it has a loop, reads no texture, and draws the
@@ -106,18 +124,19 @@ pub fn run(gpu: &Gpu, folder: &Path) -> Result {
     let canvas = Canvas::new(&context, SCREEN)?;
     println!("\npublic");
     for path in paths {
-        let Ok(effect) = compile(&[ShaderSource::file(&path)], &Options::default())
-            .map(|compiled| compiled.effect)
-        else {
+        if ratios.len() == MAX_SHADERS {
+            break;
+        }
+        let Ok(compiled) = compile(&[ShaderSource::file(&path)], &Options::default()) else {
             continue;
         };
+        let effect = compiled.effect;
         let shader = &effect.passes[0].shader;
-        let is_wanted =
-            shader.wgsl.contains("loop {") && shader.inputs.is_empty() && ratios.len() < WANTED;
-        let Some((pipeline, group, upload)) = is_wanted
-            .then(|| baseline(gpu, &std::fs::read_to_string(&path).ok()?))
-            .flatten()
-        else {
+        if !shader.wgsl.contains("loop {") || !shader.inputs.is_empty() {
+            continue;
+        }
+        let text = std::fs::read_to_string(&path).ok();
+        let Some((pipeline, group, upload)) = text.and_then(|text| baseline(gpu, &text)) else {
             continue;
         };
         let mut theirs = |(): &(), encoder: &mut wgpu::CommandEncoder| {
@@ -136,11 +155,11 @@ pub fn run(gpu: &Gpu, folder: &Path) -> Result {
             Ok(())
         };
         let name = path.file_stem().unwrap_or_default().display();
-        let (share, _) = difference(
+        let Difference { share, .. } = Difference::between(
             &picture(&canvas, &(), &mut theirs)?,
             &picture(&canvas, &(), &mut ours)?,
         );
-        if share > 0.03 {
+        if share > MAX_SHARE {
             println!(
                 "  {name}: left out, as {:.0}% of the pixels differ",
                 share * 100.0
@@ -148,7 +167,7 @@ pub fn run(gpu: &Gpu, folder: &Path) -> Result {
             continue;
         }
         let methods: [Method<'_, ()>; 2] = [&mut theirs, &mut ours];
-        let [theirs, ours] = race(gpu, Duration::from_millis(400), &mut (), |()| (), methods)?;
+        let [theirs, ours] = race(gpu, BUDGET, &mut (), |()| (), methods)?;
         println!(
             "  {name}: {:8.3} -> {:8.3} ({:.2}x)",
             theirs.frame,
@@ -158,11 +177,8 @@ pub fn run(gpu: &Gpu, folder: &Path) -> Result {
         ratios.push(theirs.frame / ours.frame);
     }
     let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-    let (least, most) = ratios
-        .iter()
-        .fold((f64::MAX, 0.0_f64), |(least, most), &ratio| {
-            (least.min(ratio), most.max(ratio))
-        });
+    let least = ratios.iter().copied().fold(f64::MAX, f64::min);
+    let most = ratios.iter().copied().fold(0.0, f64::max);
     println!(
         "  {} shaders: geometric mean {mean:.2}x, from {least:.2}x to {most:.2}x",
         ratios.len()

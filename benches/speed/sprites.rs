@@ -6,9 +6,7 @@ use crate::crowd::{Art, Enemy, SCREEN, advance, spawn};
 use crate::timing::{FORMAT, Method, check_pictures, race, report};
 use spritefx::effects::{Dissolve, DissolveParams};
 use spritefx::headless::{Canvas, Gpu};
-use spritefx::{
-    Alpha, Filter, Frame, Region, ShaderEffect, Sprite, SpriteBatch, Texture, TextureOptions,
-};
+use spritefx::{Filter, Frame, Region, ShaderEffect, Sprite, SpriteBatch, Texture};
 use std::time::Duration;
 use wgpu::{Color, CommandEncoder, FilterMode};
 
@@ -23,7 +21,25 @@ struct Burn {
 
 type Crowd = Vec<Enemy>;
 
-struct Set {
+/// How the baseline draws a crowd.
+#[derive(Clone, Copy, PartialEq)]
+enum Draws {
+    /// In this many batches.
+    Instanced(usize),
+    ForEachSprite,
+}
+
+impl Draws {
+    fn batches(self) -> usize {
+        match self {
+            Self::Instanced(batches) => batches,
+            Self::ForEachSprite => 1,
+        }
+    }
+}
+
+/// The art, and the target that every method draws it to.
+struct Bench {
     gpu: Gpu,
     context: spritefx::Context,
     canvas: Canvas,
@@ -42,20 +58,15 @@ fn params(enemy: &Enemy) -> DissolveParams {
     DissolveParams::DEFAULT.with_amount(enemy.amount)
 }
 
-impl Set {
+impl Bench {
     fn new(gpu: &Gpu, art: Art, side: u32, filter: FilterMode) -> Result<Self> {
         let context = gpu.context(FORMAT);
         let image = art.image(side)?;
-        let options = TextureOptions {
-            filter: if filter == FilterMode::Nearest {
-                Filter::Nearest
-            } else {
-                Filter::Linear
-            },
-            alpha: Alpha::Straight,
-            ..Default::default()
+        let our_filter = match filter {
+            FilterMode::Nearest => Filter::Nearest,
+            FilterMode::Linear => Filter::Linear,
         };
-        let atlas = Texture::from_rgba(&context, [side, side], &image, options)?;
+        let atlas = Texture::from_rgba(&context, [side, side], &image, our_filter)?;
         Ok(Self {
             gpu: gpu.clone(),
             canvas: Canvas::new(&context, SCREEN)?,
@@ -66,13 +77,13 @@ impl Set {
         })
     }
 
-    /// Splits the crowd into `batches` draws.
     fn by_hand(
         &self,
         count: usize,
-        batches: usize,
-        is_instanced: bool,
+        draws: Draws,
     ) -> impl FnMut(&Crowd, &mut CommandEncoder) -> Result {
+        let batches = draws.batches();
+        let is_instanced = draws != Draws::ForEachSprite;
         let mut renderers: Vec<_> = (0..batches)
             .map(|_| {
                 ByHand::new(
@@ -85,14 +96,13 @@ impl Set {
             })
             .collect();
         move |enemies, encoder| {
-            renderers
-                .iter_mut()
-                .zip(enemies.chunks(count / batches))
-                .for_each(|(renderer, enemies)| renderer.prepare(enemies));
+            for (renderer, enemies) in renderers.iter_mut().zip(enemies.chunks(count / batches)) {
+                renderer.prepare(enemies);
+            }
             let mut pass = self.canvas.begin(encoder, Color::BLACK);
-            renderers
-                .iter()
-                .for_each(|renderer| renderer.render(&mut pass));
+            for renderer in &renderers {
+                renderer.render(&mut pass);
+            }
             Ok(())
         }
     }
@@ -110,23 +120,23 @@ impl Set {
         move |enemies, encoder| {
             let parts = enemies.chunks(enemies.len() / batches.len());
             for (batch, enemies) in batches.iter_mut().zip(parts) {
-                batch.prepare(
-                    encoder,
-                    &frame,
-                    enemies
-                        .iter()
-                        .map(|enemy| (sprite(region, enemy), params(enemy))),
-                )?;
+                let sprites = enemies
+                    .iter()
+                    .map(|enemy| (sprite(region, enemy), params(enemy)));
+                batch.prepare(encoder, &frame, sprites)?;
             }
             let mut pass = self.canvas.begin(encoder, Color::BLACK);
-            batches.iter().for_each(|batch| batch.render(&mut pass));
+            for batch in &batches {
+                batch.render(&mut pass);
+            }
             Ok(())
         }
     }
 
-    fn compare(&self, name: &str, count: usize, batches: usize, is_instanced: bool) -> Result {
+    fn compare(&self, name: &str, count: usize, draws: Draws) -> Result {
+        let batches = draws.batches();
         let mut enemies = spawn(count);
-        let mut baseline = self.by_hand(count, batches, is_instanced);
+        let mut baseline = self.by_hand(count, draws);
         let mut all = self.ours::<Dissolve>(batches, params);
         let mut baked = self.ours::<Burn>(batches, |enemy| Burn {
             amount: enemy.amount,
@@ -143,48 +153,45 @@ impl Set {
 
 /// Against instancing by hand.
 pub fn frames(gpu: &Gpu) -> Result {
-    let nearest = [Art::Oval, Art::Wizard, Art::Opaque].map(|art| (art, FilterMode::Nearest));
-    for (art, filter) in nearest.into_iter().chain([
+    for (art, filter) in [
+        (Art::Oval, FilterMode::Nearest),
+        (Art::Wizard, FilterMode::Nearest),
+        (Art::Opaque, FilterMode::Nearest),
         (Art::Oval, FilterMode::Linear),
         (Art::Opaque, FilterMode::Linear),
-    ]) {
+    ] {
         for (count, side) in [(100_000, 16), (10_000, 64)] {
-            Set::new(gpu, art, side, filter)?.compare(
-                &format!("{count} at {side}x{side}, {art:?}, {filter:?}"),
-                count,
-                1,
-                true,
-            )?;
+            let name = format!("{count} at {side}x{side}, {art:?}, {filter:?}");
+            Bench::new(gpu, art, side, filter)?.compare(&name, count, Draws::Instanced(1))?;
         }
     }
-    Set::new(gpu, Art::Oval, 256, FilterMode::Nearest)?.compare(
-        "600 at 256x256, Oval, Nearest",
-        600,
-        1,
-        true,
-    )
+    let bench = Bench::new(gpu, Art::Oval, 256, FilterMode::Nearest)?;
+    bench.compare("600 at 256x256, Oval, Nearest", 600, Draws::Instanced(1))
 }
 
 /// Against a uniform buffer and a draw for each sprite.
 pub fn draw_for_each(gpu: &Gpu) -> Result {
-    Set::new(gpu, Art::Oval, 16, FilterMode::Nearest)?.compare("100000 at 16x16", 100_000, 1, false)
+    let bench = Bench::new(gpu, Art::Oval, 16, FilterMode::Nearest)?;
+    bench.compare("100000 at 16x16", 100_000, Draws::ForEachSprite)
 }
 
 pub fn scaling(gpu: &Gpu) -> Result {
-    let set = Set::new(gpu, Art::Oval, 16, FilterMode::Nearest)?;
-    [1, 100, 10_000, 1_000_000]
-        .into_iter()
-        .try_for_each(|count| set.compare(&format!("{count} at 16x16"), count, 1, true))
+    let bench = Bench::new(gpu, Art::Oval, 16, FilterMode::Nearest)?;
+    for count in [1, 100, 10_000, 1_000_000] {
+        bench.compare(&format!("{count} at 16x16"), count, Draws::Instanced(1))?;
+    }
+    Ok(())
 }
 
 pub fn many_batches(gpu: &Gpu) -> Result {
-    Set::new(gpu, Art::Oval, 16, FilterMode::Nearest)?.compare("200 batches of 20", 4000, 200, true)
+    let bench = Bench::new(gpu, Art::Oval, 16, FilterMode::Nearest)?;
+    bench.compare("200 batches of 20", 4000, Draws::Instanced(200))
 }
 
 /// `update` against uploading everything by hand, with the changes spread through the batch.
 pub fn few_changes(gpu: &Gpu) -> Result {
-    let set = Set::new(gpu, Art::Oval, 16, FilterMode::Nearest)?;
-    let region = set.atlas.whole();
+    let bench = Bench::new(gpu, Art::Oval, 16, FilterMode::Nearest)?;
+    let region = bench.atlas.whole();
     let frame = Frame::new(SCREEN);
     for (count, changes) in [
         (100_000, 100),
@@ -193,20 +200,16 @@ pub fn few_changes(gpu: &Gpu) -> Result {
         (1_000_000, 1000),
     ] {
         let mut enemies = spawn(count);
-        let mut batch = SpriteBatch::<Dissolve>::new(&set.context, &set.atlas);
-        let mut encoder = set.canvas.encoder();
-        batch.prepare(
-            &mut encoder,
-            &frame,
-            enemies
-                .iter()
-                .map(|enemy| (sprite(region, enemy), params(enemy))),
-        )?;
-        set.canvas.submit(encoder)?;
-        enemies
-            .iter_mut()
-            .step_by(count / changes)
-            .for_each(|enemy| enemy.position.reverse());
+        let mut batch = SpriteBatch::<Dissolve>::new(&bench.context, &bench.atlas);
+        let mut encoder = bench.canvas.encoder();
+        let sprites = enemies
+            .iter()
+            .map(|enemy| (sprite(region, enemy), params(enemy)));
+        batch.prepare(&mut encoder, &frame, sprites)?;
+        bench.canvas.submit(encoder)?;
+        for enemy in enemies.iter_mut().step_by(count / changes) {
+            enemy.position.reverse();
+        }
         let mut update = |enemies: &Crowd, encoder: &mut CommandEncoder| {
             let changed = enemies.iter().enumerate().step_by(count / changes);
             batch.update(
@@ -214,11 +217,12 @@ pub fn few_changes(gpu: &Gpu) -> Result {
                 &frame,
                 changed.map(|(index, enemy)| (index, sprite(region, enemy), params(enemy))),
             )?;
-            batch.render(&mut set.canvas.begin(encoder, Color::BLACK));
+            batch.render(&mut bench.canvas.begin(encoder, Color::BLACK));
             Ok(())
         };
-        let mut methods: [Method<'_, Crowd>; 2] = [&mut set.by_hand(count, 1, true), &mut update];
-        check_pictures(&set.canvas, &enemies, &mut methods)?;
+        let mut baseline = bench.by_hand(count, Draws::Instanced(1));
+        let mut methods: [Method<'_, Crowd>; 2] = [&mut baseline, &mut update];
+        check_pictures(&bench.canvas, &enemies, &mut methods)?;
         let [baseline, ours] = race(gpu, BUDGET, &mut enemies, |_| (), methods)?;
         report(&format!("{changes} of {count}"), baseline, ours);
     }

@@ -6,9 +6,21 @@ use std::time::{Duration, Instant};
 
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
+/// A pixel differs when a channel is further off than this many levels of 255.
+const TOLERANCE: u8 = 3;
+/// How far two methods' pictures may be apart. A pass rounds to 8 bits where a fused stage does
+/// not, so a threshold can fall on the other side.
+const MAX_DIFFERENCE: Difference = Difference {
+    share: 0.01,
+    mean: 1.0,
+};
+const FRAMES_PER_TURN: usize = 5;
+const MAX_TIMED_FRAMES: usize = 400;
+
 /// Records a whole frame of the state `S`.
 pub type Method<'a, S> = &'a mut dyn FnMut(&S, &mut wgpu::CommandEncoder) -> Result;
 
+/// In milliseconds.
 #[derive(Clone, Copy)]
 pub struct Times {
     /// Up to the return of `submit`.
@@ -17,17 +29,30 @@ pub struct Times {
     pub frame: f64,
 }
 
-/// The share of pixels that differ by more than 3/255, and the mean difference.
-pub fn difference(a: &[u8], b: &[u8]) -> (f64, f64) {
-    let errors = a.chunks(4).zip(b.chunks(4)).map(|(a, b)| {
-        (0..3)
-            .map(|part| a[part].abs_diff(b[part]))
-            .fold(0, u8::max)
-    });
-    let (differing, sum) = errors.fold((0.0, 0.0), |(count, sum), error| {
-        (count + f64::from(error > 3), sum + f64::from(error))
-    });
-    (differing * 4.0 / a.len() as f64, sum * 4.0 / a.len() as f64)
+/// How far apart two pictures' colours are.
+pub struct Difference {
+    /// The share of pixels that differ by more than [`TOLERANCE`].
+    pub share: f64,
+    /// In levels of 255.
+    pub mean: f64,
+}
+
+impl Difference {
+    pub fn between(first: &[u8], second: &[u8]) -> Self {
+        let mut differing = 0.0;
+        let mut sum = 0.0;
+        for (first, second) in first.chunks(4).zip(second.chunks(4)) {
+            let errors = (0..3).map(|channel| first[channel].abs_diff(second[channel]));
+            let error = errors.fold(0, u8::max);
+            differing += f64::from(error > TOLERANCE);
+            sum += f64::from(error);
+        }
+        let pixels = (first.len() / 4) as f64;
+        Self {
+            share: differing / pixels,
+            mean: sum / pixels,
+        }
+    }
 }
 
 pub fn picture<S>(canvas: &Canvas, state: &S, method: Method<'_, S>) -> Result<Vec<u8>> {
@@ -42,25 +67,27 @@ pub fn check_pictures<S>(canvas: &Canvas, state: &S, methods: &mut [Method<'_, S
         .iter_mut()
         .map(|method| picture(canvas, state, *method))
         .collect::<Result<Vec<_>>>()?;
-    if pictures[0]
-        .chunks(4)
-        .all(|pixel| pixel == &pictures[0][..4])
-    {
+    let first = &pictures[0];
+    if first.chunks(4).all(|pixel| pixel == &first[..4]) {
         return Err("the picture is blank".into());
     }
-    // A pass rounds to 8 bits where a fused stage does not, so a threshold can fall on the other side.
-    match pictures
-        .iter()
-        .map(|other| difference(&pictures[0], other))
-        .find(|&(share, mean)| share > 0.01 || mean > 1.0)
-    {
-        Some((share, mean)) => Err(format!(
-            "the pictures differ in {:.1}% of pixels, by {mean:.2}/255 on average",
-            share * 100.0
-        )
-        .into()),
-        None => Ok(()),
+    for other in &pictures[1..] {
+        let Difference { share, mean } = Difference::between(first, other);
+        if share > MAX_DIFFERENCE.share || mean > MAX_DIFFERENCE.mean {
+            let percent = share * 100.0;
+            let message = format!(
+                "the pictures differ in {percent:.1}% of pixels, by {mean:.2}/255 on average"
+            );
+            return Err(message.into());
+        }
     }
+    Ok(())
+}
+
+fn median(samples: &[Times], part: fn(&Times) -> f64) -> f64 {
+    let mut values: Vec<f64> = samples.iter().map(part).collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }
 
 /// Runs the methods in turns of a few frames each, so that a change of clock speed falls on all
@@ -74,9 +101,9 @@ pub fn race<S, const N: usize>(
 ) -> Result<[Times; N]> {
     let start = Instant::now();
     let mut samples = [(); N].map(|()| Vec::new());
-    while start.elapsed() < budget && samples[0].len() < 400 {
+    while start.elapsed() < budget && samples[0].len() < MAX_TIMED_FRAMES {
         for (method, samples) in methods.iter_mut().zip(&mut samples) {
-            for turn in 0..5 {
+            for index in 0..FRAMES_PER_TURN {
                 advance(state);
                 let begun = Instant::now();
                 let mut encoder = gpu.device.create_command_encoder(&Default::default());
@@ -84,17 +111,17 @@ pub fn race<S, const N: usize>(
                 gpu.queue.submit([encoder.finish()]);
                 let cpu = begun.elapsed().as_secs_f64() * 1e3;
                 gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+                let frame = begun.elapsed().as_secs_f64() * 1e3;
                 // The first frame of a turn finds the caches full of another method's data.
-                samples.extend((turn > 0).then(|| [cpu, begun.elapsed().as_secs_f64() * 1e3]));
+                if index > 0 {
+                    samples.push(Times { cpu, frame });
+                }
             }
         }
     }
-    Ok(samples.map(|mut samples| {
-        let [cpu, frame] = [0, 1].map(|part| {
-            samples.sort_by(|a: &[f64; 2], b| a[part].total_cmp(&b[part]));
-            samples[samples.len() / 2][part]
-        });
-        Times { cpu, frame }
+    Ok(samples.map(|samples| Times {
+        cpu: median(&samples, |times| times.cpu),
+        frame: median(&samples, |times| times.frame),
     }))
 }
 

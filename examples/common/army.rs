@@ -1,4 +1,4 @@
-//! 10,000 sprites through a stack of five effects. The `stack` example and the browser demo draw it.
+//! 10,000 sprites through a stack of five effects, for the `stack` example and the browser demo.
 
 use spritefx::{Context, Filter, Frame, Region, ShaderEffect, Sprite, SpriteBatch, Texture};
 
@@ -7,6 +7,10 @@ use spritefx::{Context, Filter, Frame, Region, ShaderEffect, Sprite, SpriteBatch
 pub struct Soldier;
 
 pub const SIZE: [u32; 2] = [1280, 720];
+const COLUMNS: u32 = 125;
+const ROWS: u32 = 80;
+/// 2³² over the golden ratio, which spreads consecutive numbers evenly.
+const GOLDEN: u32 = 2_654_435_761;
 
 pub struct Army {
     pub batch: SpriteBatch<Soldier>,
@@ -44,12 +48,14 @@ impl Army {
         frame: &Frame,
     ) -> Result<(), spritefx::Error> {
         let soldier = |index: u32| {
-            let nearness = 1.0 / (1.0 + 0.22 * (79 - index / 125) as f32);
-            let across = (index % 125) as f32 - 62.0 + 0.5 * (index / 125 % 2) as f32;
+            let row = index / COLUMNS;
+            let column = index % COLUMNS;
+            let nearness = 1.0 / (1.0 + 0.22 * (ROWS - 1 - row) as f32);
+            let across = column as f32 - (COLUMNS / 2) as f32 + 0.5 * (row % 2) as f32;
             let position = [640.0 + across * 150.0 * nearness, 620.0 * nearness].map(f32::round);
-            let phase = (frame.time as f32 * 0.2
-                + (index.wrapping_mul(2_654_435_761) >> 24) as f32 / 256.0)
-                .fract();
+            // Each flashes and then dissolves, at a time of its own.
+            let head_start = (index.wrapping_mul(GOLDEN) >> 24) as f32 / 256.0;
+            let phase = (frame.time as f32 * 0.2 + head_start).fract();
             let sprite = Sprite::new(self.region, position)
                 .with_scale(4.0 * nearness)
                 .with_start(f64::from(index % 7) * -0.3)
@@ -61,6 +67,7 @@ impl Army {
                 .with_dissolve(|dissolve| dissolve.with_amount((phase - 0.7) / 0.3));
             (sprite, params)
         };
-        self.batch.prepare(encoder, frame, (0..10_000).map(soldier))
+        let soldiers = (0..ROWS * COLUMNS).map(soldier);
+        self.batch.prepare(encoder, frame, soldiers)
     }
 }

@@ -23,7 +23,7 @@ struct Running<S> {
     scene: S,
     frame: Frame,
     pointer: [f32; 2],
-    last: Instant,
+    last_draw: Instant,
 }
 
 struct App<S> {
@@ -70,7 +70,7 @@ impl<S: Scene> Running<S> {
             context,
             frame: Frame::new(size),
             pointer: [0.0; 2],
-            last: Instant::now(),
+            last_draw: Instant::now(),
         })
     }
 
@@ -117,18 +117,17 @@ impl<S: Scene> Running<S> {
             resolve_target: None,
             ops: Default::default(),
         };
-        self.scene
-            .render(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                color_attachments: &[Some(color)],
-                ..Default::default()
-            }));
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(color)],
+            ..Default::default()
+        });
+        self.scene.render(&mut pass);
+        drop(pass);
         self.context.queue().submit([encoder.finish()]);
         self.context.queue().present(output);
-        self.frame.advance(
-            std::mem::replace(&mut self.last, Instant::now())
-                .elapsed()
-                .as_secs_f32(),
-        );
+        let now = Instant::now();
+        self.frame.advance((now - self.last_draw).as_secs_f32());
+        self.last_draw = now;
         Ok(())
     }
 }

@@ -5,18 +5,14 @@
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use spritefx_core::compiler::{Options, ShaderSource, compile};
 
+/// With one of these, the text could read files of the machine, or have a message quote the words
+/// that are checked below.
+const SKIPPED_WORDS: [&str; 5] = ["include", "@buffer", "@common", "\\", "naga"];
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
-    // The fuzzer must not read files of the machine, or have a message quote the words checked below.
-    let holds = |keyword: &str| {
-        text.replace("#include <spritefx/", "")
-            .to_lowercase()
-            .contains(keyword)
-    };
-    if ["include", "@buffer", "@common", "\\", "naga"]
-        .into_iter()
-        .any(holds)
-    {
+    let searched = text.replace("#include <spritefx/", "").to_lowercase();
+    if SKIPPED_WORDS.iter().any(|word| searched.contains(word)) {
         return;
     }
     match compile(&[ShaderSource::text("fuzz", text)], &Options::default()) {
@@ -31,13 +27,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
         Err(error) => {
             assert!(!error.diagnostics.is_empty());
-            assert!(
-                error
-                    .diagnostics
-                    .iter()
-                    .all(|diagnostic| !diagnostic.message.contains("naga refuses")),
-                "{error}"
-            );
+            for diagnostic in &error.diagnostics {
+                assert!(!diagnostic.message.contains("naga refuses"), "{error}");
+            }
         }
     }
 });

@@ -47,12 +47,12 @@ impl Demo {
                 store: wgpu::StoreOp::Store,
             },
         };
-        self.army
-            .batch
-            .render(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                color_attachments: &[Some(color)],
-                ..Default::default()
-            }));
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(color)],
+            ..Default::default()
+        });
+        self.army.batch.render(&mut pass);
+        drop(pass);
         self.context.queue().submit([encoder.finish()]);
         self.context.queue().present(output);
         Ok(())

@@ -1,7 +1,9 @@
-//! Makes a site of the wasm file, opens it in headless Chromium, and compares its canvas with the native picture.
-//! Arguments: the wasm file, the native picture, and the folder for the site and the screenshots.
+//! Makes a site of the wasm file, opens it in headless Chromium, and compares its canvas with the
+//! native picture. Arguments: the wasm file, the native picture, and the folder for the site and
+//! the screenshots.
 
 use anyhow::{Context, Result, bail, ensure};
+use image::RgbImage;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -39,15 +41,7 @@ fn main() -> Result<()> {
             "{name}: the canvas is {:?}",
             seen.dimensions()
         );
-        let differing = (seen.pixels().zip(native.pixels()))
-            .filter(|(seen, native)| {
-                seen.0
-                    .iter()
-                    .zip(native.0)
-                    .any(|(a, b)| a.abs_diff(b) > TOLERANCE)
-            })
-            .count();
-        let share = differing as f64 / native.pixels().len() as f64;
+        let share = share_differing(&seen, &native);
         println!(
             "{name}: {:.2}% of pixels differ from the native picture ({})",
             100.0 * share,
@@ -60,6 +54,16 @@ fn main() -> Result<()> {
         );
     }
     Ok(())
+}
+
+fn share_differing(seen: &RgbImage, native: &RgbImage) -> f64 {
+    let mut differing = 0;
+    for (seen, native) in seen.pixels().zip(native.pixels()) {
+        if (0..3).any(|channel| seen[channel].abs_diff(native[channel]) > TOLERANCE) {
+            differing += 1;
+        }
+    }
+    f64::from(differing) / native.pixels().len() as f64
 }
 
 /// The canvas as a PNG, or `None` when the browser lacks the back end.
