@@ -12,7 +12,7 @@ const FRAMES: u32 = 1000;
 /// The side of a frame's viewport. A power of two would spare the camera all rounding.
 const VIEWPORT: u32 = 44;
 /// Frames are drawn side by side, this many to a row and to a column, and read back together.
-const SHEET_CELLS: u32 = 10;
+const SHEET_CELLS: u32 = 5;
 
 /// An effect that no analysis can prove to keep transparency, so that its quads stay whole.
 const PLAIN_EFFECT: &str = "O = texture(iChannel0, U / iResolution.xy); O.a += iMouse.x;";

@@ -1,11 +1,13 @@
 //! The comparisons. Each generates cases: a stack, a scene, and two routes to the same picture.
 
+use super::art::Edge;
 use super::dice::Dice;
 use super::effects::{self, Rules};
 use super::expressions::Reads;
 use super::route::{Route, Surface};
 use super::scene::Scene;
 use super::stage::{MAX_REACH, Stage};
+use spritefx::{Blend, Filter};
 use std::fmt;
 
 /// Seeds take these in turn, so that any run covers them all, and the riskiest most.
@@ -14,18 +16,29 @@ const COMPARISONS: [fn(&mut Dice) -> Case; 12] = [
     atlas_and_loose,
     optimizer_on_sprites,
     sprite_and_fullscreen,
-    optimizer_on_sprites,
+    optimizer_on_cut_outs,
     atlas_and_loose,
     stack_and_stages_on_a_sprite,
     optimizer_on_sprites,
     optimizer_fullscreen,
     atlas_and_loose,
-    optimizer_on_sprites,
+    optimizer_on_cut_outs,
     stack_and_stages_fullscreen,
 ];
 
 /// The sprites that the text of a case lists.
 const MAX_LISTED_SPRITES: usize = 4;
+
+/// The pixels in which two routes may rightly differ.
+#[derive(Clone, Copy)]
+pub enum Exempt {
+    Nothing,
+    /// This many along each side of the viewport.
+    Margin(u32),
+    /// Those whose centre is on the outline of a sprite's frame. Quads of different shapes round
+    /// differently, so one may put such a pixel just beyond the frame, where no nudge can.
+    Outlines,
+}
 
 #[derive(Clone)]
 pub struct Case {
@@ -34,14 +47,22 @@ pub struct Case {
     pub scene: Scene,
     pub reference: Route,
     pub subject: Route,
-    /// The pixels along each side of the viewport in which the routes may differ.
-    pub margin: u32,
+    pub exempt: Exempt,
 }
 
 impl Case {
     pub fn new(seed: u64) -> Self {
         let comparison = COMPARISONS[(seed % COMPARISONS.len() as u64) as usize];
         comparison(&mut Dice::new(seed))
+    }
+
+    pub fn is_exempt(&self, pixel: [u32; 2]) -> bool {
+        match self.exempt {
+            Exempt::Nothing => false,
+            Exempt::Margin(margin) => (0..2)
+                .any(|axis| !(margin..self.scene.viewport[axis] - margin).contains(&pixel[axis])),
+            Exempt::Outlines => self.scene.is_on_an_outline(pixel),
+        }
     }
 
     /// The cases that lack one stage, step or padding of this one, or half of its sprites.
@@ -104,7 +125,7 @@ fn optimizer(comparison: &'static str, stages: Vec<Stage>, scene: Scene, subject
             ..subject
         },
         subject,
-        margin: 0,
+        exempt: Exempt::Outlines,
     }
 }
 
@@ -115,6 +136,23 @@ fn optimizer_on_sprites(dice: &mut Dice) -> Case {
     optimizer("optimiser, sprites", stages, scene, surface.into())
 }
 
+/// The scenes in which the most is optimised: the sprite shrinks, and a filter may skip the colours
+/// of clear texels.
+fn optimizer_on_cut_outs(dice: &mut Dice) -> Case {
+    let rules = Rules {
+        must_keep_transparency: true,
+        ..Rules::ANY
+    };
+    let stages = effects::stack(dice, rules);
+    let mut scene = Scene::sprites(dice);
+    scene.art.edge = Edge::Hard;
+    scene.filter = dice.pick(&[Filter::Nearest, Filter::Linear, Filter::Linear]);
+    scene.blend = dice.pick(&[Blend::Alpha, Blend::Additive, Blend::Multiply]);
+    scene.samples = 1;
+    let surface = dice.pick(&[Surface::AtlasSprites, Surface::LooseSprites]);
+    optimizer("optimiser, cut-outs", stages, scene, surface.into())
+}
+
 fn optimizer_fullscreen(dice: &mut Dice) -> Case {
     let stages = effects::stack(dice, Rules::ANY);
     let scene = Scene::fullscreen(dice);
@@ -123,13 +161,17 @@ fn optimizer_fullscreen(dice: &mut Dice) -> Case {
 }
 
 fn atlas_and_loose(dice: &mut Dice) -> Case {
+    let stages = effects::stack(dice, Rules::ANY);
+    let mut scene = Scene::sprites(dice);
+    // Mip levels are where an atlas differs most from its frames.
+    scene.filter = dice.pick(&[scene.filter, scene.filter, Filter::Mipmap]);
     Case {
         comparison: "atlas and loose",
-        stages: effects::stack(dice, Rules::ANY),
-        scene: Scene::sprites(dice),
+        stages,
+        scene,
         reference: Surface::LooseSprites.into(),
         subject: Surface::AtlasSprites.into(),
-        margin: 0,
+        exempt: Exempt::Nothing,
     }
 }
 
@@ -144,7 +186,7 @@ fn sprite_and_fullscreen(dice: &mut Dice) -> Case {
     Case {
         comparison: "sprite and full screen",
         // A derivative reaches one pixel more.
-        margin: MAX_REACH * stages.len() as u32 + 1,
+        exempt: Exempt::Margin(MAX_REACH * stages.len() as u32 + 1),
         stages,
         scene: Scene::texel_for_pixel(dice),
         reference: Surface::AtlasSprites.into(),
@@ -159,6 +201,7 @@ fn stack_and_stages(comparison: &'static str, dice: &mut Dice, surface: Surface)
         reads: Reads::WholeTexels,
         may_pad: false,
         may_ignore_input: surface == Surface::Fullscreen,
+        ..Rules::ANY
     };
     Case {
         comparison,
@@ -169,7 +212,7 @@ fn stack_and_stages(comparison: &'static str, dice: &mut Dice, surface: Surface)
             is_stage_by_stage: true,
             ..surface.into()
         },
-        margin: 0,
+        exempt: Exempt::Nothing,
     }
 }
 

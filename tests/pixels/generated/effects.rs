@@ -40,6 +40,7 @@ pub struct Rules {
     /// The most that any stage does.
     pub reads: Reads,
     pub may_pad: bool,
+    pub must_keep_transparency: bool,
     /// Whether the first stage may ignore its input and leave alpha unwritten.
     pub may_ignore_input: bool,
 }
@@ -49,6 +50,7 @@ impl Rules {
         min_stages: 1,
         reads: Reads::Anywhere,
         may_pad: true,
+        must_keep_transparency: false,
         may_ignore_input: false,
     };
 }
@@ -57,10 +59,10 @@ pub fn stack(dice: &mut Dice, rules: Rules) -> Vec<Stage> {
     let count = dice.pick(&[1, 1, 1, 2, 2, 3]).max(rules.min_stages) as usize;
     // One stage that does not keep transparency stops the sprite from shrinking, so the whole
     // stack decides.
-    let keeps_transparency = dice.chance(0.65);
+    let keeps_transparency = rules.must_keep_transparency || dice.chance(0.6);
     let mut stages = Vec::new();
     for index in 0..count {
-        let reads = dice.pick(&[Reads::InPlace, rules.reads]);
+        let reads = dice.pick(&[Reads::InPlace, rules.reads, rules.reads]);
         let writer = Writer {
             expressions: Expressions {
                 dice,

@@ -10,6 +10,14 @@ const OCTAGON_SIDE: f32 = 140.0;
 /// A swarm is a square of this many cells a side, each of this many pixels.
 const SWARM_CELLS: u32 = 10;
 const SWARM_CELL_SIDE: u32 = 20;
+/// In pixels: twice the step to which GPUs round vertices.
+const OUTLINE_REACH: f32 = 1.0 / 128.0;
+
+/// An offset, as seen from axes that are turned by `angle`.
+fn turned([x, y]: [f32; 2], angle: f32) -> [f32; 2] {
+    let (sin, cos) = angle.sin_cos();
+    [x * cos + y * sin, y * cos - x * sin]
+}
 
 /// A sprite, less its region.
 #[derive(Clone, Copy, Debug)]
@@ -125,6 +133,24 @@ impl Scene {
             camera: Camera::Screen,
             placings: Vec::new(),
         }
+    }
+
+    /// Whether the centre of a pixel is on the outline of any sprite's frame.
+    pub fn is_on_an_outline(&self, pixel: [u32; 2]) -> bool {
+        let center = self.center();
+        let mut from_center = [0, 1].map(|axis| pixel[axis] as f32 + 0.5 - center[axis]);
+        if let Camera::View { rotation, .. } = self.camera {
+            from_center = turned(from_center, -rotation);
+        }
+        self.placings.iter().any(|placing| {
+            let offset =
+                [0, 1].map(|axis| center[axis] + from_center[axis] - placing.position[axis]);
+            let local = turned(offset, placing.rotation);
+            let [beyond_x, beyond_y] = [0, 1].map(|axis| {
+                local[axis].abs() - 0.5 * self.art.size[axis] as f32 * placing.scale[axis]
+            });
+            beyond_x.max(beyond_y).abs() < OUTLINE_REACH
+        })
     }
 
     fn center(&self) -> [f32; 2] {

@@ -102,9 +102,9 @@ pub fn judge(gpu: &Gpu, case: &Case) -> Result<Verdict> {
 
     let [width, height] = case.scene.viewport;
     let mut suspects = Vec::new();
-    for y in case.margin..height - case.margin {
-        for x in case.margin..width - case.margin {
-            if subject.at(x, y) != reference.at(x, y) {
+    for y in 0..height {
+        for x in 0..width {
+            if subject.at(x, y) != reference.at(x, y) && !case.is_exempt([x, y]) {
                 let expected = premultiplied(reference.at(x, y));
                 suspects.push(Suspect {
                     index: (y * width + x) as usize,
