@@ -1,7 +1,8 @@
 //! The compiler: from annotated GLSL to an [`Effect`](crate::Effect).
 //!
 //! ```text
-//! dialect -> preprocess -> parse -> check -> bind -> transform -> analyze -> link -> lower -> write
+//! dialect -> preprocess -> parse -> check -> bind -> transform -> analyze -> link
+//!     -> lower -> write
 //! ```
 //!
 //! `docs/architecture.md` describes each stage.

@@ -1,86 +1,24 @@
 //! Decides what each uniform of a shader is: a built-in input, a parameter or a texture.
 
+mod bindings;
 mod computed;
 mod mirror;
+
+pub use bindings::{Binding, Bindings, BoundTo, Sampled};
 
 use super::annotation::{self, Attached, Origin};
 use super::dialect::{Computed, PassPlan, Role};
 use super::glsl::check::{InterfaceKind, InterfaceVariable};
 use super::glsl::session::Session;
-use super::glsl::tree::{FunctionId, Storage, Type, Variable, VariableId};
+use super::glsl::tree::{Storage, Type, Variable, VariableId};
 use super::input::{BuiltInput, NAMED};
-use super::interface::{CHANNELS, Interface, ParamId, Wire, WireSource, blank_param};
+use super::interface::{CHANNELS, Interface, Wire, WireSource, blank_param};
 use super::names;
-use crate::compiler::source::{Error, Outcome, limits};
-use crate::{Filter, ParamType, Scalar, Source, Wrap};
+use crate::compiler::source::{Error, limits};
+use crate::{ParamType, Scalar, Source};
 use computed::ComputedInput;
 use naga::FastHashMap;
 use std::sync::Arc;
-
-/// A uniform, or one field of a uniform struct, and where its value comes from.
-#[derive(Clone)]
-pub struct Binding {
-    pub variable: VariableId,
-    /// From the variable to the field, as `.lights[1].color`; empty for the whole variable.
-    pub path: String,
-    pub value: BoundTo,
-}
-
-#[derive(Clone, Copy)]
-pub enum BoundTo {
-    Input(BuiltInput),
-    Param(ParamId),
-}
-
-impl BoundTo {
-    pub fn input(self) -> Option<BuiltInput> {
-        if let Self::Input(input) = self {
-            Some(input)
-        } else {
-            None
-        }
-    }
-}
-
-/// One sampler, and what it reads.
-#[derive(Clone)]
-pub struct Sampled {
-    pub variable: VariableId,
-    /// The uniform array or struct that it is part of, and the path to it there.
-    pub within: (VariableId, String),
-    pub source: Source,
-    pub filter: Option<Filter>,
-    pub wrap: Option<Wrap>,
-    pub upright: bool,
-}
-
-pub struct Bindings {
-    pub bindings: Vec<Binding>,
-    pub samplers: Vec<Sampled>,
-    pub channels: [Source; 4],
-    computed: Vec<ComputedInput>,
-    /// The cube maps whose [`Wire::mirrored`] is set.
-    mirrored: Vec<VariableId>,
-}
-
-impl Bindings {
-    /// Makes `entry` start by giving each computed input that it reads its value.
-    pub fn compute_inputs(&mut self, session: &mut Session<'_>, entry: FunctionId) -> Outcome<()> {
-        for (variable, input) in computed::assign(session, entry, &self.computed)? {
-            self.bindings.push(Binding {
-                variable,
-                path: String::new(),
-                value: BoundTo::Input(input),
-            });
-        }
-        Ok(())
-    }
-
-    /// Mirrors the reads of flipped cube maps. Each read must already name its own sampler.
-    pub fn mirror_cube_maps(&self, session: &mut Session<'_>, entry: FunctionId) {
-        mirror::negate_y(&mut session.program, entry, &self.mirrored);
-    }
-}
 
 pub struct Binder<'a, 's> {
     session: &'a mut Session<'s>,
@@ -378,9 +316,10 @@ impl<'a, 's> Binder<'a, 's> {
                 .map(|member| (format!(".{}", member.name), member.ty))
                 .collect(),
         };
-        steps.into_iter().try_for_each(|(step, part)| {
-            self.fields(variable, attached, format!("{path}{step}"), part, first)
-        })
+        for (step, part) in steps {
+            self.fields(variable, attached, format!("{path}{step}"), part, first)?;
+        }
+        Ok(())
     }
 
     fn param(

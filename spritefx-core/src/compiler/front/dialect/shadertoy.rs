@@ -54,7 +54,11 @@ fn entry(checker: &mut Checker<'_, '_>, _: &[InterfaceVariable], span: Span) -> 
         _ => false,
     };
     if overloads.iter().any(fits) {
-        return Ok("vec4 color; vec2 position = gl_FragCoord.xy; mainImage(color, position); return color;".into());
+        let body = "vec4 color;
+            vec2 position = gl_FragCoord.xy;
+            mainImage(color, position);
+            return color;";
+        return Ok(body.into());
     }
     let signature = "void mainImage(out vec4 fragColor, in vec2 fragCoord)";
     let error = match overloads.first() {

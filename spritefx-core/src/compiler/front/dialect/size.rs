@@ -16,9 +16,9 @@ const MAX_OPS: usize = 4096;
 /// The decimal places that an `f32` can hold as a whole number.
 const EXACT_PLACES: i32 = 7;
 
-const FORM: &str = "numbers, `$WIDTH`, `$HEIGHT`, inputs, + - * / % ^, comparisons, `?:`, abs, avg, \
-                    ceil, clamp, exp, floor, frac, hypot, if, max, min, mod, pow, round, sign, sqrt, \
-                    sum and trunc";
+const FORM: &str = "\
+    numbers, `$WIDTH`, `$HEIGHT`, inputs, + - * / % ^, comparisons, `?:`, abs, avg, ceil, clamp, \
+    exp, floor, frac, hypot, if, max, min, mod, pow, round, sign, sqrt, sum and trunc";
 
 /// A value in postfix order.
 type Ops = Vec<SizeOp>;

@@ -60,7 +60,10 @@ impl Checker<'_, '_> {
             };
             return Err(self.error(argument.span, message));
         }
-        let fills_alone = matches!(&arguments[..], [only] if only.ty.is_scalar() || (is_matrix(ty) && is_matrix(only.ty)));
+        let fills_alone = match &arguments[..] {
+            [only] => only.ty.is_scalar() || (is_matrix(ty) && is_matrix(only.ty)),
+            _ => false,
+        };
         if given < needed && !fills_alone {
             return Err(self.error(
                 span,

@@ -165,7 +165,8 @@ impl<'s> Checker<'_, 's> {
             }
         }
         let ty = self.session.program.types.add_struct(name.text, fields);
-        if matches!(ty, Type::Struct(id) if self.program().types.structure(id).depth > limits::NESTING)
+        if let Type::Struct(id) = ty
+            && self.program().types.structure(id).depth > limits::NESTING
         {
             return Err(self.error(
                 name.span,

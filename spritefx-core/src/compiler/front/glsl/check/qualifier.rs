@@ -126,10 +126,13 @@ impl<'s> Checker<'_, 's> {
             Some(Type::FLOAT | Type::INT | Type::Sampler(_))
         );
         match spec.qualifiers[..] {
-            [only] if rank(only.text) == PRECISION && takes_precision && spec.array.is_none() => Ok(()),
+            [only] if rank(only.text) == PRECISION && takes_precision && spec.array.is_none() => {
+                Ok(())
+            }
             _ => Err(self.error(
                 spec.name.span,
-                "expected `precision`, then `lowp`, `mediump` or `highp`, then `float`, `int` or a sampler",
+                "expected `precision`, then `lowp`, `mediump` or `highp`, \
+                 then `float`, `int` or a sampler",
             )),
         }
     }

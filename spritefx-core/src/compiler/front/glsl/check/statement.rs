@@ -243,10 +243,9 @@ impl<'s> Checker<'_, 's> {
                                 .related(first, "first used here"),
                         );
                     }
-                    cases
-                        .last_mut()
-                        .into_iter()
-                        .for_each(|case| case.labels.push(label));
+                    if let Some(case) = cases.last_mut() {
+                        case.labels.push(label);
+                    }
                 }
                 (_, Some(case)) => self.statements(std::slice::from_ref(statement), &mut case.body),
                 (_, None) => {
