@@ -64,10 +64,12 @@ fn syntax() {
 #[test]
 fn types_and_names() {
     let errors = rendered(&[
-        "MAIN {\n\tfloat a = 1;\n\tvec2 b = U * 2;\n\tO.x = a + iFrame + b.x;\n\tO = vec4(iTme);\n}",
+        "MAIN {\n\tfloat a = 1;\n\tvec2 b = U * 2;\n\tO.x = a + iFrame + b.x;\n\tO = vec4(iTme);\n\
+         }",
         "#define TWICE(x) (2 * (x))\nMAIN { O.x = TWICE(U.x); }",
         "MAIN { O.x = max(U.x, 0); }",
-        "float f(vec2 p) { return p.x; }\nfloat f(vec3 p, float k) { return k; }\nMAIN { O.x = f(1.); }",
+        "float f(vec2 p) { return p.x; }\nfloat f(vec3 p, float k) { return k; }\n\
+         MAIN { O.x = f(1.); }",
         "MAIN { O = lerp(O, O, .5); O.x = smoothstpe(0., 1., U.x); }",
         "float3 a;\nvce2 b;",
         "struct Hit { float distance; };\nMAIN { Hit h; O.x = h.distnace; O.y = U.z; }",
@@ -93,15 +95,20 @@ fn types_and_names() {
 #[test]
 fn annotations() {
     let errors = rendered(&[
-        "uniform float a; // @param 0..1 = 2\nuniform float b; // @param 1..0\nuniform float c; // @param 0..",
+        "uniform float a; // @param 0..1 = 2\nuniform float b; // @param 1..0\n\
+         uniform float c; // @param 0..",
         "uniform float a; // @param 0..1 = 0,45\nuniform float b; // @param 0,0..1,0",
-        "uniform vec3 a; // @param = 1, 2\nuniform int b; // @param = 1.5\nuniform bool c; // @param = yes",
-        "uniform float a; // @param 0..1 colr\nuniform float b; // @param color\nuniform float c; // @param \"open",
-        "uniform float a; // @param a|b\nuniform int b; // @param a|b = c\nuniform float c; // @param -1..1 log",
+        "uniform vec3 a; // @param = 1, 2\nuniform int b; // @param = 1.5\n\
+         uniform bool c; // @param = yes",
+        "uniform float a; // @param 0..1 colr\nuniform float b; // @param color\n\
+         uniform float c; // @param \"open",
+        "uniform float a; // @param a|b\nuniform int b; // @param a|b = c\n\
+         uniform float c; // @param -1..1 log",
         "uniform float a; // @parma 0..1",
         "float a; // @param 0..1 = 0.5",
         "uniform float uSize;\nuniform float u_size;",
-        "uniform sampler2D a; // @param\nuniform float b; // @texture\nuniform sampler2D c; // @texture blurry",
+        "uniform sampler2D a; // @param\nuniform float b; // @texture\n\
+         uniform sampler2D c; // @texture blurry",
         "uniform float a; // @input tiem\nuniform vec3 b; // @input time",
         "uniform float uWidth;\n// @padding uWidht + 1",
         "// @padding iTime",
@@ -119,7 +126,8 @@ fn dialects() {
         "{}",
         r#"{ "renderpass": [{ "type": "sound", "code": "" }] }"#,
         r#"{ "renderpass": [{ "type": "cubemap" }, { "type": "image" }] }"#,
-        r#"{ "renderpass": [{ "type": "image", "name": "Image", "code": "void mainImage(out vec4 O, vec2 U) {\n  O = 1;\n}" }] }"#,
+        r#"{ "renderpass": [{ "type": "image", "name": "Image",
+            "code": "void mainImage(out vec4 O, vec2 U) {\n  O = 1;\n}" }] }"#,
         "/*{ \"INPUTS\": [\n}*/",
         r#"/*{ "INPUTS": [{ "NAME": "a; void", "TYPE": "float" }] }*/"#,
         r#"/*{ "INPUTS": [{ "NAME": "a", "TYPE": "text" }] }*/"#,
@@ -150,8 +158,10 @@ fn other_hosts() {
 #[test]
 fn labels_and_default_images() {
     let errors = rendered(&[
-        "uniform float a; // @param \"A\" 0..1 \"B\"\nuniform float b; // @param \"B\" 0..1 step 0.5\"",
-        "uniform sampler2D a; // @texture \"A = \"a.png\"\nuniform sampler2D b; // @texture = b.png",
+        "uniform float a; // @param \"A\" 0..1 \"B\"\n\
+         uniform float b; // @param \"B\" 0..1 step 0.5\"",
+        "uniform sampler2D a; // @texture \"A = \"a.png\"\n\
+         uniform sampler2D b; // @texture = b.png",
         "uniform sampler2D a; // @texture \"A\" \"a.png\"\nuniform sampler2D b; // @texture = \"\"",
         "// @group \"Edge\" 0..1\n// @group \"Edge\" \"Core\"",
         "// @buffer A \"a.glsl\" \"b.glsl\"",

@@ -19,7 +19,8 @@ fn compile_files(files: &[(&str, &[u8])]) -> Result<Compiled, CompileError> {
     )
 }
 
-const CLEAN: &str = "// A note\n#define HALF \\\n    0.5\nuniform float uAmount; // @param 0..1 = 0.4 \"Stärke\"\n\
+const CLEAN: &str = "// A note\n#define HALF \\\n    0.5\n\
+    uniform float uAmount; // @param 0..1 = 0.4 \"Stärke\"\n\
                      void mainImage(out vec4 O, vec2 U) {\n    O = vec4(uAmount * HALF);\n}\n";
 
 #[test]
@@ -55,10 +56,17 @@ fn includes_are_found_beside_their_file_and_bring_their_annotations() {
     let compiled = compile_files(&[
         (
             "fx/main.glsl",
-            b"#include \"lib/a.glsl\"\n#include \"lib/b.glsl\"\nvoid mainImage(out vec4 O, vec2 U) { O = vec4(k); }",
+            b"#include \"lib/a.glsl\"\n#include \"lib/b.glsl\"\n\
+             void mainImage(out vec4 O, vec2 U) { O = vec4(k); }",
         ),
-        ("fx/lib/a.glsl", b"#ifndef A\n#define A\n#include \"../lib/b.glsl\"\n#endif"),
-        ("fx/lib/b.glsl", b"#pragma once\n#include \"a.glsl\"\nuniform float k; // @param 1..2"),
+        (
+            "fx/lib/a.glsl",
+            b"#ifndef A\n#define A\n#include \"../lib/b.glsl\"\n#endif",
+        ),
+        (
+            "fx/lib/b.glsl",
+            b"#pragma once\n#include \"a.glsl\"\nuniform float k; // @param 1..2",
+        ),
     ]);
     assert_eq!(compiled.unwrap().effect.params[0].range, Some((1.0, 2.0)));
 }

@@ -387,8 +387,8 @@ fn shadertoy_flips_a_cube_map_in_y() {
     // Each face is 2 by 2. Red gives the face, and green the row.
     let faces = Picture::from_fn([2, 12], |_, y| [y as u8 / 2, y as u8 % 2, 0, 255]);
     let code = "vec4 look(samplerCube sky, vec3 at) { return texture(sky, at); }
-        O = vec4(look(iChannel0, vec3(0.5, 1, 0.5)).rg, textureLod(iChannel0, vec3(1, 0.5, 0.5), \
-            0.).rg);";
+        O = vec4(look(iChannel0, vec3(0.5, 1, 0.5)).rg, \
+                 textureLod(iChannel0, vec3(1, 0.5, 0.5), 0.).rg);";
     for (vflip, expected) in [("false", [2, 1, 0, 0]), ("true", [3, 0, 0, 1])] {
         let mut shot = Shot::of(&export(&["cubemap"], vflip, code), [1, 1]);
         let rgba = faces.pixels.as_flattened();
