@@ -137,3 +137,21 @@ fn a_padding_may_use_macros_functions_and_the_frames_size() {
         [4, 6]
     );
 }
+
+#[test]
+fn an_array_takes_hexadecimal_colours() {
+    for (ty, default, expected) in [
+        ("vec3", "#ff0000, #0000ff color", &[1, 0, 0, 0, 0, 1][..]),
+        ("vec3", "0, 1, 0, #00f", &[0, 1, 0, 0, 0, 1]),
+        ("vec3", "#f0f", &[1, 0, 1, 1, 0, 1]),
+        ("vec4", "#f00, #00f0", &[1, 0, 0, 1, 0, 0, 1, 0]),
+    ] {
+        let ramp = &params(&format!("uniform {ty} uRamp[2]; // @param = {default}"))[0];
+        let expected: Vec<f64> = expected.iter().map(|&part| part.into()).collect();
+        assert_eq!((ramp.default_numbers(), ramp.color), (expected, true));
+    }
+    let ramp = &params("uniform vec3 uRamp[3];")[0];
+    for text in ["#f00, #00f", "1, #f00, #00f, 1, 1", "#f00f, #f00, #f00"] {
+        assert!(ramp.parse(text).is_err(), "{text}");
+    }
+}

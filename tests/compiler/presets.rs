@@ -79,3 +79,13 @@ fn a_bad_name_or_value_is_reported() {
         assert!(error.starts_with(expected), "{error}");
     }
 }
+
+#[test]
+fn a_list_may_hold_hexadecimal_colours() {
+    let effect = crate::compiled("uniform vec3 uRamp[2];", "").effect;
+    let mut values = spritefx::Values::new(&effect);
+    let (params, words) = values.edit();
+    let preset = serde_json::json!({ "ramp": ["#f00", [0, 0, "1"]] });
+    spritefx::preset::deserialize(params, words, preset).unwrap();
+    assert_eq!(params[0].numbers(words), [1.0, 0.0, 0.0, 0.0, 0.0, 1.0]);
+}

@@ -88,7 +88,10 @@ impl<'de, 'a> Visitor<'de> for Preset<'a> {
         let mut entries = Vec::new();
         while let Some(name) = map.next_key::<String>()? {
             let param = values::find(self.0, &name).map_err(Error::custom)?;
-            let numbers = map.next_value_seed(Numbers(param))?;
+            let numbers = map.next_value_seed(Numbers {
+                param,
+                is_whole: true,
+            })?;
             entries.push((param, param.check_all(&numbers).map_err(Error::custom)?));
         }
         Ok(entries)
@@ -97,7 +100,11 @@ impl<'de, 'a> Visitor<'de> for Preset<'a> {
 
 /// Reads a value, or nested lists of values, as flat components.
 #[derive(Clone, Copy)]
-struct Numbers<'a>(&'a Param);
+struct Numbers<'a> {
+    param: &'a Param,
+    /// Whether it is the whole value, and not an item of a list.
+    is_whole: bool,
+}
 
 impl<'de> DeserializeSeed<'de> for Numbers<'_> {
     type Value = Vec<f64>;
@@ -111,7 +118,7 @@ impl<'de> Visitor<'de> for Numbers<'_> {
     type Value = Vec<f64>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a {} for `{}`", self.0.ty, self.0.path())
+        write!(f, "a {} for `{}`", self.param.ty, self.param.path())
     }
 
     fn visit_f64<E: Error>(self, number: f64) -> Result<Vec<f64>, E> {
@@ -131,18 +138,21 @@ impl<'de> Visitor<'de> for Numbers<'_> {
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Vec<f64>, E> {
-        let words = self.0.parse(text).map_err(E::custom)?;
-        let is_one = !text.contains([',', '#']) && self.0.ty.columns == 1;
-        let count = if is_one { 1 } else { words.len() };
-        Ok(words[..count]
-            .iter()
-            .map(|&word| self.0.ty.scalar.decode(word))
-            .collect())
+        if !self.is_whole {
+            return self.param.parse_numbers(text.trim()).map_err(E::custom);
+        }
+        let words = self.param.parse(text).map_err(E::custom)?;
+        let decode = |word| self.param.ty.scalar.decode(word);
+        Ok(words.into_iter().map(decode).collect())
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<f64>, A::Error> {
+        let element = Self {
+            is_whole: false,
+            ..self
+        };
         let mut numbers = Vec::new();
-        while let Some(item) = items.next_element_seed(self)? {
+        while let Some(item) = items.next_element_seed(element)? {
             numbers.extend(item);
         }
         Ok(numbers)

@@ -61,9 +61,7 @@ impl Values {
         {
             let same = |param: &&Param| param.path() == before.path() && param.ty == before.ty;
             if let Some(param) = self.params.iter().find(same) {
-                for (component, number) in before.numbers(&old.words).into_iter().enumerate() {
-                    param.set_number(&mut self.words, component, number);
-                }
+                param.set_numbers(&mut self.words, &before.numbers(&old.words));
             }
         }
     }

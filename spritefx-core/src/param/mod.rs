@@ -1,120 +1,16 @@
 //! One parameter: its type, its place in the uniform struct, and the values that it takes.
 
+mod error;
+mod parse;
+mod types;
 pub mod value;
 
+pub use error::ParamError;
+#[cfg(feature = "compiler")]
+pub(crate) use parse::parse_number;
+pub use types::{ParamType, Scalar};
+
 use std::borrow::Cow;
-
-/// The type of a parameter's components. Each is stored in one 32-bit word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Scalar {
-    /// `float`.
-    Float,
-    /// `int`.
-    Int,
-    /// `uint`.
-    Uint,
-    /// `bool`, stored as 0 or 1.
-    Bool,
-}
-
-impl Scalar {
-    /// The number that a word stands for.
-    #[inline]
-    pub fn decode(self, word: u32) -> f64 {
-        match self {
-            Self::Float => f32::from_bits(word).into(),
-            Self::Int => word.cast_signed().into(),
-            Self::Uint | Self::Bool => word.into(),
-        }
-    }
-
-    /// The word for a number. Integers round, and saturate at their type's limits.
-    #[inline]
-    pub fn encode(self, number: f64) -> u32 {
-        match self {
-            Self::Float => (number as f32).to_bits(),
-            Self::Int => (number.round() as i32).cast_unsigned(),
-            Self::Uint => number.round() as u32,
-            Self::Bool => (number != 0.0).into(),
-        }
-    }
-
-    /// A number as GLSL and Rust both write it, in the fewest digits that read back the same.
-    pub fn literal(self, number: f64) -> String {
-        match self {
-            Self::Float => format!("{:?}", number as f32),
-            Self::Int | Self::Uint => number.to_string(),
-            Self::Bool => (number != 0.0).to_string(),
-        }
-    }
-}
-
-/// A scalar, vector or matrix, or an array of one of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ParamType {
-    /// The type of each component.
-    pub scalar: Scalar,
-    /// The components of a vector or of a matrix's column; 1 for a scalar.
-    pub rows: u32,
-    /// The columns of a matrix; otherwise 1.
-    pub columns: u32,
-    /// The length, for an array.
-    pub length: Option<u32>,
-}
-
-impl ParamType {
-    /// Whether each column or element takes four words, as uniform buffers demand of arrays.
-    pub const fn is_padded(self) -> bool {
-        self.columns > 1 || self.length.is_some()
-    }
-
-    /// The number of columns in all elements.
-    pub const fn vectors(self) -> u32 {
-        match self.length {
-            Some(length) => length * self.columns,
-            None => self.columns,
-        }
-    }
-
-    /// The number of components.
-    pub const fn components(self) -> usize {
-        (self.vectors() * self.rows) as usize
-    }
-
-    /// The words that it takes in the uniform struct.
-    pub const fn words(self) -> u32 {
-        if self.is_padded() {
-            self.vectors() * 4
-        } else {
-            self.rows
-        }
-    }
-
-    /// The word of a component, counted from the parameter's first.
-    #[inline]
-    pub const fn word(self, component: usize) -> usize {
-        component / self.rows as usize * 4 + component % self.rows as usize
-    }
-}
-
-/// Writes the GLSL name of the type.
-impl std::fmt::Display for ParamType {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (scalar, prefix) = match self.scalar {
-            Scalar::Float => ("float", ""),
-            Scalar::Int => ("int", "i"),
-            Scalar::Uint => ("uint", "u"),
-            Scalar::Bool => ("bool", "b"),
-        };
-        match (self.columns, self.rows) {
-            (1, 1) => f.write_str(scalar),
-            (1, rows) => write!(f, "{prefix}vec{rows}"),
-            (columns, rows) if columns == rows => write!(f, "mat{rows}"),
-            (columns, rows) => write!(f, "mat{columns}x{rows}"),
-        }?;
-        self.length.map_or(Ok(()), |length| write!(f, "[{length}]"))
-    }
-}
 
 /// One of the values of an enumerated parameter.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -160,33 +56,6 @@ pub struct Param {
     pub shared: bool,
     /// Whether it is a `bool` that the shader sees as true for only the first frame in which it is set.
     pub event: bool,
-}
-
-/// A name or a value that an effect does not take.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its fields hold")]
-pub enum ParamError {
-    /// A component is NaN or outside the range.
-    #[error("`{name}` must be in {range}, but is {value}")]
-    OutOfRange {
-        name: String,
-        value: String,
-        range: String,
-    },
-    /// The value does not have the parameter's type.
-    #[error("`{name}` takes {expected}, not `{value}`")]
-    WrongType {
-        name: String,
-        value: String,
-        expected: String,
-    },
-    /// No parameter has the name.
-    #[error("no parameter is named `{name}`; the effect has {known}")]
-    Unknown { name: String, known: String },
-    /// Several stages of a stack have a parameter of the name.
-    #[error("`{name}` is in several stages; write one of {candidates}")]
-    Ambiguous { name: String, candidates: String },
 }
 
 impl Param {
@@ -256,6 +125,13 @@ impl Param {
     /// Stores a component in the uniform struct `words`, clamped.
     pub fn set_number(&self, words: &mut [u32], component: usize, number: f64) {
         words[self.word(component)] = self.clamp(component, self.ty.scalar.encode(number));
+    }
+
+    /// Stores every component in the uniform struct `words`, clamped.
+    pub fn set_numbers(&self, words: &mut [u32], numbers: &[f64]) {
+        for (component, &number) in numbers.iter().enumerate() {
+            self.set_number(words, component, number);
+        }
     }
 
     /// The choice with this value.
@@ -336,68 +212,6 @@ impl Param {
         }
     }
 
-    /// The words for a value as people write it: `0.5`, `1, 0.5, 0`, `#ff942e`, `true`, `ring`.
-    pub fn parse(&self, text: &str) -> Result<Vec<u32>, ParamError> {
-        let text = text.trim();
-        let numbers = match text.strip_prefix('#') {
-            Some(digits) => self.parse_color(digits),
-            None => text
-                .split(',')
-                .map(|item| self.parse_component(item.trim()))
-                .collect(),
-        };
-        let numbers = numbers.ok_or_else(|| self.wrong_type(text))?;
-        let is_digits = |part: &str| {
-            part.bytes()
-                .all(|byte| byte.is_ascii_digit() || byte == b'-')
-        };
-        if self.ty.components() == 1 && numbers.len() == 2 && text.split(',').all(is_digits) {
-            let expected = format!(
-                "one number, with a point and no decimal comma (`{}`)",
-                text.replace(',', ".")
-            );
-            return Err(ParamError::WrongType {
-                name: self.path(),
-                value: text.into(),
-                expected,
-            });
-        }
-        self.check_all(&numbers)
-    }
-
-    fn parse_component(&self, text: &str) -> Option<f64> {
-        let named =
-            |choice: &&Choice| choice.name.eq_ignore_ascii_case(text) || choice.label == text;
-        if let Some(choice) = self.choices.iter().find(named) {
-            return Some(choice.value.into());
-        }
-        match text.to_ascii_lowercase().as_str() {
-            "true" if self.ty.scalar == Scalar::Bool => Some(1.0),
-            "false" if self.ty.scalar == Scalar::Bool => Some(0.0),
-            lower => parse_number(lower),
-        }
-    }
-
-    fn parse_color(&self, digits: &str) -> Option<Vec<f64>> {
-        let nibbles: Vec<u32> = digits
-            .chars()
-            .map(|digit| digit.to_digit(16))
-            .collect::<Option<_>>()?;
-        let mut bytes: Vec<u32> = match nibbles.len() {
-            3 | 4 => nibbles.iter().map(|nibble| nibble * 17).collect(),
-            6 | 8 => nibbles
-                .chunks(2)
-                .map(|pair| pair[0] * 16 + pair[1])
-                .collect(),
-            _ => return None,
-        };
-        if self.ty.rows == 4 && bytes.len() == 3 {
-            bytes.push(255);
-        }
-        let fits = self.ty.scalar == Scalar::Float && bytes.len() == self.ty.components();
-        fits.then(|| bytes.iter().map(|&byte| f64::from(byte) / 255.0).collect())
-    }
-
     pub(crate) fn wrong_type(&self, value: &str) -> ParamError {
         let (one, many) = match self.ty.scalar {
             Scalar::Float => ("a number", "numbers"),
@@ -432,16 +246,4 @@ impl Param {
             self.set_number(words, component, from * (1.0 - t) + to * t);
         }
     }
-}
-
-/// Reads a finite decimal number, with or without a GLSL suffix.
-pub(crate) fn parse_number(text: &str) -> Option<f64> {
-    let digits = text
-        .strip_suffix(['f', 'F', 'u', 'U'])
-        .unwrap_or(text)
-        .replace('\u{2212}', "-");
-    digits
-        .parse()
-        .ok()
-        .filter(|&number: &f64| (number as f32).is_finite())
 }
