@@ -119,3 +119,40 @@ fn a_colour_has_a_picker_and_a_group_folds_away() {
     harness.run();
     assert!(harness.query_by_label("Reset Tint").is_none());
 }
+
+#[test]
+fn picking_a_colour_keeps_its_intensity() {
+    for (ty, default) in [("vec3", "4, 2, 0.5"), ("vec4", "4, 2, 0.5, 0.3")] {
+        let mut harness = harness_of(&format!("uniform {ty} c; // @param 0..8 = {default} color"));
+        let param = harness.state().params()[0].clone();
+        let mut before = param.default_numbers();
+        harness.get_by_role(Role::ColorWell).click();
+        harness.run();
+        let corner = harness.get_by_role(Role::ColorWell).rect().left_bottom();
+        for x in [100.0, 200.0] {
+            click(&mut harness, corner + egui::vec2(x, 180.0));
+            let color = param.numbers(harness.state().words());
+            assert!(color[0] == 4.0 && color[2] != before[2], "{color:?}");
+            assert_eq!(color.get(3), before.get(3));
+            before = color;
+        }
+    }
+}
+
+#[test]
+fn an_event_is_a_button_that_sets_it_for_one_frame() {
+    let shader = r#"/*{ "INPUTS": [{ "NAME": "clear", "TYPE": "event" }] }*/
+        void main() { gl_FragColor = vec4(clear); }"#;
+    let mut values = Values::new(&crate::try_text(shader).unwrap().effect);
+    let show = move |ui: &mut egui::Ui, frames_set: &mut u32| {
+        spritefx::inspect_values(ui, &mut values);
+        *frames_set += values.words()[0];
+    };
+    let mut harness = Harness::new_ui_state(show, 0);
+    assert!(harness.query_by_role(Role::CheckBox).is_none());
+    for presses in [1, 2] {
+        harness.get_by_role_and_label(Role::Button, "Clear").click();
+        harness.run_steps(5);
+        assert_eq!(*harness.state(), presses);
+    }
+}

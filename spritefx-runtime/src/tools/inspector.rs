@@ -28,8 +28,34 @@ pub fn inspect_values(ui: &mut Ui, values: &mut Values) -> bool {
     show(ui, params, words)
 }
 
+/// The events whose buttons were pressed in one frame. They are released in the next, even if
+/// their group has been folded away.
+#[derive(Clone, Default)]
+struct Presses {
+    frame: u64,
+    /// The words of the uniform struct that were set.
+    words: Vec<usize>,
+}
+
+impl Presses {
+    /// egui may run several passes in a frame, and a press must outlast them.
+    fn release_old(&mut self, frame: u64, words: &mut [u32]) {
+        if std::mem::replace(&mut self.frame, frame) == frame {
+            return;
+        }
+        for index in self.words.drain(..) {
+            if let Some(word) = words.get_mut(index) {
+                *word = 0;
+            }
+        }
+    }
+}
+
 fn show(ui: &mut Ui, params: &[Param], words: &mut [u32]) -> bool {
     let before = words.to_vec();
+    let id = ui.next_auto_id().with("presses");
+    let mut presses: Presses = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    presses.release_old(ui.ctx().cumulative_frame_nr(), words);
     for stage in params.chunk_by(|a, b| a.stage == b.stage) {
         section(ui, &stage[0].stage, &stage[0], |ui| {
             for group in stage.chunk_by(|a, b| a.group == b.group) {
@@ -37,7 +63,9 @@ fn show(ui: &mut Ui, params: &[Param], words: &mut [u32]) -> bool {
                     egui::Grid::new(("controls", group[0].offset))
                         .num_columns(3)
                         .show(ui, |ui| {
-                            group.iter().for_each(|param| row(ui, param, words))
+                            for param in group {
+                                row(ui, param, words, &mut presses);
+                            }
                         });
                 });
             }
@@ -52,8 +80,11 @@ fn show(ui: &mut Ui, params: &[Param], words: &mut [u32]) -> bool {
         )
         .clicked()
     {
-        params.iter().for_each(|param| reset(param, words));
+        for param in params {
+            reset(param, words);
+        }
     }
+    ui.data_mut(|data| data.insert_temp(id, presses));
     before != words
 }
 
@@ -73,77 +104,73 @@ fn is_default(param: &Param, words: &[u32]) -> bool {
 }
 
 fn reset(param: &Param, words: &mut [u32]) {
-    param
-        .default_numbers()
-        .into_iter()
-        .enumerate()
-        .for_each(|(component, number)| param.set_number(words, component, number));
+    param.set_numbers(words, &param.default_numbers());
 }
 
-fn row(ui: &mut Ui, param: &Param, words: &mut [u32]) {
+fn row(ui: &mut Ui, param: &Param, words: &mut [u32], presses: &mut Presses) {
     let label = ui.vertical(|ui| {
         ui.set_width(LABEL_WIDTH);
         ui.add_space(ui.spacing().button_padding.y);
         ui.add(Label::new(&*param.label).wrap())
     });
-    let label = label
-        .inner
-        .on_hover_text(format!(
-            "{} {}\nin Rust: {}",
-            param.ty,
-            param.uniform,
-            param.path()
-        ))
-        .id;
-    let mut numbers = param.numbers(words);
-    let mut controls = |ui: &mut Ui| {
-        for vector in numbers.chunks_mut(param.ty.rows as usize) {
-            control(ui, param, vector, label);
-        }
-    };
-    ui.push_id(param.offset, |ui| match param.ty.vectors() as usize {
-        count if count > MAX_OPEN_ROWS => drop(ui.collapsing(param.ty.to_string(), controls)),
-        _ => drop(ui.vertical(&mut controls)),
-    });
-    numbers
-        .into_iter()
-        .enumerate()
-        .for_each(|(component, number)| param.set_number(words, component, number));
-    let button = ui.add_enabled(!is_default(param, words), Button::new("Reset").small());
-    button.widget_info(|| {
-        egui::WidgetInfo::labeled(
-            egui::Role::Button,
-            button.enabled(),
-            format!("Reset {}", param.label),
-        )
-    });
-    if button
-        .on_hover_text(format!("Reset to {}", param.text(&param.default_numbers())))
-        .clicked()
-    {
-        reset(param, words);
+    let names = format!("{} {}\nin Rust: {}", param.ty, param.uniform, param.path());
+    let label = label.inner.on_hover_text(names).id;
+    if !param.event {
+        controls(ui, param, words, label);
+        reset_button(ui, param, words);
+    } else if ui.button("Trigger").labelled_by(label).clicked() {
+        param.set_number(words, 0, 1.0);
+        presses.words.push(param.word(0));
+        ui.ctx().request_repaint();
     }
     ui.end_row();
 }
 
+fn controls(ui: &mut Ui, param: &Param, words: &mut [u32], label: egui::Id) {
+    let mut numbers = param.numbers(words);
+    let vectors = |ui: &mut Ui| {
+        for (index, vector) in numbers.chunks_mut(param.ty.rows as usize).enumerate() {
+            ui.push_id(index, |ui| control(ui, param, vector, label));
+        }
+    };
+    ui.push_id(param.offset, |ui| {
+        if param.ty.vectors() as usize > MAX_OPEN_ROWS {
+            ui.collapsing(param.ty.to_string(), vectors);
+        } else {
+            ui.vertical(vectors);
+        }
+    });
+    param.set_numbers(words, &numbers);
+}
+
+fn reset_button(ui: &mut Ui, param: &Param, words: &mut [u32]) {
+    let button = ui.add_enabled(!is_default(param, words), Button::new("Reset").small());
+    button.widget_info(|| {
+        let name = format!("Reset {}", param.label);
+        egui::WidgetInfo::labeled(egui::Role::Button, button.enabled(), name)
+    });
+    let hint = format!("Reset to {}", param.text(&param.default_numbers()));
+    if button.on_hover_text(hint).clicked() {
+        reset(param, words);
+    }
+}
+
 /// The control for a scalar, a vector or one column.
 fn control(ui: &mut Ui, param: &Param, vector: &mut [f64], label: egui::Id) {
-    if param.color {
+    if param.color && vector.len() >= 3 {
         ui.horizontal(|ui| {
             color_button(ui, vector).labelled_by(label);
-            vector.iter_mut().for_each(|number| {
-                drop(
-                    ui.add(drag(param, number).max_decimals(2))
-                        .labelled_by(label),
-                )
-            });
+            for number in vector {
+                ui.add(drag(param, number).max_decimals(2))
+                    .labelled_by(label);
+            }
         });
     } else if !param.choices.is_empty() {
         let chosen = param.choice(vector[0]).map_or("", |choice| &choice.label);
         let list = |ui: &mut Ui| {
-            param.choices.iter().for_each(|choice| {
-                drop(ui.selectable_value(&mut vector[0], choice.value.into(), &*choice.label))
-            })
+            for choice in param.choices.iter() {
+                ui.selectable_value(&mut vector[0], choice.value.into(), &*choice.label);
+            }
         };
         ComboBox::from_id_salt("choice")
             .selected_text(chosen)
@@ -202,22 +229,38 @@ fn drag<'a>(param: &Param, number: &'a mut f64) -> DragValue<'a> {
         .max_decimals(if is_float { decimals(param) } else { 0 })
 }
 
-/// egui's byte pickers take gamma-encoded colour, as effects do; its float ones, linear light.
+/// A colour that is brighter than white keeps its intensity, which is its greatest component:
+/// the picker chooses only its hue and saturation.
 fn color_button(ui: &mut Ui, color: &mut [f64]) -> egui::Response {
-    let mut bytes = [255; 4];
-    bytes
-        .iter_mut()
-        .zip(&*color)
-        .for_each(|(byte, part)| *byte = (part * 255.0).round() as u8);
-    let response = match bytes.first_chunk_mut() {
-        Some(rgb) if color.len() == 3 => ui.color_edit_button_srgb(rgb),
-        _ => ui.color_edit_button_srgba_unmultiplied(&mut bytes),
+    let (rgb, alpha) = color.split_at_mut(3);
+    let intensity = rgb.iter().copied().fold(1.0, f64::max);
+    let to_byte = |part: f64| (part * 255.0).round() as u8;
+    let old_rgb = [0, 1, 2].map(|index| to_byte(rgb[index] / intensity));
+    let mut new_rgb = old_rgb;
+
+    // egui's byte pickers take gamma-encoded colour, as effects do; its float ones, linear light.
+    let response = if let [alpha] = alpha {
+        let [red, green, blue] = old_rgb;
+        let mut bytes = [red, green, blue, to_byte(*alpha)];
+        let response = ui.color_edit_button_srgba_unmultiplied(&mut bytes);
+        new_rgb.copy_from_slice(&bytes[..3]);
+        if response.changed() && bytes[3] != to_byte(*alpha) {
+            *alpha = f64::from(bytes[3]) / 255.0;
+        }
+        response
+    } else {
+        ui.color_edit_button_srgb(&mut new_rgb)
     };
-    if response.changed() {
-        color
-            .iter_mut()
-            .zip(bytes)
-            .for_each(|(part, byte)| *part = f64::from(byte) / 255.0);
+
+    let full = if intensity > 1.0 {
+        new_rgb.into_iter().fold(0, u8::max)
+    } else {
+        u8::MAX
+    };
+    if response.changed() && new_rgb != old_rgb && full > 0 {
+        for (part, byte) in rgb.iter_mut().zip(new_rgb) {
+            *part = f64::from(byte) / f64::from(full) * intensity;
+        }
     }
     response
 }
