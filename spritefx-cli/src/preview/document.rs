@@ -133,7 +133,8 @@ impl Document {
     }
 
     pub fn write_defaults(&mut self) -> Result<String> {
+        let stack = self.inputs.files.clone();
         let loaded = self.loaded()?;
-        super::defaults::write(&loaded.compiled, &loaded.values)
+        super::defaults::write(&stack, &loaded.compiled, &loaded.values)
     }
 }

@@ -8,20 +8,31 @@ use std::path::PathBuf;
 pub struct Slot {
     span: Span,
     prefix: &'static str,
+    suffix: &'static str,
 }
 
 impl Slot {
     pub fn replacement(span: Span) -> Self {
-        Self { span, prefix: "" }
+        Self::insertion(span, "")
     }
 
     pub fn insertion(span: Span, prefix: &'static str) -> Self {
-        Self { span, prefix }
+        let suffix = "";
+        Self {
+            span,
+            prefix,
+            suffix,
+        }
+    }
+
+    pub fn with_suffix(self, suffix: &'static str) -> Self {
+        Self { suffix, ..self }
     }
 }
 
 /// The place in a file where a parameter's default is written, or would go.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Origin {
     /// The file.
     pub path: PathBuf,
@@ -33,13 +44,16 @@ pub struct Origin {
     pub range: Range<usize>,
     /// What to write before the value.
     pub prefix: &'static str,
+    /// What to write after a value that is spelt in numbers.
+    pub suffix: &'static str,
 }
 
 /// The longest line that is worth keeping a copy of for each parameter on it.
-const LINE_BYTES: usize = 4096;
+const MAX_LINE_BYTES: usize = 4096;
 
 impl Origin {
-    pub(crate) fn new(sources: &Sources<'_>, Slot { span, prefix }: Slot) -> Option<Self> {
+    pub(crate) fn new(sources: &Sources<'_>, slot: Slot) -> Option<Self> {
+        let span = slot.span;
         let file = sources.file_at(span.start)?;
         let line = file.line(span.start);
         let start = file.line_starts()[line];
@@ -49,26 +63,37 @@ impl Origin {
             .map_or(file.text.len(), |next| next - 1);
         let range =
             span.start as usize - file.start - start..span.end as usize - file.start - start;
-        let fits = range.end <= end - start && end - start <= LINE_BYTES;
+        let fits = range.end <= end - start && end - start <= MAX_LINE_BYTES;
         Some(Self {
             path: file.path.clone().filter(|_| fits)?,
             line,
             text: file.text[start..end].into(),
             range,
-            prefix,
+            prefix: slot.prefix,
+            suffix: slot.suffix,
         })
     }
 
-    /// The place for a new annotation of the uniform named at `name`, if it has its line to itself.
+    /// The place for a new annotation of the uniform named at `name`, if it is alone on its line.
     pub(crate) fn for_new_annotation(sources: &Sources<'_>, name: Span) -> Option<Self> {
-        let origin = Self::new(sources, Slot::insertion(name, " // @param = "))?;
-        let code = origin.text.split("//").next().unwrap_or("").trim_end();
+        let origin = Self::new(sources, Slot::replacement(name))?;
+        let (code, comment) = origin.text.split_once("//").unwrap_or((&origin.text, ""));
+        let code = code.trim_end();
         let is_alone = name.origin == 0
             && code.find(';') == code.len().checked_sub(1)
             && !code.contains([',', '/']);
-        is_alone.then(|| Self {
-            range: code.len()..code.len(),
-            ..origin.clone()
+        // A line comment would turn another annotation on the line into a remark.
+        let (prefix, suffix) = if comment.contains('@') {
+            (" /* @param = ", " */")
+        } else {
+            (" // @param = ", "")
+        };
+        let range = code.len()..code.len();
+        is_alone.then_some(Self {
+            range,
+            prefix,
+            suffix,
+            ..origin
         })
     }
 }

@@ -6,7 +6,7 @@ use super::words::Words;
 use crate::compiler::front::glsl::preprocess::Comment;
 use crate::compiler::front::glsl::tree::Type;
 use crate::compiler::front::names;
-use crate::compiler::source::{Error, Span};
+use crate::compiler::source::Error;
 use crate::param::parse_number;
 use crate::{Choice, Param, Scalar};
 
@@ -17,6 +17,14 @@ const FORM: &str = "the form is `// @param 0.0..1.0 = 0.5 \"Label\"`, and every 
 pub fn looks_meant(rest: &str) -> bool {
     rest.split_once("..")
         .is_some_and(|(min, rest)| parse_number(min.trim()).is_some() && rest.contains('='))
+}
+
+/// A default as it is written.
+struct Written<'s> {
+    /// Its values.
+    text: &'s str,
+    /// The same, with any `vec3(` and `)` round them.
+    whole: &'s str,
 }
 
 struct Reader<'a, 's> {
@@ -59,13 +67,15 @@ pub fn read_param(attached: Attached<'_, '_>, param: &mut Param) -> Result<Slot,
     let Reader {
         param, mut slot, ..
     } = reader;
-    if let Some((text, span)) = default {
-        param.default = param
-            .parse(text)
-            .map_err(|error| Error::new(span, format!("bad default: {error}")))?
-            .into();
-        param.color |= text.starts_with('#');
-        slot = Slot::replacement(span);
+    if let Some(Written { text, whole }) = default {
+        slot = set_default(comment, text, param)?;
+        // A hexadecimal default makes a colour. Numbers in its place need the word, which has to
+        // go outside any `vec3(` and `)`.
+        if text.contains('#') {
+            let suffix = if param.color { "" } else { " color" };
+            slot = Slot::replacement(comment.span_of(whole)).with_suffix(suffix);
+            param.color = true;
+        }
     } else if param.default.iter().any(|&word| word != 0) {
         param
             .check_all(&param.default_numbers())
@@ -93,23 +103,21 @@ pub fn read_transition_default(
     param: &mut Param,
 ) -> Result<Slot, Error> {
     let Attached { comment, rest, .. } = attached;
-    let value = rest
-        .split("//")
-        .next()
-        .unwrap_or(rest)
-        .split(';')
-        .next()
-        .unwrap_or(rest)
-        .trim();
+    let before_remark = rest.split("//").next().unwrap_or(rest);
+    let value = before_remark.split(';').next().unwrap_or(rest).trim();
     let inner = value
         .split_once('(')
         .and_then(|(_, inner)| inner.split(')').next())
         .unwrap_or(value);
-    let span = comment.span_of(inner);
-    param.default = param
-        .parse(inner)
-        .map_err(|error| Error::new(span, format!("bad default: {error}")))?
-        .into();
+    set_default(comment, inner, param)
+}
+
+fn set_default<'s>(comment: &Comment<'s>, text: &'s str, param: &mut Param) -> Result<Slot, Error> {
+    let span = comment.span_of(text);
+    let words = param
+        .parse(text)
+        .map_err(|error| Error::new(span, format!("bad default: {error}")))?;
+    param.default = words.into();
     Ok(Slot::replacement(span))
 }
 
@@ -202,12 +210,13 @@ impl<'s> Reader<'_, 's> {
         }
     }
 
-    /// The text of the default, without any `vec3(` and `)` round it.
-    fn default(&mut self) -> Result<(&'s str, Span), Error> {
+    fn default(&mut self) -> Result<Written<'s>, Error> {
         let mut last = self.take();
-        let wrapped = matches!(*self.words, [name, "(", ..] if Type::from_name(name).is_some());
-        if wrapped {
-            _ = self.take();
+        let constructor = match *self.words {
+            [name, "(", ..] if Type::from_name(name).is_some() => Some(self.take()),
+            _ => None,
+        };
+        if constructor.is_some() {
             last = self.take();
         }
         let first = self.after(last, "the default")?;
@@ -216,12 +225,22 @@ impl<'s> Reader<'_, 's> {
             let comma = self.take();
             last = self.after(comma, "a value")?;
         }
-        if wrapped && self.take() != ")" {
+        let text = self.between(first, last);
+        let Some(constructor) = constructor else {
+            return Ok(Written { text, whole: text });
+        };
+        let closing = self.take();
+        if closing != ")" {
             return Err(self.error(last, "expected `)` after the default"));
         }
+        let whole = self.between(constructor, closing);
+        Ok(Written { text, whole })
+    }
+
+    /// The comment from the start of one of its words to the end of another.
+    fn between(&self, first: &str, last: &str) -> &'s str {
         let offset = |word: &str| word.as_ptr() as usize - self.comment.text.as_ptr() as usize;
-        let text = &self.comment.text[offset(first)..offset(last) + last.len()];
-        Ok((text, self.comment.span_of(text)))
+        &self.comment.text[offset(first)..offset(last) + last.len()]
     }
 
     fn option(&mut self, word: &'s str) -> Result<(), Error> {
