@@ -20,10 +20,7 @@ pub fn run(files: &[PathBuf], format: Format) -> anyhow::Result<ExitCode> {
                     .err()
                     .map_or(String::new(), |why| format!(", but not for sprites: {why}"));
                 writeln!(stdout, "{}: ok{only}", file.display())?;
-                compiled
-                    .notes
-                    .iter()
-                    .for_each(|note| eprintln!("note: {note}"));
+                crate::files::show_notes(&compiled);
             }
             Ok(_) => {}
             Err(error) => {

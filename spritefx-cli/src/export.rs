@@ -3,10 +3,16 @@
 use crate::args::Render;
 use crate::error::Usage;
 use anyhow::{Context, Result, bail};
+use std::collections::HashSet;
 use std::io::Write;
 
 /// Browsers slow a GIF down if its frames last under 2/100 of a second.
 const MAX_GIF_FPS: u16 = 50;
+const GIF_COLORS: usize = 256;
+/// The palette is learnt from one pixel in this many.
+const QUANTIZER_SPEED: i32 = 10;
+const FEW_PIXELS: usize = 1 << 12;
+const CLEAR: [u8; 4] = [0; 4];
 /// One row of a sheet is held in memory.
 const MAX_SHEET_ROW_BYTES: u64 = 1 << 30;
 
@@ -75,28 +81,23 @@ impl Export {
             encoder.set_frame_delay(1, self.fps)?;
         }
         let mut writer = encoder.write_header()?;
-        (0..self.frames)
-            .try_for_each(|index| anyhow::Ok(writer.write_image_data(&draw(index)?)?))?;
+        for index in 0..self.frames {
+            writer.write_image_data(&draw(index)?)?;
+        }
         Ok(writer.finish()?)
     }
 
     fn gif(&self, file: &mut dyn Write, size: [u32; 2], draw: Draw<'_>) -> Result<()> {
-        let width = size[0].try_into()?;
-        let height = size[1].try_into()?;
+        let [Ok(width), Ok(height)] = size.map(u16::try_from) else {
+            bail!("a GIF is at most {} pixels wide and high", u16::MAX)
+        };
         let mut encoder = gif::Encoder::new(file, width, height, &[])?;
         encoder.set_repeat(gif::Repeat::Infinite)?;
-        // Delays are whole hundredths, so each frame ends at its own rounded time, and no error builds up.
+        // Delays are whole hundredths, so each frame ends at its own rounded time, and no error
+        // builds up.
         let end_of = |count: u32| (f64::from(count) * 100.0 / f64::from(self.fps)).round() as u64;
         for index in 0..self.frames {
-            let mut rgba = draw(index)?;
-            for pixel in rgba.as_chunks_mut::<4>().0 {
-                *pixel = if pixel[3] < 128 {
-                    [0; 4]
-                } else {
-                    [pixel[0], pixel[1], pixel[2], 255]
-                };
-            }
-            let frame = gif::Frame::from_rgba_speed(width, height, &mut rgba, 10);
+            let frame = gif_frame(width, height, draw(index)?);
             encoder.write_frame(&gif::Frame {
                 delay: (end_of(index + 1) - end_of(index)) as u16,
                 dispose: gif::DisposalMethod::Background,
@@ -139,6 +140,42 @@ impl Export {
         stream.finish()?;
         Ok(writer.finish()?)
     }
+}
+
+/// A GIF's pixel is clear or opaque, and its frame has a palette of its own.
+fn gif_frame(width: u16, height: u16, mut rgba: Vec<u8>) -> gif::Frame<'static> {
+    let (pixels, _) = rgba.as_chunks_mut::<4>();
+    let mut colors = HashSet::new();
+    for pixel in &mut *pixels {
+        *pixel = match *pixel {
+            [red, green, blue, 128..=255] => [red, green, blue, 255],
+            _ => CLEAR,
+        };
+        if colors.len() <= GIF_COLORS {
+            colors.insert(*pixel);
+        }
+    }
+    if colors.len() <= GIF_COLORS || !pixels.contains(&CLEAR) {
+        return gif::Frame::from_rgba_speed(width, height, &mut rgba, QUANTIZER_SPEED);
+    }
+    // The `gif` crate would let dark colours share the clear index, so the last is kept for it.
+    let clear_index = GIF_COLORS - 1;
+    let opaque: Vec<[u8; 4]> = pixels.iter().copied().filter(|&p| p != CLEAR).collect();
+    // A small sprite has too few pixels to learn a palette from only some of them.
+    let speed = if opaque.len() < FEW_PIXELS {
+        1
+    } else {
+        QUANTIZER_SPEED
+    };
+    let quantizer = color_quant::NeuQuant::new(speed, clear_index, opaque.as_flattened());
+    let index = |pixel: &[u8; 4]| match *pixel {
+        CLEAR => clear_index as u8,
+        _ => quantizer.index_of(pixel) as u8,
+    };
+    let indices: Vec<u8> = pixels.iter().map(index).collect();
+    let mut palette = quantizer.color_map_rgb();
+    palette.extend([0; 3]);
+    gif::Frame::from_palette_pixels(width, height, indices, palette, Some(clear_index as u8))
 }
 
 fn png_encoder(

@@ -1,10 +1,12 @@
 //! Reading shaders and presets, and writing files so that nothing is lost.
 
 use crate::args::Inputs;
+use crate::interrupt;
 use anyhow::{Context, Result, bail};
 use spritefx::Values;
 use spritefx::compiler::{Compiled, Options, ShaderSource};
-use std::io::{BufWriter, Write};
+use std::fs::File;
+use std::io::{BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 pub fn sources(files: &[PathBuf]) -> Vec<ShaderSource> {
@@ -14,11 +16,14 @@ pub fn sources(files: &[PathBuf]) -> Vec<ShaderSource> {
 /// Compiles a stack, and shows what was passed over.
 pub fn compile(files: &[PathBuf], options: &Options) -> Result<Compiled> {
     let compiled = spritefx::compiler::compile(&sources(files), options)?;
-    compiled
-        .notes
-        .iter()
-        .for_each(|note| eprintln!("note: {note}"));
+    show_notes(&compiled);
     Ok(compiled)
+}
+
+pub fn show_notes(compiled: &Compiled) {
+    for note in &compiled.notes {
+        eprintln!("note: {note}");
+    }
 }
 
 pub fn load_preset(path: &Path, values: &mut Values) -> Result<()> {
@@ -38,14 +43,12 @@ pub fn load_preset(path: &Path, values: &mut Values) -> Result<()> {
 /// The defaults, then the preset, then each `--set`.
 pub fn initial_values(compiled: &Compiled, inputs: &Inputs) -> Result<Values> {
     let mut values = Values::new(&compiled.effect);
-    inputs
-        .preset
-        .iter()
-        .try_for_each(|path| load_preset(path, &mut values))?;
-    inputs
-        .set
-        .iter()
-        .try_for_each(|(name, text)| values.set(name, text))?;
+    if let Some(path) = &inputs.preset {
+        load_preset(path, &mut values)?;
+    }
+    for (name, text) in &inputs.set {
+        values.set(name, text)?;
+    }
     Ok(values)
 }
 
@@ -68,40 +71,40 @@ pub fn protect<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>)
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let failed = || format!("cannot write `{}`", path.display());
     let existing = std::fs::metadata(path).ok();
-    if existing
-        .as_ref()
-        .is_some_and(|metadata| !metadata.is_file())
-    {
-        return write(&mut std::fs::File::create(path).with_context(failed)?);
+    if let Some(metadata) = &existing {
+        if !metadata.is_file() {
+            return write(&mut File::create(path).with_context(failed)?);
+        }
+        if metadata.permissions().readonly() {
+            bail!("{}: it is read-only", failed());
+        }
     }
-    if existing
-        .as_ref()
-        .is_some_and(|metadata| metadata.permissions().readonly())
-    {
-        bail!("{}: it is read-only", failed());
-    }
-    // A link keeps pointing at the file, and the file keeps its permissions.
+    // A link keeps pointing at the file.
     let real = path
         .canonicalize()
         .or_else(|_| std::path::absolute(path))
         .with_context(failed)?;
-    let create = |path: &Path| std::fs::File::create_new(path);
-    let mut temporary = tempfile::Builder::new()
-        .prefix(".spritefx")
-        .make_in(real.parent().unwrap_or(&real), create)
-        .with_context(failed)?;
-    existing
-        .map_or(Ok(()), |metadata| {
-            temporary.as_file().set_permissions(metadata.permissions())
-        })
-        .with_context(failed)?;
-    let mut writer = BufWriter::new(temporary.as_file_mut());
+    let folder = real.parent().unwrap_or(&real);
+
+    // The draft has no name, so nothing is left of it however the program ends.
+    let mut draft = tempfile::tempfile_in(folder).with_context(failed)?;
+    let mut writer = BufWriter::new(&mut draft);
     write(&mut writer)?;
     writer.flush().with_context(failed)?;
     drop(writer);
-    temporary
-        .persist(&real)
-        .map(drop)
-        .map_err(|error| error.error)
-        .with_context(failed)
+
+    // Only a file with a name can take another's place in one step.
+    let publish = || {
+        let mut named = tempfile::Builder::new()
+            .prefix(".spritefx")
+            .make_in(folder, |path| File::create_new(path))?;
+        if let Some(metadata) = existing {
+            named.as_file().set_permissions(metadata.permissions())?;
+        }
+        draft.rewind()?;
+        std::io::copy(&mut draft, named.as_file_mut())?;
+        named.persist(&real).map_err(|failure| failure.error)?;
+        Ok(())
+    };
+    interrupt::defer(publish).with_context(failed)
 }

@@ -1,10 +1,11 @@
 //! The images that an effect reads, from files to textures.
 
 use crate::args::Inputs;
+use crate::slots;
 use anyhow::{Context as _, Result, anyhow, bail};
 use image::{ImageDecoder, RgbaImage, imageops};
 use spritefx::compiler::Compiled;
-use spritefx::describe::{Dimension, Input, Source};
+use spritefx::describe::{Dimension, TextureSlot};
 use spritefx::{Context, Effect, Filter, Texture, TextureOptions};
 use std::path::{Path, PathBuf};
 
@@ -26,84 +27,87 @@ fn built_in(png: &[u8]) -> Result<RgbaImage> {
     Ok(image::load_from_memory(png)?.into_rgba8())
 }
 
-/// An image for some of an effect's texture slots. Channel 0 always has one.
+/// An image for some of an effect's texture slots.
 pub struct Images {
     pub by_slot: Vec<Option<RgbaImage>>,
     /// The files that they came from.
     pub paths: Vec<PathBuf>,
 }
 
-fn inputs_of(effect: &Effect, slot: usize) -> impl Iterator<Item = &Input> {
-    effect
-        .passes
-        .iter()
-        .flat_map(|pass| pass.shader.inputs.iter())
-        .filter(move |input| input.source == Source::Texture(slot as u32))
+/// The file that the options give for each slot.
+fn given_paths(effect: &Effect, inputs: &Inputs) -> Result<Vec<Option<PathBuf>>> {
+    let mut paths: Vec<Option<PathBuf>> = inputs.channels().into_iter().cloned().collect();
+    paths.resize(effect.textures.len(), None);
+    for (name, path) in &inputs.texture {
+        let mut is_known = false;
+        for (slot, given) in effect.textures.iter().zip(&mut paths) {
+            if slots::is_named(slot, name) {
+                *given = Some(path.into());
+                is_known = true;
+            }
+        }
+        if !is_known {
+            let names = slots::list(effect.textures.iter().map(|slot| &slot.name));
+            bail!("no texture is named `{name}`; the effect has {names}");
+        }
+    }
+    Ok(paths)
+}
+
+/// The shader that a slot belongs to. The channels are the first stage's.
+fn owner<'a>(compiled: &Compiled, inputs: &'a Inputs, slot: &TextureSlot) -> &'a Path {
+    let stage = slot
+        .name
+        .split_once('.')
+        .and_then(|(stage, _)| compiled.stages.iter().position(|name| name == stage));
+    &inputs.files[stage.unwrap_or(0)]
+}
+
+/// The image for a slot that has no file.
+fn stand_in(effect: &Effect, index: usize, shader: &Path) -> Result<Option<RgbaImage>> {
+    let slot = &effect.textures[index];
+    if index == 0 && slot.is_image {
+        built_in(spritefx_effects::WIZARD_PNG).map(Some)
+    } else if index < slots::CHANNELS || !slots::is_read(effect, index) {
+        Ok(None)
+    } else if !slot.is_image {
+        // No key is down, and there is no sound.
+        Ok(Some(RgbaImage::new(1, 1)))
+    } else if slot.optional {
+        Ok(None)
+    } else if shader == Path::new("palette") && !shader.is_file() {
+        built_in(spritefx_effects::PALETTE_PNG).map(Some)
+    } else {
+        let name = &slot.name;
+        bail!("the effect reads the texture `{name}`; give it with `--texture {name}=IMAGE`")
+    }
 }
 
 impl Images {
+    /// Each slot gets the file that the options give, or else the one that its shader names.
     pub fn load(compiled: &Compiled, inputs: &Inputs) -> Result<Self> {
-        let slots = &compiled.effect.textures;
-        let mut paths: Vec<Option<PathBuf>> = inputs.channels().into_iter().cloned().collect();
-        // An ISF header names the images that it imports, relative to itself.
-        let imported = |file: &str| {
-            inputs
-                .files
-                .iter()
-                .filter_map(|shader| Some(shader.parent()?.join(file)))
-                .find(|path| path.is_file())
-        };
-        paths.extend(slots[4..].iter().map(|slot| imported(&slot.file)));
-        for (name, path) in &inputs.texture {
-            let mut is_known = false;
-            for (slot, bound) in slots.iter().zip(&mut paths) {
-                if [
-                    &*slot.name,
-                    &slot.uniform,
-                    slot.name.rsplit('.').next().unwrap_or_default(),
-                ]
-                .contains(&name.as_str())
-                {
-                    *bound = Some(path.into());
-                    is_known = true;
-                }
-            }
-            if !is_known {
-                bail!(
-                    "no texture is named `{name}`; the effect has {}",
-                    slots
-                        .iter()
-                        .map(|slot| format!("`{}`", slot.name))
-                        .collect::<Vec<_>>()
-                        .join(", ")
-                );
-            }
+        let effect = &compiled.effect;
+        let mut by_slot = Vec::new();
+        let mut paths = Vec::new();
+        for (index, given) in given_paths(effect, inputs)?.into_iter().enumerate() {
+            let slot = &effect.textures[index];
+            let shader = owner(compiled, inputs, slot);
+            by_slot.push(if let Some(path) = given {
+                let image = load(&path)?;
+                paths.push(path);
+                Some(image)
+            } else if !slot.file.is_empty() && slots::is_read(effect, index) {
+                let path = shader.with_file_name(slot.file.replace('\\', "/"));
+                let image = load(&path).map_err(|error| {
+                    anyhow!("{error}; give another with `--texture {}=IMAGE`", slot.name)
+                })?;
+                paths.push(path);
+                Some(image)
+            } else {
+                stand_in(effect, index, shader)?
+            });
         }
-        let has_library_palette = inputs
-            .files
-            .iter()
-            .any(|file| file == Path::new("palette") && !file.is_file());
-        let image = |(index, path): (usize, &Option<PathBuf>)| match (path, &*slots[index].name) {
-            (Some(path), _) => load(path).map(Some),
-            (None, "channel0") => built_in(spritefx_effects::WIZARD_PNG).map(Some),
-            (None, _)
-                if index < 4
-                    || slots[index].optional
-                    || inputs_of(&compiled.effect, index).next().is_none() =>
-            {
-                Ok(None)
-            }
-            (None, name) if has_library_palette && name.ends_with("palette") => {
-                built_in(spritefx_effects::PALETTE_PNG).map(Some)
-            }
-            (None, name) => bail!(
-                "the effect reads the texture `{name}`; give it with `--texture {name}=IMAGE`"
-            ),
-        };
-        Ok(Self {
-            by_slot: paths.iter().enumerate().map(image).collect::<Result<_>>()?,
-            paths: paths.into_iter().flatten().collect(),
-        })
+        Ok(Self { by_slot, paths })
     }
 
     /// The texture for a slot, of the kind that the effect reads there.
@@ -117,10 +121,10 @@ impl Images {
         let Some(image) = &self.by_slot[slot] else {
             return Ok(None);
         };
-        if inputs_of(effect, slot).any(|input| input.filter == Some(Filter::Mipmap)) {
+        if slots::inputs(effect, slot).any(|input| input.filter == Some(Filter::Mipmap)) {
             options.filter = Filter::Mipmap;
         }
-        let dimension = inputs_of(effect, slot)
+        let dimension = slots::inputs(effect, slot)
             .next()
             .map_or(Dimension::D2, |input| input.dimension);
         let texture = match dimension {

@@ -8,6 +8,8 @@ mod export;
 mod files;
 mod flag_names;
 mod images;
+mod interrupt;
+mod pixels;
 mod preview;
 mod render;
 mod scene;

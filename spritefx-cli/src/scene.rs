@@ -3,15 +3,15 @@
 use crate::images::Images;
 use anyhow::{Context as _, Result};
 use spritefx::{
-    Blend, Context, Dynamic, Effect, Frame, FullscreenPass, Region, Sprite, SpriteBatch,
-    TextureOptions, Values,
+    Context, Dynamic, Effect, Frame, FullscreenPass, Region, Sprite, SpriteBatch, TextureOptions,
+    Values,
 };
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Surface {
     Fullscreen,
     /// Channel 0, or a rectangle of it.
-    Sprite(Option<[u32; 4]>, Blend),
+    Sprite(Option<[u32; 4]>),
 }
 
 pub enum Scene {
@@ -30,29 +30,28 @@ impl Scene {
         let textures = (0..effect.textures.len())
             .map(|slot| images.texture(context, effect, slot, options))
             .collect::<Result<Vec<_>>>()?;
-        let mut bound = textures
-            .iter()
-            .zip(0..)
-            .filter_map(|(texture, slot)| Some((slot, texture.as_ref()?)));
-        Ok(match surface {
-            Surface::Fullscreen => {
-                let mut pass = FullscreenPass::from_effect(context, effect.clone());
-                bound.try_for_each(|(slot, texture)| pass.set_texture_at(slot, texture))?;
-                Self::Fullscreen(pass.into())
+        let bound = (0..).zip(&textures);
+        let bound = bound.filter_map(|(slot, texture)| Some((slot, texture.as_ref()?)));
+        let Surface::Sprite(rect) = surface else {
+            let mut pass = FullscreenPass::from_effect(context, effect.clone());
+            for (slot, texture) in bound {
+                pass.set_texture_at(slot, texture)?;
             }
-            Surface::Sprite(rect, blend) => {
-                let atlas = textures[0]
-                    .as_ref()
-                    .context("a sprite needs an image on channel 0")?;
-                let region = rect.map_or(Ok(atlas.whole()), |[x, y, width, height]| {
-                    atlas.region(x, y, width, height)
-                })?;
-                let mut batch = SpriteBatch::from_effect(context, atlas, effect.clone())?;
-                batch.set_blend(blend);
-                bound.try_for_each(|(slot, texture)| batch.set_texture_at(slot, texture))?;
-                Self::Sprite(batch.into(), region)
-            }
-        })
+            return Ok(Self::Fullscreen(pass.into()));
+        };
+        let atlas = textures[0]
+            .as_ref()
+            .context("channel 0 of this effect holds data; give the sprite with `--channel0`")?;
+        let region = match rect {
+            Some([x, y, width, height]) => atlas.region(x, y, width, height)?,
+            None => atlas.whole(),
+        };
+        let mut batch = SpriteBatch::from_effect(context, atlas, effect.clone())?;
+        // Channel 0 is the atlas.
+        for (slot, texture) in bound.skip(1) {
+            batch.set_texture_at(slot, texture)?;
+        }
+        Ok(Self::Sprite(batch.into(), region))
     }
 
     /// The size of the sprite's frame in texels.
@@ -79,16 +78,10 @@ impl Scene {
                 let corner = [0, 1].map(|axis| {
                     ((frame.size[axis] as f32 - region.size()[axis] as f32 * scale) / 2.0).floor()
                 });
-                batch.prepare_values(
-                    encoder,
-                    frame,
-                    &[(
-                        Sprite::new(*region, corner)
-                            .with_pivot([0.0, 0.0])
-                            .with_scale(scale),
-                        values,
-                    )],
-                )
+                let sprite = Sprite::new(*region, corner)
+                    .with_pivot([0.0, 0.0])
+                    .with_scale(scale);
+                batch.prepare_values(encoder, frame, &[(sprite, values)])
             }
         }?)
     }

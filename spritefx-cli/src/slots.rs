@@ -3,6 +3,9 @@
 use spritefx::Effect;
 use spritefx::describe::{Input, Source, TextureSlot};
 
+/// The slots that come before the named textures.
+pub const CHANNELS: usize = 4;
+
 /// Every read of a slot by a full-screen pass.
 pub fn inputs(effect: &Effect, slot: usize) -> impl Iterator<Item = &Input> {
     effect

@@ -142,7 +142,9 @@ impl Preview {
                 (_, true) => Some(self.document.load_preset(&path)),
                 _ => None,
             };
-            outcome.into_iter().for_each(|outcome| self.report(outcome));
+            if let Some(outcome) = outcome {
+                self.report(outcome);
+            }
             let label = ui.label("File").id;
             ui.add(egui::TextEdit::singleline(&mut self.preset_path).desired_width(f32::INFINITY))
                 .labelled_by(label);

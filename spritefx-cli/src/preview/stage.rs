@@ -3,11 +3,11 @@
 use super::clock::Clock;
 use super::document::{Document, Loaded};
 use crate::scene::{Scene, Surface};
+use crate::slots;
 use anyhow::Result;
 use eframe::egui::{self, Color32, Pos2, Rect, Vec2};
-use spritefx::describe::Source;
 use spritefx::headless::Canvas;
-use spritefx::{Blend, Context, Filter, Frame, TextureOptions, Values, Wrap};
+use spritefx::{Context, Filter, Frame, TextureOptions, Values, Wrap};
 use std::sync::Arc;
 
 pub type Renderer = Arc<egui::mutex::RwLock<eframe::egui_wgpu::Renderer>>;
@@ -63,14 +63,10 @@ impl Stage {
     pub fn new(context: Context, renderer: Renderer, document: &Document) -> Self {
         let suits_sprite = document.loaded.as_ref().is_none_or(|loaded| {
             let effect = &loaded.compiled.effect;
-            let reads = |channel: u32| {
-                effect
-                    .passes
-                    .iter()
-                    .flat_map(|pass| pass.shader.inputs.iter())
-                    .any(|input| input.source == Source::Texture(channel))
-            };
-            effect.sprite.is_ok() && reads(0) && !reads(1)
+            effect.sprite.is_ok()
+                && effect.textures[0].is_image
+                && slots::is_read(effect, 0)
+                && !slots::is_read(effect, 1)
         });
         let inputs = &document.inputs;
         let view = View {
@@ -164,7 +160,7 @@ impl Stage {
         self.scene.take_if(|(view, _)| *view != self.view);
         let (_, scene) = self.scene.get_or_insert_with(|| {
             let surface = if is_sprite {
-                Surface::Sprite(region, Blend::Alpha)
+                Surface::Sprite(region)
             } else {
                 Surface::Fullscreen
             };
@@ -216,10 +212,9 @@ impl Stage {
         let is_outdated = |(canvas, _): &mut (Canvas, _)| {
             [canvas.texture().width(), canvas.texture().height()] != clock.frame.size
         };
-        self.canvas
-            .take_if(is_outdated)
-            .into_iter()
-            .for_each(|(_, texture)| renderer.free_texture(&texture));
+        if let Some((_, texture)) = self.canvas.take_if(is_outdated) {
+            renderer.free_texture(&texture);
+        }
         let (canvas, _) = match &mut self.canvas {
             Some(canvas) => canvas,
             empty => {

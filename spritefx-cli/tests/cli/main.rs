@@ -1,5 +1,6 @@
 //! The `spritefx` binary, run as a user runs it.
 
+mod render;
 mod translate;
 
 use image::{AnimationDecoder, Rgba, RgbaImage};
