@@ -6,7 +6,7 @@ pub use crate::{
     __recipe as recipe, __serde_choices as serde_choices, __serde_params as serde_params,
 };
 pub use spritefx_core::bytemuck::{Pod, Zeroable, cast_slice};
-pub use spritefx_core::value::{Value, load, store, try_store};
+pub use spritefx_core::generated::*;
 pub use spritefx_core::{
     Effect, Filter, Param, ParamError, Parameters, Recipe, ShaderEffect, Wrap,
 };
@@ -74,16 +74,25 @@ macro_rules! __serde_params {
 macro_rules! __serde_choices {
     ($choices:ty, $($name:literal => $variant:ident),*) => {
         impl $crate::__private::serde::Serialize for $choices {
-            fn serialize<__S: $crate::__private::serde::Serializer>(&self, serializer: __S) -> $crate::__private::Result<__S::Ok, __S::Error> {
+            fn serialize<__S: $crate::__private::serde::Serializer>(
+                &self,
+                serializer: __S,
+            ) -> $crate::__private::Result<__S::Ok, __S::Error> {
                 serializer.serialize_str(match self { $(Self::$variant => $name),* })
             }
         }
 
         impl<'de> $crate::__private::serde::Deserialize<'de> for $choices {
-            fn deserialize<__D: $crate::__private::serde::Deserializer<'de>>(deserializer: __D) -> $crate::__private::Result<Self, __D::Error> {
-                match <::std::string::String as $crate::__private::serde::Deserialize>::deserialize(deserializer)?.as_str() {
+            fn deserialize<__D: $crate::__private::serde::Deserializer<'de>>(
+                deserializer: __D,
+            ) -> $crate::__private::Result<Self, __D::Error> {
+                let name: ::std::string::String =
+                    $crate::__private::serde::Deserialize::deserialize(deserializer)?;
+                match name.as_str() {
                     $($name => $crate::__private::Ok(Self::$variant),)*
-                    other => $crate::__private::Err($crate::__private::serde::de::Error::unknown_variant(other, &[$($name),*])),
+                    other => $crate::__private::Err(
+                        $crate::__private::serde::de::Error::unknown_variant(other, &[$($name),*]),
+                    ),
                 }
             }
         }

@@ -1,21 +1,32 @@
-//! A compiled effect as constant expressions. `__fx` is the facade's private module.
+//! A compiled effect as constant expressions. `__fx` is the facade's private module, whose
+//! constructors take their arguments in the order of the fields.
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use spritefx_core::{Buffer, Description, Input, Param, Pass, Shader, SizeOp, Source, TextureSlot};
+use spritefx_core::generated::{PLAIN_CHANNELS, PLAIN_SOURCES};
+use spritefx_core::{
+    Buffer, Choice, Description, Input, Param, ParamType, Pass, Shader, SizeOp, Source, TextureSlot,
+};
 use std::fmt::Debug;
 
-fn text(text: &str) -> TokenStream {
-    quote!(__fx::Borrowed(#text))
+fn numbers(numbers: &[u32]) -> TokenStream {
+    quote!(&[#(#numbers),*])
 }
 
-fn list<T: ToTokens>(items: impl IntoIterator<Item = T>) -> TokenStream {
-    let items = items.into_iter();
-    quote!(__fx::Borrowed(&[#(#items),*]))
+/// A static slice. The result of a call lives that long only in a constant of its own.
+fn list<T>(items: &[T], write: impl Fn(&T) -> TokenStream) -> TokenStream {
+    if items.is_empty() {
+        return quote!(&[]);
+    }
+    let items = items.iter().map(write);
+    quote!(const { &[#(#items),*] })
 }
 
 fn option<T: ToTokens>(value: Option<T>) -> TokenStream {
-    value.map_or(quote!(__fx::None), |value| quote!(__fx::Some(#value)))
+    match value {
+        Some(value) => quote!(__fx::Some(#value)),
+        None => quote!(__fx::None),
+    }
 }
 
 /// A variant with no fields of the enum `name`.
@@ -27,40 +38,38 @@ fn variant(name: &str, value: impl Debug) -> TokenStream {
 
 pub fn param(param: &Param) -> TokenStream {
     let Param {
+        name,
+        stage,
+        uniform,
+        label,
+        group,
         offset,
         log,
         color,
         shared,
         event,
-        ty,
         ..
     } = param;
-    let [name, stage, uniform, label, group] = [
-        &param.name,
-        &param.stage,
-        &param.uniform,
-        &param.label,
-        &param.group,
-    ]
-    .map(|field| text(field));
-    let scalar = variant("Scalar", ty.scalar);
-    let rows = ty.rows;
-    let columns = ty.columns;
-    let length = option(ty.length);
+    let ParamType { rows, columns, .. } = param.ty;
+    let scalar = variant("Scalar", param.ty.scalar);
+    let length = option(param.ty.length);
     let range = option(param.range.map(|(min, max)| quote!((#min, #max))));
+    let default = numbers(&param.default);
+    let choices = list(&param.choices, choice);
     let step = option(param.step);
-    let default = list(param.default.iter());
-    let choices = list(param.choices.iter().map(|choice| {
-        let name = text(&choice.name);
-        let label = text(&choice.label);
-        let value = choice.value;
-        quote!(__fx::Choice { name: #name, label: #label, value: #value })
-    }));
-    quote!(__fx::Param {
-        name: #name, stage: #stage, uniform: #uniform, label: #label, group: #group,
-        ty: __fx::ParamType { scalar: #scalar, rows: #rows, columns: #columns, length: #length },
-        offset: #offset, range: #range, default: #default, choices: #choices, step: #step, log: #log, color: #color, shared: #shared, event: #event,
-    })
+    quote!(__fx::param(
+        [#name, #stage, #uniform, #label, #group],
+        (#scalar, #rows, #columns, #length),
+        #offset, #range, #default, #choices, #step,
+        [#log, #color, #shared, #event],
+    ))
+}
+
+fn choice(choice: &Choice) -> TokenStream {
+    let Choice {
+        name, label, value, ..
+    } = choice;
+    quote!(__fx::choice(#name, #label, #value))
 }
 
 fn source(source: Source) -> TokenStream {
@@ -77,92 +86,112 @@ fn input(input: &Input) -> TokenStream {
     let dimension = variant("Dimension", input.dimension);
     let filter = option(input.filter.map(|filter| variant("Filter", filter)));
     let wrap = option(input.wrap.map(|wrap| variant("Wrap", wrap)));
-    quote!(__fx::Input { binding: #binding, source: #source, dimension: #dimension, filter: #filter, wrap: #wrap })
+    quote!(__fx::input(#binding, #source, #dimension, #filter, #wrap))
 }
 
 pub fn spirv(shader: &Shader) -> TokenStream {
-    let words = shader
+    let count = shader.spirv.len();
+    if count == 0 {
+        return quote!(&[]);
+    }
+    let bytes: Vec<u8> = shader
         .spirv
         .iter()
-        .map(|&word| Literal::u32_unsuffixed(word));
-    quote!(&[#(#words),*])
+        .flat_map(|word| word.to_le_bytes())
+        .collect();
+    let bytes = Literal::byte_string(&bytes);
+    quote!(const { &__fx::words::<#count>(#bytes) })
 }
 
-/// `code` is the WGSL and the SPIR-V, if they are already constants somewhere else.
-fn shader(shader: &Shader, code: Option<[TokenStream; 2]>) -> TokenStream {
-    let [wgsl, spirv] = code.unwrap_or_else(|| [shader.wgsl.to_token_stream(), spirv(shader)]);
-    let inputs = list(shader.inputs.iter().map(input));
-    let channels = shader.channels.map(source);
-    let keeps_transparency = shader.keeps_transparency;
-    let hides_clear_colors = shader.hides_clear_colors;
-    quote!(__fx::Shader {
-        wgsl: __fx::Borrowed(#wgsl), spirv: __fx::Borrowed(#spirv),
-        inputs: #inputs, channels: [#(#channels),*], keeps_transparency: #keeps_transparency, hides_clear_colors: #hides_clear_colors,
-    })
+/// `constants` is the effect's type and a prefix, if that type has constants for this code.
+fn shader(shader: &Shader, constants: Option<(&Ident, &str)>) -> TokenStream {
+    let constant = |suffix: &str| {
+        let (ty, prefix) = constants?;
+        let name = format_ident!("{prefix}{suffix}");
+        Some(quote!(#ty::#name))
+    };
+    let wgsl = constant("WGSL").unwrap_or_else(|| shader.wgsl.to_token_stream());
+    let spirv = constant("SPIRV")
+        .filter(|_| !shader.spirv.is_empty())
+        .unwrap_or_else(|| spirv(shader));
+    let inputs = list(&shader.inputs, input);
+    let channels = if shader.channels == PLAIN_SOURCES {
+        quote!(__fx::PLAIN_SOURCES)
+    } else {
+        let sources = shader.channels.map(source);
+        quote!([#(#sources),*])
+    };
+    let Shader {
+        keeps_transparency,
+        hides_clear_colors,
+        ..
+    } = shader;
+    quote!(__fx::shader(
+        #wgsl, #spirv, #inputs, #channels, #keeps_transparency, #hides_clear_colors
+    ))
 }
 
-fn buffer(buffer: &Buffer) -> TokenStream {
-    let op = |op: &SizeOp| match *op {
+fn size_op(op: &SizeOp) -> TokenStream {
+    match *op {
         SizeOp::Number(number) => {
             let bits = number.to_bits();
             quote!(__fx::SizeOp::Number(f32::from_bits(#bits)))
         }
         SizeOp::Param(index) => quote!(__fx::SizeOp::Param(#index)),
         plain => variant("SizeOp", plain),
-    };
+    }
+}
+
+fn buffer(buffer: &Buffer) -> TokenStream {
     let persistent = buffer.persistent;
     let format = variant("BufferFormat", buffer.format);
-    let [width, height] = [&buffer.width, &buffer.height].map(|formula| {
-        let ops = formula.iter().map(op);
-        quote!(__fx::Borrowed(const { &[#(#ops),*] }))
-    });
-    quote!(__fx::Buffer { persistent: #persistent, format: #format, width: #width, height: #height })
+    let width = list(&buffer.width, size_op);
+    let height = list(&buffer.height, size_op);
+    quote!(__fx::buffer(#persistent, #format, #width, #height))
 }
 
 fn slot(slot: &TextureSlot) -> TokenStream {
-    let [name, uniform, label, file] =
-        [&slot.name, &slot.uniform, &slot.label, &slot.file].map(|field| text(field));
-    let optional = slot.optional;
-    let is_image = slot.is_image;
-    quote!(__fx::TextureSlot { name: #name, uniform: #uniform, label: #label, optional: #optional, is_image: #is_image, file: #file })
+    let TextureSlot {
+        name,
+        uniform,
+        label,
+        optional,
+        is_image,
+        file,
+        ..
+    } = slot;
+    quote!(__fx::slot(#name, #uniform, #label, #optional, #is_image, #file))
 }
 
-/// Refers to `__PARAMS`, and to the effect type's own constants for the code of its picture and sprites.
-pub fn description(effect: &Description, ty: &syn::Ident, has_spirv: bool) -> TokenStream {
-    let own = |prefix: &str| {
-        let wgsl = format_ident!("{prefix}WGSL");
-        let spirv = format_ident!("{prefix}SPIRV");
-        Some([
-            quote!(#ty::#wgsl),
-            if has_spirv {
-                quote!(#ty::#spirv)
-            } else {
-                quote!(&[])
-            },
-        ])
-    };
+/// Takes the parameters from `uniform`, and the code of the picture and of sprites from `ty`.
+pub fn description(effect: &Description, ty: &Ident, uniform: &Ident) -> TokenStream {
     let pass = |pass: &Pass| {
-        let shader = shader(&pass.shader, pass.target.map_or(own(""), |_| None));
+        let shader = shader(&pass.shader, pass.target.is_none().then_some((ty, "")));
         let target = option(pass.target);
-        quote!(__fx::Pass { shader: #shader, target: #target })
+        quote!(__fx::pass(#shader, #target))
     };
     let sprite = match &effect.sprite {
-        Ok(sprite) => shader(sprite, own("SPRITE_")),
-        Err(why) => text(why),
+        Ok(sprite) => {
+            let shader = shader(sprite, Some((ty, "SPRITE_")));
+            quote!(__fx::Ok(#shader))
+        }
+        Err(why) => quote!(__fx::Err(__fx::Borrowed(#why))),
     };
-    let sprite = if effect.sprite.is_ok() {
-        quote!(__fx::Ok(#sprite))
+    let Description {
+        name,
+        uniform_words,
+        ..
+    } = effect;
+    let sprite_words = numbers(&effect.sprite_words);
+    let textures = if effect.textures == PLAIN_CHANNELS {
+        quote!(__fx::PLAIN_CHANNELS)
     } else {
-        quote!(__fx::Err(#sprite))
+        list(&effect.textures, slot)
     };
-    let name = text(&effect.name);
-    let uniform_words = effect.uniform_words;
-    let sprite_words = list(effect.sprite_words.iter());
-    let textures = list(effect.textures.iter().map(slot));
-    let buffers = list(effect.buffers.iter().map(buffer));
-    let passes = list(effect.passes.iter().map(pass));
-    quote!(__fx::Description {
-        name: #name, params: __fx::Borrowed(__PARAMS), uniform_words: #uniform_words, sprite_words: #sprite_words,
-        textures: #textures, buffers: #buffers, passes: #passes, sprite: #sprite,
-    })
+    let buffers = list(&effect.buffers, buffer);
+    let passes = list(&effect.passes, pass);
+    quote!(__fx::description(
+        #name, <#uniform as __fx::Parameters>::PARAMS, #uniform_words, #sprite_words,
+        #textures, #buffers, #passes, #sprite
+    ))
 }

@@ -71,7 +71,7 @@ pub fn expand(
         .ok()
         .map(|shader| code_constants("SPRITE_", "sprites", shader, request.spirv));
     let params = effect.params.iter().map(description::param);
-    let described = description::description(effect, name, request.spirv);
+    let described = description::description(effect, name, &uniform);
     let files = compiled.files.iter().map(|file| file.to_string_lossy());
     let root = root.to_string_lossy();
     let fields = fields.map_or(
@@ -86,7 +86,6 @@ pub fn expand(
             use #facade::__private as __fx;
             // Naming each file makes Cargo rebuild the crate when it changes.
             #(const _: &[u8] = ::core::include_bytes!(#files);)*
-            const __PARAMS: &[__fx::Param] = &[#(#params),*];
             #impls
             #own_impls
             #[allow(dead_code)]
@@ -99,12 +98,16 @@ pub fn expand(
                 type Params = #params_type;
                 type Texture = #texture;
                 const EFFECT: &'static __fx::Effect = &unsafe { __fx::Effect::guarded(#described) };
-                const RECIPE: __fx::Recipe = __fx::recipe!(__fx::Recipe { root: #root, sources: &[#(#sources),*], fields: #fields });
+                const RECIPE: __fx::Recipe = __fx::recipe!(__fx::Recipe {
+                    root: #root,
+                    sources: &[#(#sources),*],
+                    fields: #fields
+                });
             }
             #[automatically_derived]
             impl __fx::Parameters for #uniform {
                 type Uniform = Self;
-                const PARAMS: &'static [__fx::Param] = __PARAMS;
+                const PARAMS: &'static [__fx::Param] = &[#(#params),*];
                 #[inline]
                 fn to_uniform(&self) -> Self {
                     *self
@@ -115,7 +118,8 @@ pub fn expand(
             }
             #[allow(dead_code)]
             impl #uniform {
-                /// The values a fraction `t` of the way to `target`. Integers round; a `bool` or an enum switches half way.
+                /// The values a fraction `t` of the way to `target`. Integers round; a `bool` or an
+                /// enum switches half way.
                 #[must_use]
                 pub fn lerp(self, target: &Self, t: f32) -> Self {
                     __fx::Parameters::lerp(self, target, t)

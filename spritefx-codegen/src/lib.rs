@@ -16,7 +16,8 @@ use quote::quote;
 use request::Request;
 use std::path::{Path, PathBuf};
 
-/// Expands `#[derive(ShaderEffect)]`. Paths are relative to the `Cargo.toml` of the crate being built.
+/// Expands `#[derive(ShaderEffect)]`. Paths are relative to the `Cargo.toml` of the crate being
+/// built.
 pub fn derive(input: TokenStream) -> TokenStream {
     let root = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
     let item: syn::DeriveInput = match syn::parse2(input) {
@@ -34,6 +35,7 @@ pub fn derive(input: TokenStream) -> TokenStream {
 
 /// What [`generate`] gives.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Generated {
     /// Rust source, for `include!`.
     pub code: String,
@@ -44,6 +46,10 @@ pub struct Generated {
 /// Generates an effect from a build script. `item` is what the derive would be put on, such as
 /// `#[shader(path = "dissolve.glsl")] pub struct Dissolve;`, and its paths are relative to `root`.
 /// The result holds that struct and all that the derive adds to it.
+///
+/// # Errors
+///
+/// If `item` is no effect, or a shader cannot be read or does not compile.
 pub fn generate(
     item: &str,
     root: impl AsRef<Path>,
@@ -63,7 +69,8 @@ pub fn generate(
 
 /// The path of the `spritefx` crate, under whatever name the program gives it.
 fn facade(root: &Path) -> TokenStream {
-    // Asking runs Cargo, which takes longer than compiling a shader, so skip that for the usual name.
+    // Asking runs Cargo, which takes longer than compiling a shader, so skip that for the usual
+    // name.
     let manifest = std::fs::read_to_string(root.join("Cargo.toml")).unwrap_or_default();
     let is_usual = manifest
         .lines()

@@ -32,7 +32,8 @@ fn right_fields(effect: &Ident, compiled: &Compiled) -> String {
         .map(field)
         .collect();
     format!(
-        "the shader offers these fields, and bakes in any that you leave out:\nstruct {effect} {{\n{fields}}}"
+        "the shader offers these fields, and bakes in any that you leave out:\n\
+         struct {effect} {{\n{fields}}}"
     )
 }
 
@@ -77,7 +78,11 @@ pub fn impls(
     }
     let note = right.replace('{', "{{").replace('}', "}}");
     Ok(quote! {
-        #[diagnostic::on_unimplemented(message = "the shader needs `{T}` here, not `{Self}`", label = "the wrong type", note = #note)]
+        #[diagnostic::on_unimplemented(
+            message = "the shader needs `{T}` here, not `{Self}`",
+            label = "the wrong type",
+            note = #note
+        )]
         trait __Field<T> {
             fn store(self) -> T;
             fn load(value: T) -> Self;
@@ -110,7 +115,7 @@ pub fn impls(
         #[automatically_derived]
         impl __fx::Parameters for #effect {
             type Uniform = #uniform;
-            const PARAMS: &'static [__fx::Param] = __PARAMS;
+            const PARAMS: &'static [__fx::Param] = <#uniform as __fx::Parameters>::PARAMS;
             #[inline]
             #[allow(unused_mut)]
             fn to_uniform(&self) -> #uniform {

@@ -39,6 +39,11 @@ fn number(scalar: Scalar, value: f64) -> Literal {
     }
 }
 
+/// Whether a parameter's field has the type that its getter gives.
+fn is_stored_as_is(param: &Param) -> bool {
+    !param.ty.is_padded() && param.ty.scalar != Scalar::Bool && param.choices.is_empty()
+}
+
 fn documentation(param: &Param) -> String {
     let range = match param.range_text() {
         range if range.is_empty() => range,
@@ -180,7 +185,11 @@ impl Generator<'_> {
             default,
             offset: param.offset - first,
             words: ty.words(),
-            read: quote!(#name()),
+            read: if is_stored_as_is(param) {
+                quote!(#name)
+            } else {
+                quote!(#name())
+            },
             name,
         }
     }
@@ -209,8 +218,17 @@ impl Generator<'_> {
             let constant = format_ident!("{}_RANGE", param.name.to_uppercase());
             let scalar = scalar_type(param.ty.scalar);
             let [min, max] = [min, max].map(|end| number(param.ty.scalar, end));
-            quote!(#[doc = #doc] pub const #constant: ::core::ops::RangeInclusive<#scalar> = #min..=#max;)
+            quote! {
+                #[doc = #doc]
+                pub const #constant: ::core::ops::RangeInclusive<#scalar> = #min..=#max;
+            }
         });
+        let uniform = type_name(self.effect, "", "Params");
+        let load = if is_stored_as_is(param) {
+            quote!(self.#field)
+        } else {
+            quote!(__fx::load::<#uniform, _, _>(#index, &self.#field))
+        };
         let clamps = format!("{doc} The value is clamped, and NaN gives the default.");
         let checks = format!("{doc} A value outside the range is an error.");
         quote! {
@@ -218,7 +236,7 @@ impl Generator<'_> {
             #[doc = #doc]
             #[inline]
             pub fn #field(&self) -> #ty {
-                __fx::load(&__PARAMS[#index], &self.#field)
+                #load
             }
             #[doc = #clamps]
             #[inline]
@@ -230,11 +248,11 @@ impl Generator<'_> {
             #[doc = #clamps]
             #[inline]
             pub fn #set(&mut self, value: #taken) {
-                self.#field = __fx::store::<#ty, _>(&__PARAMS[#index], #value);
+                self.#field = __fx::store::<#uniform, _, _>(#index, #value);
             }
             #[doc = #checks]
-            pub fn #try_set(&mut self, value: #taken) -> ::core::result::Result<(), __fx::ParamError> {
-                __fx::try_store::<#ty, _>(&__PARAMS[#index], #value, &mut self.#field)
+            pub fn #try_set(&mut self, value: #taken) -> __fx::Result<(), __fx::ParamError> {
+                __fx::try_store::<#uniform, _, _>(#index, #value, &mut self.#field)
             }
         }
     }
@@ -340,7 +358,11 @@ impl Generator<'_> {
             #visibility struct #name { #(#declarations),* }
         });
         self.code.impls.extend(quote! {
-            ::core::assert!(::core::mem::size_of::<#name>() == #size #(&& ::core::mem::offset_of!(#name, #names) == #offsets)*);
+            ::core::assert!(
+                ::core::mem::size_of::<#name>() == #size
+                    #(&& ::core::mem::offset_of!(#name, #names) == #offsets)*,
+                "the struct is not laid out as the shader's"
+            );
             unsafe impl __fx::Zeroable for #name {}
             unsafe impl __fx::Pod for #name {}
             #[allow(dead_code)]
@@ -365,7 +387,7 @@ impl Generator<'_> {
             #[automatically_derived]
             impl ::core::fmt::Debug for #name {
                 fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                    f.debug_struct(#title) #(.field(#titles, &self.#reads))* .finish()
+                    __fx::debug(f, #title, &[#((#titles, &self.#reads)),*])
                 }
             }
         });

@@ -55,7 +55,8 @@ impl<'a> Request<'a> {
         if request.sources.is_empty() {
             return Err(Error::new(
                 request.span,
-                "add `#[shader(path = \"effect.glsl\")]`, or `stack = [...]` with one or more paths",
+                "add `#[shader(path = \"effect.glsl\")]`, or `stack = [...]` \
+                 with one or more paths",
             ));
         }
         Ok(request)

@@ -29,8 +29,8 @@ fn literal(effect: &syn::Ident, param: &Param, numbers: &[f64]) -> String {
         .concat()
 }
 
-/// The expression for `values`, such as `DissolveParams::default().with_amount(0.7)`, if the effect's
-/// struct is named after `effect`. Parameters at their defaults are left out.
+/// The expression for `values`, such as `DissolveParams::default().with_amount(0.7)`, if the
+/// effect's struct is named after `effect`. Parameters at their defaults are left out.
 pub fn rust_expression(effect: &str, values: &Values) -> String {
     let name = quote::format_ident!("{}", effect.to_upper_camel_case());
     let mut text = format!("{name}Params::default()");

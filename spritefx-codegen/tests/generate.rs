@@ -26,11 +26,9 @@ fn generated(item: &str) -> String {
             .to_string(),
         "ROOT",
     );
-    let shorten = |line: &str| {
-        line.find("\"diagnostic(off")
-            .map_or(line.to_owned(), |start| {
-                format!("{}\"...\";", &line[..start])
-            })
+    let shorten = |line: &str| match line.split_once("WGSL: &'static str = ") {
+        Some((start, _)) => format!("{start}WGSL: &'static str = \"...\";"),
+        None => line.to_owned(),
     };
     prettyplease::unparse(&syn::parse_file(&code).unwrap())
         .lines()

@@ -7,20 +7,19 @@ pub mod abi;
 #[cfg(feature = "compiler")]
 pub mod compiler;
 mod effect;
+#[doc(hidden)]
+pub mod generated;
 mod param;
 
 #[doc(hidden)]
 pub use bytemuck;
+pub use effect::buffer::{Buffer, BufferFormat, SizeOp};
+pub use effect::description::{Description, Effect, Pass, Shader};
 #[cfg(feature = "serde")]
 pub use effect::preset;
+pub use effect::texture::{Dimension, Filter, Input, Source, TextureSlot, Wrap};
 pub use effect::typed::{Parameters, Recipe, ShaderEffect};
 pub use effect::values::Values;
-pub use effect::{
-    Buffer, BufferFormat, Description, Dimension, Effect, Filter, Input, Pass, Shader, SizeOp,
-    Source, TextureSlot, Wrap,
-};
-#[doc(hidden)]
-pub use param::value;
 pub use param::{Choice, Param, ParamError, ParamType, Scalar};
 #[cfg(feature = "serde")]
 #[doc(hidden)]

@@ -82,11 +82,15 @@ fn the_code_is_embedded_and_spirv_only_on_request() {
 fn the_embedded_effect_is_what_the_compiler_gives_at_run_time() {
     use spritefx::compiler::{Options, ShaderSource, compile};
     #[derive(ShaderEffect)]
-    #[shader(stack = ["shaders/trail.glsl", "tests/shaders/awkward.glsl", "blur"])]
+    #[shader(stack = ["shaders/trail.glsl", "tests/shaders/awkward.glsl", "blur"], spirv)]
     struct Many;
     let sources =
         ["shaders/trail.glsl", "tests/shaders/awkward.glsl", "blur"].map(ShaderSource::file);
-    assert!(compile(&sources, &Options::default()).unwrap().effect == *Many::EFFECT);
+    let options = Options {
+        spirv: true,
+        ..Options::default()
+    };
+    assert!(compile(&sources, &options).unwrap().effect == *Many::EFFECT);
 }
 
 #[test]
@@ -132,10 +136,11 @@ fn an_own_struct_carries_other_derives_and_other_vector_types() {
 #[test]
 fn values_copy_as_the_rust_that_builds_them() {
     let mut values = spritefx::Values::new(Awkward::EFFECT);
-    [("mode", "two_words"), ("u_2d", "3"), ("uSelf", "-2")]
-        .into_iter()
-        .for_each(|(name, text)| values.set(name, text).unwrap());
-    let expected = "AwkwardParams::default()\n    .with_self(-2)\n    .with_mode(AwkwardMode::TwoWords)\n    .with_n2d([3.0, 3.0])";
+    for (name, text) in [("mode", "two_words"), ("u_2d", "3"), ("uSelf", "-2")] {
+        values.set(name, text).unwrap();
+    }
+    let expected = "AwkwardParams::default()\n    .with_self(-2)\n    \
+        .with_mode(AwkwardMode::TwoWords)\n    .with_n2d([3.0, 3.0])";
     assert_eq!(
         spritefx_codegen::rust_expression("awkward", &values),
         expected

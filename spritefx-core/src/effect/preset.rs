@@ -10,6 +10,10 @@ use serde::{Deserializer, Serialize, Serializer};
 use std::fmt;
 
 /// Saves the uniform struct `words` as a preset.
+///
+/// # Errors
+///
+/// Only those of the serializer.
 pub fn serialize<S: Serializer>(
     params: &[Param],
     words: &[u32],
@@ -22,7 +26,11 @@ pub fn serialize<S: Serializer>(
     )
 }
 
-/// Loads a preset over the uniform struct `words`, which an error leaves unchanged.
+/// Loads a preset over the uniform struct `words`.
+///
+/// # Errors
+///
+/// On an unknown name or a bad value, which leave `words` unchanged.
 pub fn deserialize<'de, D: Deserializer<'de>>(
     params: &[Param],
     words: &mut [u32],

@@ -67,9 +67,9 @@ pub trait Parameters: Sized {
     fn lerp(mut self, target: &Self, t: f32) -> Self {
         let target = [target.to_uniform()];
         self.edit_words(|words| {
-            Self::PARAMS
-                .iter()
-                .for_each(|param| param.lerp(words, bytemuck::cast_slice(&target), t))
+            for param in Self::PARAMS {
+                param.lerp(words, bytemuck::cast_slice(&target), t);
+            }
         });
         self
     }

@@ -5,6 +5,18 @@ use std::sync::Arc;
 
 /// The values of an effect's parameters, set by name: what a generated `Params` struct is to a
 /// derived effect.
+///
+/// ```
+/// # #[cfg(feature = "compiler")] {
+/// use spritefx_core::Values;
+/// use spritefx_core::compiler::{Options, ShaderSource, compile};
+///
+/// let compiled = compile(&[ShaderSource::file("flash")], &Options::default()).unwrap();
+/// let mut values = Values::new(&compiled.effect);
+/// values.set("color", "#ff0000").unwrap();
+/// assert!(values.set("amount", "7").is_err());
+/// # }
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Values {
     params: Arc<[Param]>,
@@ -40,11 +52,19 @@ impl Values {
     }
 
     /// The parameter with this Rust name or uniform name. In a stack, `stage.name` picks a stage.
+    ///
+    /// # Errors
+    ///
+    /// If no parameter has the name, or several have.
     pub fn param(&self, name: &str) -> Result<&Param, ParamError> {
         find(&self.params, name)
     }
 
     /// Sets a parameter from text: `0.5`, `1,0.5,0`, `#ff942e`, `true`, or the name of a choice.
+    ///
+    /// # Errors
+    ///
+    /// If the name is not that of one parameter, or the parameter does not take the value.
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), ParamError> {
         let param = find(&self.params, name)?;
         write(param, &mut self.words, &param.parse(text)?);

@@ -1,6 +1,8 @@
 //! Reads a parameter's value as people write it.
 
-use super::{Choice, Param, ParamError, Scalar};
+use super::definition::{Choice, Param};
+use super::error::ParamError;
+use super::types::Scalar;
 
 impl Param {
     /// The words for a value as people write it: `0.5`, `1, 0.5, 0`, `#ff942e`, `true`, `ring`.

@@ -47,6 +47,7 @@ impl Scalar {
 
 /// A scalar, vector or matrix, or an array of one of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ParamType {
     /// The type of each component.
     pub scalar: Scalar,

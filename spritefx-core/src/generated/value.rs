@@ -1,6 +1,9 @@
 //! Conversions between Rust values and uniform words, for generated code.
+//!
+//! A parameter is given as a type and an index, so that `cargo check` need not evaluate the list.
 
-use crate::{Param, ParamError};
+use crate::{ParamError, Parameters};
+use std::fmt;
 
 /// A Rust value that is a flat list of 32-bit components.
 pub trait Value: Copy {
@@ -53,19 +56,21 @@ impl<T: Value, const N: usize> Value for [T; N] {
     }
 }
 
-/// Reads a value from its field of the uniform struct.
+/// Reads the value of the parameter `P::PARAMS[index]` from its field of the uniform struct.
 #[inline(always)]
-pub fn load<V: Value, Field: Value>(param: &Param, field: &Field) -> V {
-    V::from_words(0, &|component| field.word(param.ty.word(component)))
+pub fn load<P: Parameters, V: Value, Field: Value>(index: usize, field: &Field) -> V {
+    let ty = P::PARAMS[index].ty;
+    V::from_words(0, &|component| field.word(ty.word(component)))
 }
 
-/// Makes the field of the uniform struct for a value, clamped.
+/// Makes that field for a value, clamped.
 #[inline(always)]
-pub fn store<V: Value, Field: Value>(param: &Param, value: V) -> Field {
+pub fn store<P: Parameters, V: Value, Field: Value>(index: usize, value: V) -> Field {
+    let param = &P::PARAMS[index];
     let rows = param.ty.rows as usize;
-    Field::from_words(0, &|index| {
-        let component = index / 4 * rows + index % 4;
-        if index % 4 < rows {
+    Field::from_words(0, &|word| {
+        let component = word / 4 * rows + word % 4;
+        if word % 4 < rows {
             param.clamp(component, value.word(component))
         } else {
             0
@@ -73,15 +78,29 @@ pub fn store<V: Value, Field: Value>(param: &Param, value: V) -> Field {
     })
 }
 
-/// Sets the field to a value that needs no clamping.
-pub fn try_store<V: Value, Field: Value>(
-    param: &Param,
+/// Sets that field to a value that needs no clamping.
+pub fn try_store<P: Parameters, V: Value, Field: Value>(
+    index: usize,
     value: V,
     field: &mut Field,
 ) -> Result<(), ParamError> {
+    let param = &P::PARAMS[index];
     for component in 0..V::LEN {
         param.check(param.ty.scalar.decode(value.word(component)))?;
     }
-    *field = store(param, value);
+    *field = store::<P, V, Field>(index, value);
     Ok(())
+}
+
+/// Writes a struct as `derive(Debug)` would.
+pub fn debug(
+    f: &mut fmt::Formatter<'_>,
+    name: &str,
+    fields: &[(&str, &dyn fmt::Debug)],
+) -> fmt::Result {
+    let mut builder = f.debug_struct(name);
+    for (name, value) in fields {
+        builder.field(name, value);
+    }
+    builder.finish()
 }

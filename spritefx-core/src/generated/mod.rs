@@ -1,0 +1,186 @@
+//! Constructors for generated code, which must not name the fields of types that will grow. The
+//! crates are pinned to one version, so these change with the generator.
+//!
+//! They take plain references, because rustc is slow to check expressions that hold a `Cow`.
+
+#![allow(
+    missing_docs,
+    reason = "each function makes the type that it is named for"
+)]
+#![allow(clippy::too_many_arguments)]
+
+mod value;
+
+pub use value::{Value, debug, load, store, try_store};
+
+use crate::{
+    Buffer, BufferFormat, Choice, Description, Dimension, Filter, Input, Param, ParamType, Pass,
+    Scalar, Shader, SizeOp, Source, TextureSlot, Wrap,
+};
+use std::borrow::Cow::{self, Borrowed};
+
+type Text = &'static str;
+
+/// The slots of an effect that has only the usual channels.
+pub const PLAIN_CHANNELS: &[TextureSlot] = &[
+    slot("channel0", "iChannel0", "Channel 0", false, true, ""),
+    slot("channel1", "iChannel1", "Channel 1", false, true, ""),
+    slot("channel2", "iChannel2", "Channel 2", false, true, ""),
+    slot("channel3", "iChannel3", "Channel 3", false, true, ""),
+];
+
+/// The channels of a shader that redirects none of them.
+pub const PLAIN_SOURCES: [Source; 4] = [
+    Source::Texture(0),
+    Source::Texture(1),
+    Source::Texture(2),
+    Source::Texture(3),
+];
+
+pub const fn description(
+    name: Text,
+    params: &'static [Param],
+    uniform_words: u32,
+    sprite_words: &'static [u32],
+    textures: &'static [TextureSlot],
+    buffers: &'static [Buffer],
+    passes: &'static [Pass],
+    sprite: Result<Shader, Cow<'static, str>>,
+) -> Description {
+    Description {
+        name: Borrowed(name),
+        params: Borrowed(params),
+        uniform_words,
+        sprite_words: Borrowed(sprite_words),
+        textures: Borrowed(textures),
+        buffers: Borrowed(buffers),
+        passes: Borrowed(passes),
+        sprite,
+    }
+}
+
+pub const fn param(
+    [name, stage, uniform, label, group]: [Text; 5],
+    (scalar, rows, columns, length): (Scalar, u32, u32, Option<u32>),
+    offset: u32,
+    range: Option<(f64, f64)>,
+    default: &'static [u32],
+    choices: &'static [Choice],
+    step: Option<f64>,
+    [log, color, shared, event]: [bool; 4],
+) -> Param {
+    Param {
+        name: Borrowed(name),
+        stage: Borrowed(stage),
+        uniform: Borrowed(uniform),
+        label: Borrowed(label),
+        group: Borrowed(group),
+        ty: ParamType {
+            scalar,
+            rows,
+            columns,
+            length,
+        },
+        offset,
+        range,
+        default: Borrowed(default),
+        choices: Borrowed(choices),
+        step,
+        log,
+        color,
+        shared,
+        event,
+    }
+}
+
+pub const fn choice(name: Text, label: Text, value: i32) -> Choice {
+    Choice {
+        name: Borrowed(name),
+        label: Borrowed(label),
+        value,
+    }
+}
+
+pub const fn slot(
+    name: Text,
+    uniform: Text,
+    label: Text,
+    optional: bool,
+    is_image: bool,
+    file: Text,
+) -> TextureSlot {
+    TextureSlot {
+        name: Borrowed(name),
+        uniform: Borrowed(uniform),
+        label: Borrowed(label),
+        optional,
+        is_image,
+        file: Borrowed(file),
+    }
+}
+
+pub const fn buffer(
+    persistent: bool,
+    format: BufferFormat,
+    width: &'static [SizeOp],
+    height: &'static [SizeOp],
+) -> Buffer {
+    Buffer {
+        persistent,
+        format,
+        width: Borrowed(width),
+        height: Borrowed(height),
+    }
+}
+
+pub const fn pass(shader: Shader, target: Option<u32>) -> Pass {
+    Pass { shader, target }
+}
+
+pub const fn shader(
+    wgsl: Text,
+    spirv: &'static [u32],
+    inputs: &'static [Input],
+    channels: [Source; 4],
+    keeps_transparency: bool,
+    hides_clear_colors: bool,
+) -> Shader {
+    Shader {
+        wgsl: Borrowed(wgsl),
+        spirv: Borrowed(spirv),
+        inputs: Borrowed(inputs),
+        channels,
+        keeps_transparency,
+        hides_clear_colors,
+    }
+}
+
+pub const fn input(
+    binding: u32,
+    source: Source,
+    dimension: Dimension,
+    filter: Option<Filter>,
+    wrap: Option<Wrap>,
+) -> Input {
+    Input {
+        binding,
+        source,
+        dimension,
+        filter,
+        wrap,
+    }
+}
+
+/// The words of little-endian bytes. rustc reads one byte string much faster than many numbers.
+pub const fn words<const N: usize>(bytes: &[u8]) -> [u32; N] {
+    assert!(bytes.len() == size_of::<[u32; N]>());
+    // SAFETY: the sizes are equal, and any bits are a valid `u32`.
+    #[allow(unsafe_code)]
+    let mut words = unsafe { bytes.as_ptr().cast::<[u32; N]>().read_unaligned() };
+    let mut index = 0;
+    while cfg!(target_endian = "big") && index < N {
+        words[index] = u32::from_le(words[index]);
+        index += 1;
+    }
+    words
+}
