@@ -97,7 +97,7 @@ impl Images {
                 paths.push(path);
                 Some(image)
             } else if !slot.file.is_empty() && slots::is_read(effect, index) {
-                let path = shader.with_file_name(slot.file.replace('\\', "/"));
+                let path = shader.with_file_name(&*slot.file);
                 let image = load(&path).map_err(|error| {
                     anyhow!("{error}; give another with `--texture {}=IMAGE`", slot.name)
                 })?;

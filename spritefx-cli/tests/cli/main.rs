@@ -1,5 +1,6 @@
 //! The `spritefx` binary, run as a user runs it.
 
+mod manifests;
 mod render;
 mod translate;
 
@@ -8,7 +9,8 @@ use std::io::BufReader;
 
 struct Folder(tempfile::TempDir);
 
-const LEVEL: &str = "uniform float uLevel; // @param 0..1 = 0.2\nvoid mainImage(out vec4 O, vec2 U) { O = vec4(uLevel, iTime, 0, 0); }";
+const LEVEL: &str = "uniform float uLevel; // @param 0..1 = 0.2\n\
+    void mainImage(out vec4 O, vec2 U) { O = vec4(uLevel, iTime, 0, 0); }";
 
 impl Folder {
     fn new() -> Self {
@@ -132,9 +134,14 @@ fn buffers_run_through_every_frame_up_to_the_time() {
     let folder = Folder::new();
     folder.write(
         "count.glsl",
-        "// @channel0 A\nvoid mainImage(out vec4 O, vec2 U) { O = texture(iChannel0, U) + 1. / 255.; }",
+        "// @channel0 A\n\
+         void mainImage(out vec4 O, vec2 U) { O = texture(iChannel0, U) + 1. / 255.; }",
     );
-    folder.write("show.glsl", "// @buffer A \"count.glsl\"\n// @channel0 A\nvoid mainImage(out vec4 O, vec2 U) { O = texture(iChannel0, U); }");
+    folder.write(
+        "show.glsl",
+        "// @buffer A \"count.glsl\"\n// @channel0 A\n\
+        void mainImage(out vec4 O, vec2 U) { O = texture(iChannel0, U); }",
+    );
     folder.ok("render show.glsl --size 1x1 --time 0.5 --frames 3 --fps 20 --sheet -o out.png");
     assert_eq!(
         folder
@@ -213,7 +220,8 @@ fn each_bad_input_gets_one_line_and_its_status() {
     let folder = Folder::new();
     folder.write(
         "named.glsl",
-        "uniform sampler2D uMask; // @texture\nvoid mainImage(out vec4 O, vec2 U) { O = texture(uMask, U); }",
+        "uniform sampler2D uMask; // @texture\n\
+         void mainImage(out vec4 O, vec2 U) { O = texture(uMask, U); }",
     );
     for (arguments, variables, expected, words) in [
         (

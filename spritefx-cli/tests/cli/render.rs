@@ -87,6 +87,31 @@ fn each_stage_finds_its_default_image_beside_its_own_file() {
     folder.ok(&format!("{arguments} --texture paint=black.png"));
 }
 
+#[test]
+fn an_annotation_names_a_default_image() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("fx")).unwrap();
+    let shader = COPY.replace("iChannel0", "uNoise");
+    let head = r#"uniform sampler2D uNoise; // @texture "Noise" = "noise.png""#;
+    folder.write("fx/noisy.glsl", &format!("{head}\n{shader}"));
+    fill(&folder, "fx/noise.png", 2, [0, 90, 0, 255]);
+    folder.ok("render flash fx/noisy.glsl --size 1x1 -o out.png");
+    assert_eq!(folder.image("out.png")[(0, 0)].0, [0, 90, 0, 255]);
+}
+
+#[test]
+fn a_keyboard_gets_no_demo_sprite() {
+    let folder = Folder::new();
+    let code = "void mainImage(out vec4 O, vec2 U) { O = texture(iChannel0, U / 32.); }";
+    let keyboard = serde_json::json!({ "id": 33, "ctype": "keyboard", "channel": 0 });
+    let pass = serde_json::json!({ "type": "image", "code": code, "inputs": [keyboard] });
+    let export = serde_json::json!({ "Shader": { "renderpass": [pass] } });
+    folder.write("keys.json", &export.to_string());
+    folder.ok("render keys.json --size 32x32 -o out.png");
+    let image = folder.image("out.png");
+    assert!(image.pixels().all(|pixel| pixel.0 == [0, 0, 0, 255]));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_render_that_is_stopped_leaves_the_folder_as_it_was() {
