@@ -1,4 +1,5 @@
-//! The effect library as ready types. `docs/gallery.md` shows each one, and `spritefx list` names them.
+//! The effect library as ready types. `docs/gallery.md` shows each one, and `spritefx list` names
+//! them.
 //!
 //! To stack them, or to bake in some of their parameters, derive a type of your own and name them
 //! as paths: `#[shader(stack = ["outline", "flash"])]`.

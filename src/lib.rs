@@ -13,7 +13,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `runtime` (default) | `SpriteBatch` and `FullscreenPass`, on wgpu 30. Without it nothing names wgpu |
+//! | `runtime` (default) | `SpriteBatch` and `FullscreenPass`, and with them wgpu 30 |
 //! | `effects` | The library's effects as ready types, in `effects` |
 //! | `serde` | Presets: parameters save and load by name |
 //! | `egui` | `inspect`, which shows a control for each parameter |

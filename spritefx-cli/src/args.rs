@@ -27,12 +27,23 @@ const RENDER_EXAMPLES: &str = "\
 Examples:
   spritefx render plasma.glsl --size 1280x720 --time 2.5 -o plasma.png
   spritefx render crt --channel0 screenshot.png --set curvature=0.2 -o tube.png
-  spritefx render outline --sprite --channel0 atlas.png --region 32,0,32,32 --set color=#ff0000 -o frame.png
+  spritefx render outline --sprite --channel0 atlas.png --region 32,0,32,32 -o frame.png
   spritefx render wind --sprite --channel0 rug.png --frames 50 --fps 25 -o rug.gif
   spritefx render dissolve --sprite --animate amount=0..1 --frames 16 --sheet=4 -o sheet.png";
 
+const CHECK_EXAMPLES: &str = "\
+Examples:
+  spritefx check shaders/*.glsl
+  spritefx check --format json ember.glsl";
+
+const PREVIEW_EXAMPLES: &str = "\
+Examples:
+  spritefx preview ember.glsl
+  spritefx preview outline dissolve --channel0 atlas.png --region 0,0,32,32";
+
 #[derive(Parser)]
-#[command(name = "spritefx", version, about = "Checks, translates, renders and previews GLSL effects", after_help = EXAMPLES)]
+#[command(name = "spritefx", version, after_help = EXAMPLES)]
+#[command(about = "Checks, translates, renders and previews GLSL effects")]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -41,9 +52,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Report the errors in each shader; needs no GPU
-    #[command(
-        after_help = "Examples:\n  spritefx check shaders/*.glsl\n  spritefx check --format json ember.glsl"
-    )]
+    #[command(after_help = CHECK_EXAMPLES)]
     Check {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
@@ -57,9 +66,7 @@ pub enum Command {
     #[command(after_help = RENDER_EXAMPLES)]
     Render(Render),
     /// Tune an effect, or a stack of them, in a window
-    #[command(
-        after_help = "Examples:\n  spritefx preview ember.glsl\n  spritefx preview outline dissolve --channel0 atlas.png --region 0,0,32,32"
-    )]
+    #[command(after_help = PREVIEW_EXAMPLES)]
     Preview(Preview),
     /// Write a commented starter shader, NAME.glsl
     New { name: PathBuf },
@@ -192,10 +199,12 @@ pub struct Render {
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "640x360")]
     pub size: [u32; 2],
     /// The time of the first frame. Buffers run through every frame up to it
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "0", allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "0")]
+    #[arg(allow_negative_numbers = true)]
     pub time: f64,
     /// Pixels for each texel of the sprite
-    #[arg(long, requires = "sprite", default_value = "1", value_parser = clap::value_parser!(u32).range(1..=64))]
+    #[arg(long, requires = "sprite", default_value = "1")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=64))]
     pub scale: u32,
     /// The number of frames [default: 1, or 30 with --animate]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
@@ -207,7 +216,8 @@ pub struct Render {
     #[arg(long, value_name = "NAME=FROM..TO")]
     pub animate: Vec<SweepSpec>,
     /// Lay the frames out as a sprite sheet
-    #[arg(long, value_name = "COLUMNS", num_args = 0..=1, require_equals = true, default_missing_value = "8", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "COLUMNS", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "8", value_parser = clap::value_parser!(u32).range(1..))]
     pub sheet: Option<u32>,
 }
 

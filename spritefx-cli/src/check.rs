@@ -50,8 +50,12 @@ pub fn run(files: &[PathBuf], format: Format) -> anyhow::Result<ExitCode> {
 fn to_json(checked: &Path, diagnostic: &Diagnostic) -> Value {
     let location = diagnostic.location.as_ref();
     let (start, end) = location.map_or(((1, 1), (1, 1)), |location| (location.start, location.end));
+    let file = location.map_or_else(
+        || checked.display().to_string(),
+        |location| location.file.clone(),
+    );
     json!({
-        "file": location.map_or_else(|| checked.display().to_string(), |location| location.file.clone()),
+        "file": file,
         "line": start.0,
         "column": start.1,
         "end_line": end.0,

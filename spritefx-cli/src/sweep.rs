@@ -47,9 +47,9 @@ impl Sweep {
             .or(whole)
             .ok_or_else(|| anyhow!("`{0}` has no range; write `{0}=FROM..TO`", spec.name))?;
         let mut ends = [values.clone(), values.clone()];
-        ends.iter_mut()
-            .zip(&texts)
-            .try_for_each(|(end, text)| end.set(&spec.name, text))?;
+        for (end, text) in ends.iter_mut().zip(&texts) {
+            end.set(&spec.name, text)?;
+        }
         Ok(Self { param, ends })
     }
 

@@ -6,7 +6,7 @@ use proc_macro::TokenStream;
 ///
 /// | Attribute | Meaning |
 /// |---|---|
-/// | `#[shader(path = "dissolve.glsl")]` | A file, relative to `Cargo.toml`; or an effect of the library, such as `"outline"` |
+/// | `#[shader(path = "dissolve.glsl")]` | A file from `Cargo.toml`, or an effect of the library |
 /// | `#[shader(stack = ["a.glsl", "outline"])]` | Several effects, applied from left to right |
 /// | `#[shader(path = "…", spirv)]` | Also embeds SPIR-V |
 ///

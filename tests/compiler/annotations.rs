@@ -74,7 +74,8 @@ fn each_form_of_param() {
             "x 0.0..9.0 = 1.0, 2.0 <a \"b>",
         ),
         (
-            "uniform vec3 x;\u{a0}//\t@Param 0 .. 1f = 1.0f Colour \u{201c}\u{6eb6}\u{89e3} l'eau\u{201d}",
+            "uniform vec3 x;\u{a0}//\t@Param 0 .. 1f = 1.0f Colour \
+             \u{201c}\u{6eb6}\u{89e3} l'eau\u{201d}",
             "x 0.0..1.0 = 1.0, 1.0, 1.0 color <\u{6eb6}\u{89e3} l'eau>",
         ),
     ] {
@@ -85,8 +86,10 @@ fn each_form_of_param() {
 #[test]
 fn annotations_follow_conditions_groups_and_declarators() {
     let found = params(
-        "#if 0\nuniform float gone; // @param nonsense\n#else\nuniform float a, b; // @param = 1\n#endif\n// @group \"Edge\"\n\
-         uniform float c, // @param = 2\n d; // @param = 3\nuniform Block {\n float e; // @param = 4\n};\n\
+        "#if 0\nuniform float gone; // @param nonsense\n#else\n\
+         uniform float a, b; // @param = 1\n#endif\n// @group \"Edge\"\n\
+         uniform float c, // @param = 2\n d; // @param = 3\n\
+            uniform Block {\n float e; // @param = 4\n};\n\
          // @param p the position\nfloat documented(vec2 p) { return p.x; }",
     );
     let described: Vec<_> = found
@@ -129,7 +132,8 @@ fn a_named_texture_has_a_label_and_its_own_sampling() {
 #[test]
 fn a_padding_may_use_macros_functions_and_the_frames_size() {
     let compiled = compiled(
-        "#define EXTRA 1\nuniform int n; // @param = 3\n// @padding n + EXTRA\n// @padding vec2(0, max(iResolution.y / 4, 2))",
+        "#define EXTRA 1\nuniform int n; // @param = 3\n// @padding n + EXTRA\n\
+         // @padding vec2(0, max(iResolution.y / 4, 2))",
         "",
     );
     assert_eq!(

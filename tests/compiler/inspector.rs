@@ -86,7 +86,8 @@ fn a_slider_keeps_to_its_step_or_its_log_scale() {
 #[test]
 fn showing_a_value_never_rounds_it() {
     let mut harness = harness_of(
-        "uniform vec3 c; // @param = .12345, .5, .7 color\nuniform float x; // @param 0..1 = .123456 step .1\nuniform mat2 m; // @param = .98765",
+        "uniform vec3 c; // @param = .12345, .5, .7 color\n\
+         uniform float x; // @param 0..1 = .123456 step .1\nuniform mat2 m; // @param = .98765",
     );
     let before = harness.state().clone();
     harness.run_steps(3);

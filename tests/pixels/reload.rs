@@ -104,7 +104,10 @@ fn a_running_batch_takes_good_saves_and_keeps_its_sprites() {
         ),
     ] {
         save("paint.glsl", broken);
-        let is_reported = |result: &Result<_, ReloadError>| matches!(result, Err(ReloadError::Compile(error)) if error.to_string().contains(message));
+        let is_reported = |result: &Result<_, ReloadError>| match result {
+            Err(ReloadError::Compile(error)) => error.to_string().contains(message),
+            _ => false,
+        };
         wait(|| reloader.poll(), is_reported).unwrap_err();
     }
     save("paint.glsl", &format!("uniform float uNew;\n{original}"));
@@ -115,7 +118,8 @@ fn a_running_batch_takes_good_saves_and_keeps_its_sprites() {
     .unwrap_err();
     assert_eq!(
         error.to_string(),
-        "the effect's parameters or textures have changed (`float new` is new); rebuild the program to use it"
+        "the effect's parameters or textures have changed (`float new` is new); \
+         rebuild the program to use it"
     );
 
     for (text, expected) in [(original, BLUE), (&edited, GREEN)] {

@@ -23,7 +23,8 @@ pub struct Document {
 }
 
 impl Document {
-    /// A shader with errors opens, so that it can be fixed live. A missing file or a bad option does not.
+    /// A shader with errors opens, so that it can be fixed live. A missing file or a bad option
+    /// does not.
     pub fn open(inputs: Inputs) -> Result<Self> {
         let watcher = Watcher::new(files::sources(&inputs.files), Options::default())?;
         let mut document = Self {

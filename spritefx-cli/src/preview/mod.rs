@@ -147,7 +147,8 @@ impl Preview {
         self.report(outcome);
     }
 
-    /// Swings the swept parameter from one end of its range to the other and back, every four seconds.
+    /// Swings the swept parameter from one end of its range to the other and back, every four
+    /// seconds.
     fn sweep(&mut self) {
         let Some((name, loaded)) = self.swept.as_ref().zip(self.document.loaded.as_mut()) else {
             return;

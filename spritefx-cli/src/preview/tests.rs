@@ -9,9 +9,16 @@ use spritefx::headless::Gpu;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-const SHADER: &[u8] = b"\xef\xbb\xbfuniform float uRed; // @param 0..1 = 0.2 \"Red\"\r\n// caf\xe9\r\n\
-    uniform float uGreen;  // @param 0..1 \"Green\"\r\nuniform float uSpare; // a remark\r\nuniform vec3 uTint; // @param = #102030\r\n\
-    void mainImage(out vec4 O, vec2 U) { O = vec4(uRed, uGreen, iMouse.z > 0. && iMouse.x < iResolution.x / 2. && iMouse.y > iResolution.y / 2., 1); }";
+const SHADER: &[u8] = b"\xef\xbb\xbf\
+    uniform float uRed; // @param 0..1 = 0.2 \"Red\"\r\n\
+    // caf\xe9\r\n\
+    uniform float uGreen;  // @param 0..1 \"Green\"\r\n\
+    uniform float uSpare; // a remark\r\n\
+    uniform vec3 uTint; // @param = #102030\r\n\
+    void mainImage(out vec4 O, vec2 U) {\r\n\
+        bool isTopLeft = iMouse.x < iResolution.x / 2. && iMouse.y > iResolution.y / 2.;\r\n\
+        O = vec4(uRed, uGreen, iMouse.z > 0. && isTopLeft, 1);\r\n\
+    }";
 
 struct Window {
     harness: Harness<'static, Preview>,
@@ -234,9 +241,8 @@ fn defaults_are_written_back_and_no_other_byte_changes() {
         .as_mut()
         .unwrap()
         .values;
-    [("spare", "3"), ("tint", "#ff8000")]
-        .into_iter()
-        .for_each(|(name, text)| values.set(name, text).unwrap());
+    values.set("spare", "3").unwrap();
+    values.set("tint", "#ff8000").unwrap();
     window.click("Write defaults");
     let changes = [
         ("= 0.2", "= 0.75"),
