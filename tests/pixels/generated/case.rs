@@ -212,7 +212,8 @@ fn stack_and_stages(comparison: &'static str, dice: &mut Dice, surface: Surface)
             is_stage_by_stage: true,
             ..surface.into()
         },
-        exempt: Exempt::Nothing,
+        // A derivative there looks beyond the frame, where a stack still has its earlier stages.
+        exempt: Exempt::Margin(1),
     }
 }
 
