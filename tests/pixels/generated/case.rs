@@ -26,6 +26,10 @@ const COMPARISONS: [fn(&mut Dice) -> Case; 12] = [
     stack_and_stages_fullscreen,
 ];
 
+/// A frame's mip levels end when its shorter side is one texel, and a loose picture's go on. Scenes
+/// of small art read down to level 3.
+const MIN_MIPMAPPED_SIDE: u32 = 8;
+
 /// The sprites that the text of a case lists.
 const MAX_LISTED_SPRITES: usize = 4;
 
@@ -165,6 +169,10 @@ fn atlas_and_loose(dice: &mut Dice) -> Case {
     let mut scene = Scene::sprites(dice);
     // Mip levels are where an atlas differs most from its frames.
     scene.filter = dice.pick(&[scene.filter, scene.filter, Filter::Mipmap]);
+    let [width, height] = scene.art.size;
+    if scene.filter == Filter::Mipmap && width.min(height) < MIN_MIPMAPPED_SIDE {
+        scene.filter = Filter::Linear;
+    }
     Case {
         comparison: "atlas and loose",
         stages,
