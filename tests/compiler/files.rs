@@ -1,6 +1,9 @@
-//! Files on disk: includes, and the ways that people save them.
+//! Files on disk and in memory: includes, and the ways that people save them.
 
-use spritefx::compiler::{CompileError, Compiled, Options, ShaderSource, compile};
+use spritefx::compiler::{CompileError, Compiled, Options, Resolver, ShaderSource, compile};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Compiles the first of some files.
 fn compile_files(files: &[(&str, &[u8])]) -> Result<Compiled, CompileError> {
@@ -140,5 +143,90 @@ fn a_texture_may_name_its_default_image_and_a_label_ends_at_its_own_quote() {
         let effect = crate::compiled(&head, "O = texture(uNoise, U);").effect;
         let slot = &effect.textures[4];
         assert_eq!((&*slot.label, &*slot.file), (label, file), "{annotation}");
+    }
+}
+
+/// Files in memory, under `assets`.
+struct Memory(&'static [(&'static str, &'static str)]);
+
+impl Resolver for Memory {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if path.ends_with("locked.glsl") {
+            return Err(io::Error::other("the archive is locked"));
+        }
+        let mut files = self.0.iter();
+        let found = files.find(|(name, _)| Path::new("assets").join(name) == path);
+        Ok(found.ok_or(io::ErrorKind::NotFound)?.1.into())
+    }
+}
+
+impl Memory {
+    fn compile(self, stages: &[&str]) -> Result<Compiled, CompileError> {
+        let options = Options {
+            root: "assets".into(),
+            resolver: Arc::new(self),
+            ..Options::default()
+        };
+        let stages: Vec<_> = stages.iter().map(ShaderSource::file).collect();
+        compile(&stages, &options)
+    }
+}
+
+#[test]
+fn a_resolver_supplies_stages_includes_buffers_and_common() {
+    const FILES: &[(&str, &str)] = &[
+        (
+            "fx/trail.glsl",
+            "// @common \"common.glsl\"\n// @buffer A \"./passes/a.glsl\"\n// @channel0 A
+             void mainImage(out vec4 O, vec2 U) { O = texture(iChannel0, U) * fade; }",
+        ),
+        ("fx/common.glsl", "#include \"../lib/fade.glsl\""),
+        ("lib/fade.glsl", "#pragma once\nuniform float fade;"),
+        (
+            "fx/passes/a.glsl",
+            "#include \"lib/fade.glsl\"\n#include <spritefx/noise.glsl>
+             void mainImage(out vec4 O, vec2 U) { O = vec4(fade); }",
+        ),
+        // A file comes before the library's effect of its name.
+        (
+            "outline",
+            "uniform float own; void main() { gl_FragColor = vec4(own); }",
+        ),
+    ];
+    let compiled = Memory(FILES)
+        .compile(&["fx/trail.glsl", "outline", "flash"])
+        .unwrap();
+    let params: Vec<_> = compiled
+        .effect
+        .params
+        .iter()
+        .map(|param| param.path())
+        .collect();
+    assert_eq!(params[..2], ["trail.fade", "outline.own"]);
+    assert!(params[2].starts_with("flash."));
+    assert!(compiled.effect.buffers[0].persistent);
+    let all: Vec<PathBuf> = FILES
+        .iter()
+        .map(|(name, _)| Path::new("assets").join(name))
+        .collect();
+    assert_eq!(compiled.files, all);
+}
+
+#[test]
+fn a_resolver_answers_for_vertex_shaders_and_its_errors_are_shown() {
+    let message = |files| Memory(files).compile(&["a.fs"]).unwrap_err().to_string();
+    for (files, expected) in [
+        (
+            &[("a.fs", "/*{\"INPUTS\":[]}*/"), ("a.vs", "")][..],
+            "its own vertex shader",
+        ),
+        (
+            &[("a.fs", "#include \"locked.glsl\"")],
+            "the archive is locked",
+        ),
+        // It is on disk, in the current folder.
+        (&[("a.fs", "#include \"../Cargo.toml\"")], "cannot find"),
+    ] {
+        assert!(message(files).contains(expected), "{}", message(files));
     }
 }

@@ -12,7 +12,7 @@ pub struct Compiled {
     pub effect: Effect,
     /// The names of the stages, which are also the [`Param::stage`]s if there are several.
     pub stages: Vec<String>,
-    /// Every file that was read, by its absolute path.
+    /// Every file that was read, as the resolver locates it: on disk, by its absolute path.
     pub files: Vec<PathBuf>,
     /// The parameters that [`fields`](super::Options::fields) left out.
     pub baked: Vec<Param>,

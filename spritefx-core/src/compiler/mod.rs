@@ -21,7 +21,7 @@ mod write;
 pub use compiled::Compiled;
 pub use front::annotation::Origin;
 pub use options::{Options, ShaderSource};
-pub use source::{CompileError, Diagnostic, Location};
+pub use source::{CompileError, Diagnostic, FileSystem, Location, Resolver};
 
 /// Compiles one effect, or a stack of several that are applied in order.
 ///

@@ -1,6 +1,8 @@
 //! What to compile, and how.
 
+use super::source::{FileSystem, Resolver};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// One stage of an effect, before it is read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +39,8 @@ impl ShaderSource {
 pub struct Options {
     /// The folder that relative paths start from; by default the current one.
     pub root: PathBuf,
+    /// What supplies the files; by default the [`FileSystem`].
+    pub resolver: Arc<dyn Resolver>,
     /// Whether to write SPIR-V as well as WGSL.
     pub spirv: bool,
     /// Whether to build the shader for sprites as well as the full-screen passes.
@@ -52,6 +56,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             root: PathBuf::new(),
+            resolver: Arc::new(FileSystem),
             spirv: false,
             sprite: true,
             optimize: true,

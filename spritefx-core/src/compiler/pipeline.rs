@@ -18,7 +18,11 @@ use std::path::Path;
 
 pub fn run(stages: &[ShaderSource], options: &Options) -> Result<Compiled, CompileError> {
     let arena = typed_arena::Arena::new();
-    let mut session = Session::new(Sources::new(&arena, options.root.clone()));
+    let mut session = Session::new(Sources::new(
+        &arena,
+        options.root.clone(),
+        options.resolver.clone(),
+    ));
     session
         .stage(|session| build(session, stages, options))
         .map_err(|Reported| session.errors.into_error(&session.sources))
@@ -140,7 +144,7 @@ fn open(session: &mut Session<'_>, source: &ShaderSource) -> Result<FileId, Erro
     let wanted = path.to_string_lossy().replace('-', "_");
     match spritefx_effects::EFFECTS
         .iter()
-        .find(|effect| effect.name == wanted && !full.is_file())
+        .find(|effect| effect.name == wanted && !sources.exists(&full))
     {
         Some(effect) => Ok(sources.add_library(&format!("{}.glsl", effect.name), effect.source)),
         None => sources.load(&full).map_err(|message| {

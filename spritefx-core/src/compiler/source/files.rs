@@ -1,7 +1,7 @@
 //! The text of every file, laid end to end so that a location is a plain offset.
 
 use super::limits;
-use super::resolver::{FileSystem, Resolver};
+use super::resolver::Resolver;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use typed_arena::Arena;
@@ -96,10 +96,10 @@ impl<'s> std::ops::Index<FileId> for Sources<'s> {
 }
 
 impl<'s> Sources<'s> {
-    pub fn new(arena: &'s Arena<String>, root: PathBuf) -> Self {
+    pub fn new(arena: &'s Arena<String>, root: PathBuf, resolver: Arc<dyn Resolver>) -> Self {
         Self {
             arena,
-            resolver: Arc::new(FileSystem),
+            resolver,
             files: Vec::new(),
             by_path: Default::default(),
             bytes_read: 0,

@@ -9,3 +9,4 @@ pub use diagnostic::{
     CompileError, Diagnostic, Error, Errors, Location, Outcome, Reported, closest,
 };
 pub use files::{FileId, Sources, Span};
+pub use resolver::{FileSystem, Resolver};

@@ -7,6 +7,31 @@ use std::path::{Component, Path, PathBuf};
 /// Supplies every file that the compiler reads: stages, includes, buffers and Common.
 ///
 /// Only [`read`](Self::read) is required. The library's own effects and includes are built in.
+///
+/// ```
+/// use spritefx_core::compiler::{Options, Resolver, ShaderSource, compile};
+/// use std::{collections::HashMap, io, path::Path, sync::Arc};
+///
+/// struct Assets(HashMap<&'static Path, &'static str>);
+///
+/// impl Resolver for Assets {
+///     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+///         let text = self.0.get(path).ok_or(io::ErrorKind::NotFound)?;
+///         Ok(text.as_bytes().to_vec())
+///     }
+/// }
+///
+/// let fill = r#"#include "../tint.glsl"
+///     void mainImage(out vec4 color, vec2 position) { color = uTint; }"#;
+/// let assets = Assets(HashMap::from([
+///     (Path::new("fx/fill.glsl"), fill),
+///     (Path::new("tint.glsl"), "uniform vec4 uTint; // @param = #ff8000"),
+/// ]));
+/// let options = Options { resolver: Arc::new(assets), ..Options::default() };
+/// let compiled = compile(&[ShaderSource::file("fx/fill.glsl")], &options)?;
+/// assert_eq!(compiled.effect.params[0].name, "tint");
+/// # Ok::<(), spritefx_core::compiler::CompileError>(())
+/// ```
 pub trait Resolver: Send + Sync {
     /// The bytes of the file at a path that [`locate`](Self::locate) gave.
     ///
