@@ -292,6 +292,9 @@ fn isf_sizes_are_a_calculators_formulas() {
         ("abs(-7 % 4) + mod($WIDTH, 10)", 4),
         ("2 * 2 ^ 3 ^ 0 + -2 ** 2 + 9", 9),
         ("floor($HEIGHT * 0.02)", 1),
+        ("2 ^ ceil(log2($WIDTH))", 128),
+        ("round(log10(1000) + log($WIDTH))", 8),
+        ("round(100 * sin(1) + 10 * cos(1) + tan(1))", 91),
         (
             "min($WIDTH, $HEIGHT, 30) + max(1, 2, 3) + avg(2, 4) + sum(1, 1)",
             38,

@@ -54,6 +54,10 @@ pub enum SizeOp {
     Pow,
     /// Rounds down.
     Floor,
+    /// The logarithm to base 2.
+    Log2,
+    /// The sine of radians.
+    Sin,
 }
 
 impl Buffer {
@@ -80,6 +84,8 @@ impl Buffer {
                     SizeOp::Max => binary(f64::max),
                     SizeOp::Pow => binary(f64::powf),
                     SizeOp::Floor => stack.pop().unwrap_or(1.0).floor(),
+                    SizeOp::Log2 => stack.pop().unwrap_or(1.0).log2(),
+                    SizeOp::Sin => stack.pop().unwrap_or(1.0).sin(),
                 };
                 stack.push(value);
             }

@@ -18,7 +18,8 @@ const EXACT_PLACES: i32 = 7;
 
 const FORM: &str = "\
     numbers, `$WIDTH`, `$HEIGHT`, inputs, + - * / % ^, comparisons, `?:`, abs, avg, ceil, clamp, \
-    exp, floor, frac, hypot, if, max, min, mod, pow, round, sign, sqrt, sum and trunc";
+    cos, exp, floor, frac, hypot, if, log, log2, log10, max, min, mod, pow, round, sign, sin, \
+    sqrt, sum, tan and trunc";
 
 /// A value in postfix order.
 type Ops = Vec<SizeOp>;
@@ -175,6 +176,10 @@ fn function(name: &str, arguments: &[Ops]) -> Option<Ops> {
     let fold = |op: SizeOp| [arguments.concat(), vec![op; arguments.len() - 1]].concat();
     let square = |a: &[SizeOp]| apply(Pow, a, &[Number(2.0)]);
     let root = |a: &[SizeOp]| apply(Pow, a, &[Number(0.5)]);
+    let log2 = |a: &[SizeOp]| [a, &[SizeOp::Log2]].concat();
+    let logarithm = |a: &[SizeOp], base: f64| apply(Divide, &log2(a), &log2(&number(base)));
+    let sin = |a: &[SizeOp]| [a, &[SizeOp::Sin]].concat();
+    let cos = |a: &[SizeOp]| sin(&apply(Add, a, &number(std::f64::consts::FRAC_PI_2)));
     Some(match (name, arguments) {
         ("min", _) => fold(Min),
         ("max", _) => fold(Max),
@@ -189,6 +194,12 @@ fn function(name: &str, arguments: &[Ops]) -> Option<Ops> {
         ("sign" | "sgn", [a]) => apply(Subtract, &is_positive(a), &is_positive(&negate(a))),
         ("sqrt", [a]) => root(a),
         ("exp", [a]) => apply(Pow, &number(std::f64::consts::E), a),
+        ("log2", [a]) => log2(a),
+        ("log" | "ln", [a]) => logarithm(a, std::f64::consts::E),
+        ("log10", [a]) => logarithm(a, 10.0),
+        ("sin", [a]) => sin(a),
+        ("cos", [a]) => cos(a),
+        ("tan", [a]) => apply(Divide, &sin(a), &cos(a)),
         ("pow", [a, b]) => apply(Pow, a, b),
         ("mod", [a, b]) => remainder(a, b),
         ("hypot", [a, b]) => root(&apply(Add, &square(a), &square(b))),
