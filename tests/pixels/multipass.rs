@@ -164,7 +164,7 @@ fn cube_maps_volumes_and_arrays_are_read() {
         export(&[pass(
             'I',
             &format!("O = texture(iChannel1, vec3({at}));"),
-            &[input(1, kind, 9, ["linear", "clamp", "true"])],
+            &[input(1, kind, 9, ["linear", "clamp", "false"])],
         )])
     };
     for (text, dimension, depth, red) in [
