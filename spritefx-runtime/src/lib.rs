@@ -3,30 +3,25 @@
 //! This is middleware: the program owns the device, the pass and the submit. In each frame,
 //! `prepare` records uploads into the program's encoder, and `render` records a draw into its pass.
 
-mod batch;
-mod buffers;
 mod context;
 mod error;
-mod frame;
-mod fullscreen;
-mod instances;
 mod material;
+mod pass;
 mod pipeline;
-mod regions;
 mod sprite;
-mod staging;
 mod target;
 mod texture;
 mod tools;
+mod upload;
+mod view;
 
-pub use batch::SpriteBatch;
 pub use context::Context;
 pub use error::Error;
-pub use frame::{Camera, Frame, Mouse, YAxis};
-pub use fullscreen::FullscreenPass;
-pub use regions::Region;
-pub use sprite::Sprite;
+pub use pass::fullscreen::FullscreenPass;
+pub use sprite::batch::SpriteBatch;
+pub use sprite::instance::Sprite;
 pub use target::{Blend, ColorSpace, Target};
+pub use texture::regions::Region;
 pub use texture::{Alpha, Texture, TextureOptions};
 #[cfg(feature = "headless")]
 pub use tools::headless;
@@ -34,6 +29,7 @@ pub use tools::headless;
 pub use tools::inspector::{inspect, inspect_values};
 #[cfg(feature = "hot-reload")]
 pub use tools::reload::{ReloadError, Reloader, Watcher};
+pub use view::frame::{Camera, Frame, Mouse, YAxis};
 pub use wgpu;
 
 /// Stands for the effect's type in a [`SpriteBatch`] or [`FullscreenPass`] whose effect was

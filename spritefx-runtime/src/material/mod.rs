@@ -1,8 +1,8 @@
 //! What both ways of drawing share: the effect, its textures, and binding them for a shader.
 
 use crate::pipeline::{self, Pipeline, Variant};
-use crate::staging::Staging;
 use crate::texture::Reading;
+use crate::upload::staging::Staging;
 use crate::{Blend, Context, Error, Texture};
 use spritefx_core::abi::{self, FrameUniform};
 use spritefx_core::{Description, Effect, Input, Param, Shader, Source};

@@ -1,7 +1,7 @@
 //! A batch's instance buffer: replaced whole, or changed sprite by sprite.
 
-use crate::regions::TAG_BITS;
-use crate::staging::Staging;
+use crate::texture::regions::TAG_BITS;
+use crate::upload::staging::Staging;
 use crate::{Context, Error, Sprite};
 use spritefx_core::abi::SPRITE_WORDS;
 use wgpu::BufferUsages;
@@ -214,7 +214,7 @@ impl Instances {
         let pipeline = context.shared.scatter.get_or_init(|| {
             let module = context
                 .device()
-                .create_shader_module(wgpu::include_wgsl!("scatter.wgsl"));
+                .create_shader_module(wgpu::include_wgsl!("../pipeline/scatter.wgsl"));
             let label = Some("spritefx scatter");
             let compilation_options = Default::default();
             context

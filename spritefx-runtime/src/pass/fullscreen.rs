@@ -1,10 +1,10 @@
 //! An effect over the whole viewport, with any buffers that it has.
 
-use crate::buffers::{self, Surface};
+use super::buffers::{self, Surface};
 use crate::material::{Draw, Material, channel_size};
 use crate::pipeline::Variant;
-use crate::staging::Staging;
 use crate::texture::Reading;
+use crate::upload::staging::Staging;
 use crate::{Blend, ColorSpace, Context, Dynamic, Error, Frame, Target, Texture, TextureOptions};
 use spritefx_core::abi::FrameUniform;
 use spritefx_core::{Effect, Input, Parameters, Pass, ShaderEffect, Source, Values};

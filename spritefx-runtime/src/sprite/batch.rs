@@ -1,10 +1,10 @@
 //! Many sprites of one effect and one texture, in one draw call.
 
-use crate::instances::{Instances, pack};
+use super::storage::{Instances, pack};
 use crate::material::{Draw, Material, channel_size};
 use crate::pipeline::Variant;
-use crate::staging::Staging;
 use crate::target::flags;
+use crate::upload::staging::Staging;
 use crate::{Blend, Context, Dynamic, Error, Frame, Sprite, Texture};
 use spritefx_core::abi::{FrameUniform, SPRITE_WORDS, output};
 use spritefx_core::{Effect, Filter, Parameters, Shader, ShaderEffect, Values};

@@ -50,7 +50,7 @@ pub fn begin_pass<'e>(
 fn downsample_pipeline(context: &Context, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
     let create = || {
         let device = context.device();
-        let module = device.create_shader_module(wgpu::include_wgsl!("downsample.wgsl"));
+        let module = device.create_shader_module(wgpu::include_wgsl!("../pipeline/resample.wgsl"));
         let sample_type = wgpu::TextureSampleType::Float { filterable: false };
         let ty = wgpu::BindingType::Texture {
             sample_type,

@@ -1,8 +1,10 @@
 //! Textures for effects to read.
 
+pub(crate) mod regions;
+
 use crate::context::{descriptor, lock, view_dimension};
-use crate::regions::{Coverage, Regions};
 use crate::target::flags;
+use crate::texture::regions::{Coverage, Regions};
 use crate::{ColorSpace, Context, Error, Region};
 use spritefx_core::abi::input;
 use spritefx_core::{Dimension, Filter, Input, Wrap};

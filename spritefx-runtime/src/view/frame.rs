@@ -1,6 +1,6 @@
 //! What changes from frame to frame: the viewport, the clock, the mouse and the camera.
 
-use crate::sprite::split_time;
+use crate::sprite::instance::split_time;
 use spritefx_core::abi::FrameUniform;
 
 /// The inputs of one frame. The program supplies the time, so that a game can pause or slow down.

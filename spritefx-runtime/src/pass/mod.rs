@@ -1,0 +1,4 @@
+//! Drawing over the whole viewport.
+
+mod buffers;
+pub mod fullscreen;

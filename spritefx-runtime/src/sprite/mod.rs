@@ -1,0 +1,5 @@
+//! Drawing sprites.
+
+pub mod batch;
+pub mod instance;
+mod storage;

@@ -1,0 +1,3 @@
+//! Getting bytes to the GPU.
+
+pub mod staging;

@@ -1,0 +1,3 @@
+//! How a frame is seen.
+
+pub mod frame;
