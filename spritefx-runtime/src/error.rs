@@ -6,7 +6,11 @@
 #[allow(missing_docs, reason = "each message says what its fields hold")]
 pub enum Error {
     /// A texture or a viewport is empty, or larger than the device allows.
-    #[error("a size of {}x{} is outside what this device takes: 1 to {limit} on each side", size[0], size[1])]
+    #[error(
+        "a size of {}x{} is outside what this device takes: 1 to {limit} on each side",
+        size[0],
+        size[1]
+    )]
     BadSize { size: [u32; 2], limit: u32 },
     /// The bytes for a texture do not match its size.
     #[error("the texture needs {expected} bytes of RGBA, but was given {given}")]
@@ -21,7 +25,10 @@ pub enum Error {
     #[error("the effect has no texture {0}")]
     NoSuchTexture(u32),
     /// A region is empty, or reaches outside its texture.
-    #[error("the region {},{},{},{} is empty or outside the {}x{} texture", rect[0], rect[1], rect[2], rect[3], size[0], size[1])]
+    #[error(
+        "the region {},{},{},{} is empty or outside the {}x{} texture",
+        rect[0], rect[1], rect[2], rect[3], size[0], size[1]
+    )]
     BadRegion { rect: [u32; 4], size: [u32; 2] },
     /// A texture has been asked for too many different regions.
     #[error("a texture holds at most {limit} different regions")]
@@ -29,6 +36,12 @@ pub enum Error {
     /// A sprite's region belongs to another texture than its batch's.
     #[error("a sprite's region comes from another texture than the batch's")]
     ForeignRegion,
+    /// A batch was given another atlas, and still has the sprites of the old one.
+    #[error("the batch's sprites are frames of its old atlas; `prepare` them again")]
+    AtlasChanged,
+    /// An encoder that changed a batch was dropped after a later one had changed it too.
+    #[error("sprites were lost with an encoder that was never submitted; `prepare` them again")]
+    SpritesLost,
     /// The sprites do not fit in the device's largest buffer.
     #[error(
         "a batch of this effect holds at most {limit} sprites on this device; use several batches"
@@ -49,6 +62,7 @@ pub enum Error {
     #[error("no GPU is available: {0}")]
     NoGpu(String),
     /// wgpu refused something, such as a target format or a sample count that the device lacks.
+    /// WebGPU reports this only later, to `Device::on_uncaptured_error` or the browser's console.
     #[error("the device refused: {0}")]
     Device(String),
 }

@@ -1,6 +1,6 @@
 //! What an effect is drawn into, and how it combines with what is there.
 
-use spritefx_core::abi::output;
+use spritefx_core::abi::OutputFlags;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, TextureFormat};
 
 /// What the numbers in a texture or a target mean to the hardware. Shaders always compute on
@@ -16,7 +16,7 @@ pub enum ColorSpace {
     Linear,
 }
 
-pub(crate) fn is_float(format: TextureFormat) -> bool {
+fn is_float(format: TextureFormat) -> bool {
     use TextureFormat::*;
     matches!(
         format,
@@ -74,13 +74,12 @@ impl Target {
     /// attachment, set [`Self::depth_stencil`].
     #[must_use]
     pub fn with_depth(self, format: TextureFormat) -> Self {
-        let (stencil, bias) = Default::default();
         let state = wgpu::DepthStencilState {
             format,
             depth_write_enabled: Some(false),
             depth_compare: Some(wgpu::CompareFunction::Always),
-            stencil,
-            bias,
+            stencil: Default::default(),
+            bias: Default::default(),
         };
         Self {
             depth_stencil: Some(state),
@@ -88,35 +87,28 @@ impl Target {
         }
     }
 
-    /// The [`output`] flags for drawing into it.
-    pub(crate) fn flags(&self, blend: Blend) -> u32 {
+    /// How a shader must draw into it.
+    pub(crate) fn flags(&self, blend: Blend, backend: wgpu::Backend) -> OutputFlags {
         let writes_depth = self.depth_stencil.as_ref().is_some_and(|state| {
             state.depth_write_enabled == Some(true) || state.stencil.is_enabled()
         });
-        flags([
-            (self.color_space.is_linear(self.format), output::LINEAR),
-            (
-                blend.state().is_some() && is_float(self.format),
-                output::CLAMP,
-            ),
-            (blend != Blend::Opaque, output::ALPHA),
-            (blend == Blend::Multiply, output::PREMULTIPLY),
-            (blend.state().is_some() && writes_depth, output::CUTOUT),
-            (self.samples > 1, output::MULTISAMPLED),
-        ])
+        let is_blended = blend.state().is_some();
+        let mut flags = OutputFlags::empty();
+        flags.set(OutputFlags::LINEAR, self.color_space.is_linear(self.format));
+        flags.set(OutputFlags::CLAMP, is_blended && is_float(self.format));
+        flags.set(OutputFlags::ALPHA, blend != Blend::Opaque);
+        flags.set(OutputFlags::PREMULTIPLY, blend == Blend::Multiply);
+        flags.set(OutputFlags::CUTOUT, is_blended && writes_depth);
+        flags.set(OutputFlags::MULTISAMPLED, self.samples > 1);
+        // A device does not say whether wgpu found DXC or fell back to FXC.
+        flags.set(OutputFlags::FXC, backend == wgpu::Backend::Dx12);
+        flags
     }
-}
-
-/// The union of the flags whose condition holds.
-pub(crate) fn flags<const N: usize>(conditions: [(bool, u32); N]) -> u32 {
-    conditions
-        .into_iter()
-        .filter(|&(holds, _)| holds)
-        .fold(0, |all, (_, flag)| all | flag)
 }
 
 /// How an effect's colour and straight alpha combine with the target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Blend {
     /// Covers the target in proportion to alpha. The default for sprites.
     Alpha,
@@ -152,5 +144,18 @@ impl Blend {
             }
             Self::Opaque | Self::Replace => None,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_direct3d_gets_the_shaders_for_fxc() {
+        let target = Target::from(TextureFormat::Rgba8Unorm);
+        let flags = |backend| target.flags(Blend::Opaque, backend);
+        assert_eq!(flags(wgpu::Backend::Dx12), OutputFlags::FXC);
+        assert_eq!(flags(wgpu::Backend::Vulkan), OutputFlags::empty());
     }
 }

@@ -1,32 +1,72 @@
 //! An effect over the whole viewport, with any buffers that it has.
 
-use super::buffers::{self, Surface};
-use crate::material::{Draw, Material, channel_size};
-use crate::pipeline::Variant;
-use crate::texture::Reading;
-use crate::upload::staging::Staging;
-use crate::{Blend, ColorSpace, Context, Dynamic, Error, Frame, Target, Texture, TextureOptions};
-use spritefx_core::abi::FrameUniform;
-use spritefx_core::{Effect, Input, Parameters, Pass, ShaderEffect, Source, Values};
-use std::collections::HashMap;
+use super::buffer::cover;
+use super::buffers::{Buffers, Fit, Replaced};
+use super::draws::Draws;
+use crate::context::Context;
+use crate::error::Error;
+use crate::material::{Draw, Dynamic, Events, Material, Uniforms};
+use crate::target::Blend;
+use crate::texture::Texture;
+use crate::upload::{Loss, Staging, Tracker};
+use crate::view::{Frame, View};
+use spritefx_core::{Effect, Parameters, ShaderEffect, Source, Values};
 use std::marker::PhantomData;
 
 /// The effect `E` over the whole viewport.
 ///
 /// In each frame, call [`prepare`](Self::prepare) with the encoder that will hold the pass, and
-/// then [`render`](Self::render) in that pass. Each `prepare` runs the effect's buffers once.
+/// then [`render`](Self::render) in that pass. Each `prepare` runs the effect's buffers once. If
+/// its encoder is dropped, the next one goes on as if it had not been called.
+///
+/// ```no_run
+/// use spritefx_core::ShaderEffect;
+/// use spritefx_runtime::{Error, Frame, FullscreenPass, wgpu};
+///
+/// fn draw<E: ShaderEffect>(
+///     effect: &mut FullscreenPass<E>,
+///     params: &E::Params,
+///     frame: &Frame,
+///     encoder: &mut wgpu::CommandEncoder,
+///     pass: &wgpu::RenderPassDescriptor<'_>,
+/// ) -> Result<(), Error> {
+///     effect.prepare(encoder, frame, params)?;
+///     effect.render(&mut encoder.begin_render_pass(pass));
+///     Ok(())
+/// }
+/// ```
 pub struct FullscreenPass<E> {
     material: Material,
-    staging: Staging,
-    surfaces: Vec<Surface>,
-    /// By pass, and by which side of each buffer that it reads is current.
-    draws: HashMap<(usize, u32), Draw>,
+    buffers: Buffers,
+    draws: Draws,
     /// The draw of the picture, once prepared.
     picture: Option<Draw>,
+
+    uniforms: Uniforms,
+    /// Made by the first `prepare`, which can report an error.
+    uniform_buffer: Option<wgpu::Buffer>,
+    staging: Staging,
+    /// The first chunk of each frame has its [`Undo`].
+    frames: Tracker<Option<Undo>>,
+
+    events: Events,
+    /// The words of events that fired in frames which were never run.
+    missed_events: Vec<usize>,
     start_time: f64,
-    /// The [`Frame::index`] at which `iFrame` is 0. `None` restarts the buffers at the next frame.
-    start_index: Option<u32>,
+    /// The [`Frame::index`] at which `iFrame` is 0.
+    start_index: u32,
+    /// What `iFrame` must be in the next frame, whatever its index.
+    next_index: Option<u32>,
     effect_type: PhantomData<fn() -> E>,
+}
+
+/// What it takes to go back to before a frame.
+struct Undo {
+    /// Its `iFrame`.
+    index: u32,
+    /// The words of the events that it fired.
+    fired: Vec<usize>,
+    replaced: Replaced,
 }
 
 impl<E: ShaderEffect> FullscreenPass<E> {
@@ -36,6 +76,11 @@ impl<E: ShaderEffect> FullscreenPass<E> {
     }
 
     /// Uploads the frame's inputs and the parameters, and runs the buffers.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::MissingTexture`], [`Error::UnsuitableTexture`], [`Error::BadSize`] for a buffer,
+    /// or [`Error::Device`]. No buffer runs then, and nothing is drawn.
     pub fn prepare(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -59,6 +104,10 @@ impl FullscreenPass<Dynamic> {
     }
 
     /// As [`FullscreenPass::prepare`].
+    ///
+    /// # Errors
+    ///
+    /// As [`FullscreenPass::prepare`], or [`Error::LayoutChanged`] for values of another effect.
     pub fn prepare_values(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -72,21 +121,30 @@ impl FullscreenPass<Dynamic> {
 
 impl<E> FullscreenPass<E> {
     fn with_effect(context: &Context, effect: Effect) -> Self {
-        let material = Material::new(context, effect, Blend::Opaque);
-        let staging = Staging::new(context.device());
         Self {
-            material,
-            staging,
-            surfaces: Vec::new(),
-            draws: HashMap::new(),
+            buffers: Buffers::default(),
+            draws: Draws::default(),
             picture: None,
+            uniforms: Uniforms::new(&effect, effect.passes.len()),
+            uniform_buffer: None,
+            staging: Staging::new(context.shared.pool.clone()),
+            frames: Tracker::new(&context.shared.pool),
+            events: Events::in_uniform(&effect),
+            missed_events: Vec::new(),
             start_time: 0.0,
-            start_index: Some(0),
+            start_index: 0,
+            next_index: None,
+            material: Material::new(context, effect, Blend::Opaque),
             effect_type: PhantomData,
         }
     }
 
-    /// Binds a texture by its index in [`spritefx_core::Description::textures`]: 0 to 3 are the channels.
+    /// Binds a texture by its index in [`spritefx_core::Description::textures`]: 0 to 3 are the
+    /// channels.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchTexture`].
     pub fn set_texture_at(&mut self, slot: u32, texture: &Texture) -> Result<(), Error> {
         self.material.set_texture(slot, texture)
     }
@@ -97,23 +155,40 @@ impl<E> FullscreenPass<E> {
     }
 
     /// Starts again: `iTime` is zero at this [`Frame::time`], and at the next `prepare` `iFrame`
-    /// is zero and the buffers are empty. A resize does the same to buffers and `iFrame` alone.
+    /// is zero and the buffers are empty. A resize of the viewport does the same to buffers and
+    /// `iFrame` alone.
     pub fn restart(&mut self, time: f64) {
         self.start_time = time;
-        self.start_index = None;
+        self.next_index = Some(0);
+        self.clear_buffers();
     }
 
-    /// Swaps in a new version of the effect, keeping the textures and emptying the buffers. It is
-    /// refused if its parameters or textures differ.
+    /// Swaps in a new version of the effect, keeping the textures and emptying the buffers.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::LayoutChanged`] if its parameters or textures differ.
     pub fn set_effect(&mut self, effect: Effect) -> Result<(), Error> {
         self.material.set_effect(effect)?;
-        self.surfaces.clear();
+        let effect = self.material.effect();
+        self.uniforms = Uniforms::new(effect, effect.passes.len());
+        self.uniform_buffer = None;
+        self.events.replace(Events::in_uniform(effect));
+        self.clear_buffers();
         Ok(())
     }
 
     /// Draws the picture over the pass's viewport, whose size should be the frame's.
     pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
-        self.picture.iter().for_each(|draw| cover(draw, pass));
+        if let Some(draw) = &self.picture {
+            draw.set(pass);
+            cover(pass);
+        }
+    }
+
+    fn clear_buffers(&mut self) {
+        self.buffers.clear();
+        self.frames.forget();
     }
 
     fn run(
@@ -122,171 +197,160 @@ impl<E> FullscreenPass<E> {
         frame: &Frame,
         words: &[u32],
     ) -> Result<(), Error> {
+        self.picture = None;
         // A minimised window has no size, and nothing to draw.
         if frame.size.contains(&0) {
-            self.picture = None;
             return Ok(());
         }
-        self.allocate(frame, words)?;
-        if std::mem::take(&mut self.material.is_stale) {
-            self.draws.clear();
+        self.undo_lost_frames();
+        let replaced = self.fit_buffers(frame, words)?;
+        if let Err(error) = self.bind() {
+            self.buffers.put_back(replaced);
+            return Err(error);
         }
-        let material = &self.material;
-        let index = frame
-            .index
-            .wrapping_sub(*self.start_index.get_or_insert(frame.index));
-        let common = Frame {
+
+        // Nothing fails from here on.
+        for (index, old) in &replaced {
+            if self.material.effect().buffers[*index].persistent {
+                self.buffers.all()[*index].stretch_from(self.material.context(), encoder, old);
+            }
+        }
+        let mut undo = Some(Undo {
+            index: self.set_frame(frame),
+            fired: self.set_params(words),
+            replaced,
+        });
+        self.staging.write(0, self.uniforms.bytes());
+        for chunk in self.staging.finish() {
+            self.frames.send(encoder, chunk, undo.take());
+        }
+        self.record_passes(encoder);
+        Ok(())
+    }
+
+    /// Goes back to before the frames whose encoders were dropped.
+    fn undo_lost_frames(&mut self) {
+        let effect = self.material.effect();
+        let has_state = effect.buffers.iter().any(|buffer| buffer.persistent);
+        match self.frames.take_loss() {
+            Loss::None => {}
+            Loss::Latest(lost) => {
+                for undo in lost.into_iter().rev().filter_map(|sent| sent.note) {
+                    for written in effect.passes.iter().filter_map(|pass| pass.target) {
+                        self.buffers.get_mut(written as usize).unwrite();
+                    }
+                    self.buffers.put_back(undo.replaced);
+                    self.missed_events.extend(undo.fired);
+                    if has_state {
+                        self.next_index = Some(undo.index);
+                    }
+                }
+            }
+            // Later frames have built on what was never drawn.
+            Loss::Earlier => self.clear_buffers(),
+        }
+    }
+
+    fn fit_buffers(&mut self, frame: &Frame, words: &[u32]) -> Result<Replaced, Error> {
+        let context = self.material.context();
+        let effect = self.material.effect();
+        match self.buffers.fit(context, effect, frame.size, words)? {
+            Fit::Resized(replaced) => Ok(replaced),
+            Fit::Restarted => {
+                // Shaders know by `iFrame` that they must fill their buffers.
+                self.next_index = Some(0);
+                self.frames.forget();
+                Ok(Vec::new())
+            }
+        }
+    }
+
+    /// Binds the passes, and makes room for their uniforms.
+    fn bind(&mut self) -> Result<(), Error> {
+        let bytes = self.uniforms.bytes().len();
+        let buffer = match &self.uniform_buffer {
+            Some(buffer) => buffer,
+            None => {
+                let device = &self.material.context().shared.device;
+                let buffer = device.buffer(bytes, wgpu::BufferUsages::UNIFORM)?;
+                self.uniform_buffer.insert(buffer)
+            }
+        };
+        self.draws
+            .plan(&self.material, &self.buffers, &self.uniforms, buffer)?;
+        self.staging.begin(bytes);
+        self.staging.reserve(bytes)?;
+        self.staging.route(bytes, buffer, 0);
+        Ok(())
+    }
+
+    /// Sets each pass's uniform struct. Returns `iFrame`.
+    fn set_frame(&mut self, frame: &Frame) -> u32 {
+        if let Some(index) = self.next_index.take() {
+            self.start_index = frame.index.wrapping_sub(index);
+        }
+        let index = frame.index.wrapping_sub(self.start_index);
+        let view = View::new(&Frame {
             time: frame.time - self.start_time,
             index,
             ..*frame
-        }
-        .uniform();
-        let size_of = |source: Source| match source {
-            Source::Buffer(index) => self
-                .surfaces
-                .get(index as usize)
-                .map(|surface| [surface.size[0], surface.size[1], 1]),
-            _ => material.texture(source).map(Texture::extent),
-        };
-        let uniforms = material.effect.passes.iter().map(|pass| {
-            let own_size = pass.target.and_then(|index| size_of(Source::Buffer(index)));
-            let resolution = own_size.map_or(common.resolution, |[width, height, _]| {
-                [width as f32, height as f32]
-            });
-            FrameUniform {
-                resolution,
-                channel_sizes: pass
-                    .shader
-                    .channels
-                    .map(|source| channel_size(size_of(source))),
-                ..common
-            }
         });
-        self.staging.expect(material.uniform_bytes());
-        material.upload(&mut self.staging, encoder, words, uniforms);
-        self.staging.finish(encoder);
+        let buffer_size = |buffer: u32| self.buffers.all()[buffer as usize].size();
+        let extent = |source: Source| match source {
+            Source::Buffer(buffer) => {
+                let [width, height] = buffer_size(buffer);
+                Some([width, height, 1])
+            }
+            _ => self.material.texture(source).map(Texture::extent),
+        };
+        for (number, pass) in self.material.effect().passes.iter().enumerate() {
+            let mut uniform = view.uniform(pass.shader.channels.map(extent));
+            if let Some(buffer) = pass.target {
+                uniform.resolution = buffer_size(buffer).map(|side| side as f32);
+            }
+            self.uniforms.set_frame(number, &uniform);
+        }
+        index
+    }
 
-        for (index, pass) in material.effect.passes.iter().enumerate() {
-            let side = |input: &Input| {
-                if let Source::Buffer(index) = input.source {
-                    self.surfaces[index as usize].current as u32
-                } else {
-                    0
-                }
+    /// Sets the parameters. Returns the words of the events that fire.
+    fn set_params(&mut self, words: &[u32]) -> Vec<usize> {
+        let params = self.uniforms.params_mut();
+        params.copy_from_slice(words);
+        let mut fired = std::mem::take(&mut self.missed_events);
+        self.events.filter(0, params, |word| fired.push(word));
+        fired.sort_unstable();
+        fired.dedup();
+        for &word in &fired {
+            params[word] = true.into();
+        }
+        fired
+    }
+
+    fn record_passes(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        for buffer in self.buffers.all() {
+            buffer.begin_frame(encoder);
+        }
+        let passes = self.material.effect().passes.iter();
+        for (pass, draw) in passes.zip(self.draws.planned()) {
+            let Some(buffer) = pass.target else {
+                self.picture = Some(draw.clone());
+                continue;
             };
-            let key = (
-                index,
-                pass.shader
-                    .inputs
-                    .iter()
-                    .fold(0, |sides, input| sides << 1 | side(input)),
-            );
-            if !self.draws.contains_key(&key) {
-                self.draws.insert(key, self.bind(index, pass)?);
-            }
-            let draw = &self.draws[&key];
-            match pass.target.map(|buffer| buffer as usize) {
-                Some(buffer) => self.surfaces[buffer].write(
-                    &material.context,
-                    encoder,
-                    material.effect.buffers[buffer].persistent,
-                    |pass| cover(draw, pass),
-                ),
-                None => self.picture = Some(draw.clone()),
-            }
+            self.buffers
+                .get_mut(buffer as usize)
+                .write(self.material.context(), encoder, |pass| {
+                    draw.set(pass);
+                    cover(pass);
+                });
         }
-        Ok(())
     }
-
-    /// Makes the buffers whose size has changed. If one of those carries state, all start again,
-    /// and so does `iFrame`, by which shaders know to fill them.
-    fn allocate(&mut self, frame: &Frame, words: &[u32]) -> Result<(), Error> {
-        let context = &self.material.context;
-        let effect = &self.material.effect;
-        let size = |index: usize| effect.buffers[index].size(frame.size, &effect.params, words);
-        let is_outdated = |surfaces: &[Surface], index: usize| {
-            surfaces
-                .get(index)
-                .is_none_or(|surface| surface.size != size(index))
-        };
-        let indices = 0..effect.buffers.len();
-        if self.start_index.is_none()
-            || indices
-                .clone()
-                .any(|index| effect.buffers[index].persistent && is_outdated(&self.surfaces, index))
-        {
-            self.surfaces.clear();
-            self.start_index = Some(frame.index);
-        }
-        for index in indices {
-            if is_outdated(&self.surfaces, index) {
-                self.draws.clear();
-                let surface = Surface::new(context, effect, index, size(index))?;
-                self.surfaces
-                    .splice(index..self.surfaces.len().min(index + 1), [surface]);
-            }
-        }
-        Ok(())
-    }
-
-    fn bind(&self, index: usize, pass: &Pass) -> Result<Draw, Error> {
-        let material = &self.material;
-        let (target, blend) = match pass.target {
-            None => (material.context.target().clone(), material.blend),
-            Some(buffer) => (
-                Target {
-                    color_space: ColorSpace::Gamma,
-                    ..buffers::format(material.effect.buffers[buffer as usize].format).into()
-                },
-                Blend::Replace,
-            ),
-        };
-        // Between the stages of a stack, a picture is read as channel 0 would be.
-        let TextureOptions { filter, wrap, .. } = material
-            .texture(Source::Texture(0))
-            .map(Texture::options)
-            .unwrap_or_default();
-        let options = TextureOptions {
-            filter,
-            wrap,
-            color_space: ColorSpace::Gamma,
-            ..TextureOptions::default()
-        };
-        let reading = |input: &Input| match input.source {
-            Source::Buffer(buffer) => Reading::new(
-                &material.context,
-                self.surfaces[buffer as usize].texture(),
-                options,
-                input,
-            ),
-            _ => material.reading(input),
-        };
-        let readings = pass
-            .shader
-            .inputs
-            .iter()
-            .map(reading)
-            .collect::<Result<Vec<_>, _>>()?;
-        let variant = Variant {
-            output: target.flags(blend),
-            target,
-            blend,
-            inputs: Vec::new(),
-            instance_words: None,
-        };
-        material.bind(&pass.shader, index, variant, &readings, None)
-    }
-}
-
-fn cover(draw: &Draw, pass: &mut wgpu::RenderPass<'_>) {
-    draw.set(pass);
-    pass.draw(0..3, 0..1);
 }
 
 impl<E> std::fmt::Debug for FullscreenPass<E> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("FullscreenPass")
-            .field("effect", &self.material.effect.name)
+            .field("effect", &self.material.effect().name)
             .finish_non_exhaustive()
     }
 }

@@ -1,4 +1,8 @@
-//! Drawing over the whole viewport.
+//! Drawing over the whole viewport, through an effect's buffers.
 
+mod buffer;
 mod buffers;
-pub mod fullscreen;
+mod draws;
+mod fullscreen;
+
+pub use fullscreen::FullscreenPass;

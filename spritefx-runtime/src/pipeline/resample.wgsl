@@ -1,19 +1,39 @@
-@group(0) @binding(0) var finer: texture_2d<f32>;
+@group(0) @binding(0) var source: texture_2d<f32>;
 
-@vertex
-fn vs_main(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<f32> {
-    return vec4(vec2<f32>(vec2(index & 1u, index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
+struct Varyings {
+    @builtin(position) pixel: vec4<f32>,
+    @location(0) uv: vec2<f32>,
 }
 
-// A bilinear read of the finer level, by hand, because a float format may not be filterable.
+@vertex
+fn cover(@builtin(vertex_index) index: u32) -> Varyings {
+    let corner = vec2<f32>(vec2(index & 1u, index >> 1u)) * 2.0;
+    return Varyings(vec4(corner * 2.0 - 1.0, 0.0, 1.0), vec2(corner.x, 1.0 - corner.y));
+}
+
+// A bilinear read at a position in texels, by hand, because a float format may not be filterable.
+fn read(position: vec2<f32>) -> vec4<f32> {
+    let from_center = max(position - 0.5, vec2(0.0));
+    let last = vec2<i32>(textureDimensions(source)) - 1;
+    let near = min(vec2<i32>(from_center), last);
+    let far = min(near + 1, last);
+    let weight = fract(from_center);
+    let top_left = textureLoad(source, near, 0);
+    let top_right = textureLoad(source, vec2(far.x, near.y), 0);
+    let bottom_left = textureLoad(source, vec2(near.x, far.y), 0);
+    let bottom_right = textureLoad(source, far, 0);
+    let top = mix(top_left, top_right, weight.x);
+    return mix(top, mix(bottom_left, bottom_right, weight.x), weight.y);
+}
+
+// The target's size is known here, so the weights need not suffer the rounding of `uv`.
 @fragment
-fn fs_main(@builtin(position) pixel: vec4<f32>) -> @location(0) vec4<f32> {
-    let size = vec2<i32>(textureDimensions(finer));
-    let position = pixel.xy * vec2<f32>(size) / vec2<f32>(max(size / 2, vec2(1))) - 0.5;
-    let near = vec2<i32>(position);
-    let far = min(near + 1, size - 1);
-    let weight = fract(position);
-    let top = mix(textureLoad(finer, near, 0), textureLoad(finer, vec2(far.x, near.y), 0), weight.x);
-    let bottom = mix(textureLoad(finer, vec2(near.x, far.y), 0), textureLoad(finer, far, 0), weight.x);
-    return mix(top, bottom, weight.y);
+fn halve(in: Varyings) -> @location(0) vec4<f32> {
+    let size = textureDimensions(source);
+    return read(in.pixel.xy * vec2<f32>(size) / vec2<f32>(max(size / 2u, vec2(1u))));
+}
+
+@fragment
+fn stretch(in: Varyings) -> @location(0) vec4<f32> {
+    return read(in.uv * vec2<f32>(textureDimensions(source)));
 }

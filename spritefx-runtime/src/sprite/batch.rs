@@ -1,47 +1,67 @@
 //! Many sprites of one effect and one texture, in one draw call.
 
-use super::storage::{Instances, pack};
-use crate::material::{Draw, Material, channel_size};
-use crate::pipeline::Variant;
-use crate::target::flags;
-use crate::upload::staging::Staging;
-use crate::{Blend, Context, Dynamic, Error, Frame, Sprite, Texture};
-use spritefx_core::abi::{FrameUniform, SPRITE_WORDS, output};
-use spritefx_core::{Effect, Filter, Parameters, Shader, ShaderEffect, Values};
+use super::binding::{ATLAS_SLOT, Binding, sprite_shader};
+use super::instance::Sprite;
+use super::storage::Storage;
+use crate::context::Context;
+use crate::error::Error;
+use crate::material::{Dynamic, Events, Material, Uniforms};
+use crate::target::Blend;
+use crate::texture::{Texture, TextureId};
+use crate::view::{Frame, View};
+use spritefx_core::abi::SPRITE_WORDS;
+use spritefx_core::{Effect, Parameters, ShaderEffect, Values};
 use std::borrow::{Borrow, Cow};
 use std::marker::PhantomData;
 use std::ops::{Bound, RangeBounds};
 
-/// Cutting a sprite's corners pays for its extra edges from about this many pixels.
-const MIN_PIXELS_TO_CUT: f32 = 128.0 * 128.0;
-
 /// Sprites of the effect `E`, each with its own parameters, drawn in order by one draw call.
 ///
 /// In each frame, call [`prepare`](Self::prepare) or [`update`](Self::update) with the encoder
-/// that will hold the pass, and then [`render`](Self::render) in that pass.
+/// that will hold the pass, and then [`render`](Self::render) in that pass. If that encoder is
+/// dropped, the sprites go up with a later one.
+///
+/// ```no_run
+/// use spritefx_core::ShaderEffect;
+/// use spritefx_runtime::{Error, Frame, Sprite, SpriteBatch, wgpu};
+///
+/// fn draw<E: ShaderEffect>(
+///     batch: &mut SpriteBatch<E>,
+///     enemies: &[(Sprite, E::Params)],
+///     frame: &Frame,
+///     encoder: &mut wgpu::CommandEncoder,
+///     pass: &wgpu::RenderPassDescriptor<'_>,
+/// ) -> Result<(), Error> {
+///     batch.prepare(encoder, frame, enemies.iter().map(|(sprite, params)| (*sprite, params)))?;
+///     batch.render(&mut encoder.begin_render_pass(pass));
+///     Ok(())
+/// }
+/// ```
 pub struct SpriteBatch<E> {
     material: Material,
+    /// The material's channel 0.
     atlas: Texture,
-    instances: Instances,
-    staging: Staging,
+    storage: Storage,
+    uniforms: Uniforms,
     /// The uniform struct that `shared` parameters are read from.
     shared: Vec<u32>,
     is_shared_set: bool,
+    shared_events: Events,
     depth: f32,
-    /// The draw, and the table of regions that it binds.
-    bound: Option<(Draw, wgpu::TextureView)>,
+    /// `None` draws nothing.
+    binding: Option<Binding>,
+    /// The vertices of each sprite.
     vertices: u32,
     effect_type: PhantomData<fn() -> E>,
 }
 
-fn sprite_shader(effect: &Effect) -> Result<&Shader, Error> {
-    effect
-        .sprite
-        .as_ref()
-        .map_err(|why| Error::NotForSprites(why.to_string()))
-}
-
 impl<E: ShaderEffect> SpriteBatch<E> {
+    /// A constant, so that the optimiser unrolls [`Sprite::pack`] for each effect.
+    const PICKED: &[u32] = match &E::EFFECT.description().sprite_words {
+        Cow::Borrowed(words) => words,
+        Cow::Owned(words) => words.as_slice(),
+    };
+
     /// An empty batch of frames of `atlas`, with alpha blending.
     ///
     /// An effect that cannot be drawn on sprites makes this a build error that says why.
@@ -54,8 +74,13 @@ impl<E: ShaderEffect> SpriteBatch<E> {
         Self::with_effect(context, atlas, E::EFFECT.clone())
     }
 
-    /// Replaces the sprites. If they are refused, the batch keeps the old ones; if its textures
-    /// or target are, it draws nothing.
+    /// Replaces the sprites.
+    ///
+    /// # Errors
+    ///
+    /// After [`Error::ForeignRegion`] or [`Error::TooManySprites`], the batch keeps the old
+    /// sprites. After [`Error::MissingTexture`], [`Error::UnsuitableTexture`], or
+    /// [`Error::Device`] for a target that the device lacks, it has the new ones and draws nothing.
     pub fn prepare<P: Borrow<E::Params>>(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -63,35 +88,36 @@ impl<E: ShaderEffect> SpriteBatch<E> {
         sprites: impl IntoIterator<Item = (Sprite, P)>,
     ) -> Result<(), Error> {
         let mut sprites = sprites.into_iter().peekable();
-        if let Some((_, params)) = sprites.peek().filter(|_| !self.is_shared_set) {
-            self.shared
-                .copy_from_slice(bytemuck::cast_slice(&[params.borrow().to_uniform()]));
+        let first = sprites.peek().filter(|_| !self.is_shared_set);
+        let shared = first.map(|(_, params)| params.borrow().to_uniform());
+        let words = SPRITE_WORDS + Self::PICKED.len();
+        self.storage
+            .replace(self.atlas.id(), sprites, words, Self::write)?;
+        if let Some(shared) = shared {
+            self.shared.copy_from_slice(bytemuck::cast_slice(&[shared]));
         }
-        self.replace(
-            encoder,
-            frame,
-            sprites,
-            SPRITE_WORDS + Self::PICKED.len(),
-            Self::write,
-        )
+        self.send(encoder, frame)
     }
 
     /// Keeps the sprites, changes those with the given indices, and moves on to `frame`. The cost
     /// follows the number of changes, which may be none.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::prepare`], or [`Error::NoSuchSprite`], which also changes nothing.
+    /// [`Error::AtlasChanged`] and [`Error::SpritesLost`] last until the next `prepare`.
     pub fn update<P: Borrow<E::Params>>(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame,
         changes: impl IntoIterator<Item = (usize, Sprite, P)>,
     ) -> Result<(), Error> {
-        self.staging.expect(self.material.uniform_bytes());
         let changes = changes
             .into_iter()
             .map(|(index, sprite, params)| (index, (sprite, params)));
-        let changed = self
-            .instances
-            .change(&mut self.staging, encoder, changes, Self::write);
-        self.finish(encoder, frame, changed)
+        self.storage
+            .change(encoder, self.atlas.id(), changes, Self::write)?;
+        self.send(encoder, frame)
     }
 
     /// Sets the `shared` parameters. Until this is called, they are the first prepared sprite's.
@@ -101,95 +127,94 @@ impl<E: ShaderEffect> SpriteBatch<E> {
         self.is_shared_set = true;
     }
 
-    /// Binds a named texture, or one of channels 1 to 3. Channel 0 is always the atlas.
+    /// Binds a channel or a named texture, from the next `prepare` or `update`.
+    ///
+    /// Channel 0 is the atlas. With another atlas, the next call must be a `prepare`, of sprites
+    /// whose regions come from it.
     pub fn set_texture(&mut self, slot: E::Texture, texture: &Texture) {
         // The type has no variant without a slot.
         self.set_texture_at(slot.into(), texture).ok();
     }
 
-    /// A constant, so that the optimiser unrolls [`pack`] for each effect.
-    const PICKED: &[u32] = match &E::EFFECT.description().sprite_words {
-        Cow::Borrowed(words) => words,
-        Cow::Owned(words) => words.as_slice(),
-    };
-
     #[inline(always)]
-    fn write<P: Borrow<E::Params>>(instance: &mut [u32], (sprite, params): (Sprite, P)) -> Sprite {
-        pack(
-            instance,
-            &sprite,
-            bytemuck::cast_slice(&[params.borrow().to_uniform()]),
-            Self::PICKED,
-        );
-        sprite
+    fn write<P: Borrow<E::Params>>(instance: &mut [u32], item: (Sprite, P)) -> TextureId {
+        let (sprite, params) = item;
+        let uniform = [params.borrow().to_uniform()];
+        sprite.pack(instance, bytemuck::cast_slice(&uniform), Self::PICKED)
     }
 }
 
 impl SpriteBatch<Dynamic> {
     /// An empty batch of an effect that was compiled at run time.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotForSprites`] if the effect can only be drawn full screen.
     pub fn from_effect(context: &Context, atlas: &Texture, effect: Effect) -> Result<Self, Error> {
         sprite_shader(&effect)?;
         Ok(Self::with_effect(context, atlas, effect))
     }
 
     /// As [`SpriteBatch::prepare`]. The `shared` parameters are the first sprite's.
+    ///
+    /// # Errors
+    ///
+    /// As [`SpriteBatch::prepare`], or [`Error::LayoutChanged`] for values of another effect.
     pub fn prepare_values(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame,
         sprites: &[(Sprite, &Values)],
     ) -> Result<(), Error> {
-        sprites
-            .iter()
-            .try_for_each(|(_, values)| self.material.check_words(values.words()))?;
-        sprites
-            .first()
-            .into_iter()
-            .for_each(|(_, values)| self.shared.copy_from_slice(values.words()));
-        let picked = self.material.effect.sprite_words.clone();
-        self.replace(
-            encoder,
-            frame,
-            sprites.iter(),
-            SPRITE_WORDS + picked.len(),
-            |instance, (sprite, values)| {
-                pack(instance, sprite, values.words(), &picked);
-                *sprite
-            },
-        )
+        for (_, values) in sprites {
+            self.material.check_words(values.words())?;
+        }
+        let picked = &self.material.effect().sprite_words;
+        let words = SPRITE_WORDS + picked.len();
+        let write = |instance: &mut [u32], (sprite, values): &(Sprite, &Values)| {
+            sprite.pack(instance, values.words(), picked)
+        };
+        self.storage
+            .replace(self.atlas.id(), sprites.iter(), words, write)?;
+        if let Some((_, values)) = sprites.first() {
+            self.shared.copy_from_slice(values.words());
+        }
+        self.send(encoder, frame)
     }
 }
 
 impl<E> SpriteBatch<E> {
     fn with_effect(context: &Context, atlas: &Texture, effect: Effect) -> Self {
-        let instances = Instances::new(context, effect.sprite_words.len(), atlas.regions().tag());
-        let shared = vec![0; effect.uniform_words as usize];
-        let mut material = Material::new(context, effect, Blend::Alpha);
-        material.set_texture(0, atlas).ok();
-        let atlas = atlas.clone();
-        let staging = Staging::new(context.device());
-        Self {
-            material,
-            atlas,
-            instances,
-            staging,
-            shared,
+        let uniforms = Uniforms::new(&effect, 1);
+        let mut batch = Self {
+            atlas: atlas.clone(),
+            storage: Storage::new(context, &effect, uniforms.bytes().len()),
+            uniforms,
+            shared: vec![0; effect.uniform_words as usize],
             is_shared_set: false,
+            shared_events: Events::in_uniform(&effect),
             depth: 0.0,
-            bound: None,
-            vertices: 4,
+            binding: None,
+            vertices: 0,
+            material: Material::new(context, effect, Blend::Alpha),
             effect_type: PhantomData,
-        }
+        };
+        // Every effect has the channels.
+        batch.set_texture_at(ATLAS_SLOT, atlas).ok();
+        batch
     }
 
-    /// Binds a texture by its index in [`spritefx_core::Description::textures`]. Index 0 is
-    /// always the atlas, and is left as it is.
+    /// As [`SpriteBatch::set_texture`], by an index into [`spritefx_core::Description::textures`].
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchTexture`].
     pub fn set_texture_at(&mut self, slot: u32, texture: &Texture) -> Result<(), Error> {
-        if slot == 0 {
-            Ok(())
-        } else {
-            self.material.set_texture(slot, texture)
+        self.material.set_texture(slot, texture)?;
+        if slot == ATLAS_SLOT {
+            self.atlas = texture.clone();
         }
+        Ok(())
     }
 
     /// Sets how sprites combine with the target, from the next `prepare` or `update`.
@@ -203,16 +228,23 @@ impl<E> SpriteBatch<E> {
         self.depth = z;
     }
 
-    /// Swaps in a new version of the effect, keeping the sprites and textures. It is refused if
-    /// its parameters or textures differ.
+    /// Swaps in a new version of the effect, keeping the sprites and textures.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::LayoutChanged`] if its parameters or textures differ, or [`Error::NotForSprites`].
     pub fn set_effect(&mut self, effect: Effect) -> Result<(), Error> {
         sprite_shader(&effect)?;
-        self.material.set_effect(effect)
+        self.material.set_effect(effect)?;
+        let effect = self.material.effect();
+        self.shared_events.replace(Events::in_uniform(effect));
+        self.storage.watch_events(effect);
+        Ok(())
     }
 
     /// The number of sprites.
     pub fn len(&self) -> usize {
-        self.instances.len
+        self.storage.len()
     }
 
     /// Whether there are none.
@@ -225,151 +257,56 @@ impl<E> SpriteBatch<E> {
         self.render_range(pass, ..);
     }
 
-    /// Draws some of the sprites, so that other draws can go between. The range is cut to the batch.
+    /// Draws some of the sprites, so that other draws can go between. The range is cut to the
+    /// batch.
     pub fn render_range(&self, pass: &mut wgpu::RenderPass<'_>, range: impl RangeBounds<usize>) {
         let start = match range.start_bound() {
             Bound::Included(&first) => first,
             Bound::Excluded(&before) => before.saturating_add(1),
             Bound::Unbounded => 0,
         };
-        let end = self.len().min(match range.end_bound() {
+        let end = match range.end_bound() {
             Bound::Included(&last) => last.saturating_add(1),
             Bound::Excluded(&end) => end,
             Bound::Unbounded => usize::MAX,
-        });
-        if let (Some((draw, _)), Some(buffer), true) =
-            (&self.bound, &self.instances.buffer, start < end)
-        {
-            draw.set(pass);
-            // WebGL2 has no first instance, so the buffer is offset instead.
-            pass.set_vertex_buffer(0, buffer.slice(self.instances.bytes(start) as u64..));
-            pass.draw(0..self.vertices, 0..(end - start) as u32);
+        };
+        if let Some(binding) = &self.binding {
+            self.storage.draw(pass, start..end, self.vertices, |pass| {
+                binding.draw.set(pass)
+            });
         }
     }
 
-    #[inline(always)]
-    fn replace<T>(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        frame: &Frame,
-        items: impl Iterator<Item = T>,
-        words: usize,
-        write: impl FnMut(&mut [u32], T) -> Sprite,
-    ) -> Result<(), Error> {
-        let expected = Some(items.size_hint().0)
-            .filter(|&count| count > 1)
-            .unwrap_or(self.len().max(1));
-        self.staging.expect(
-            self.instances
-                .bytes(expected)
-                .saturating_add(self.material.uniform_bytes()),
-        );
-        let replaced = self
-            .instances
-            .replace(&mut self.staging, encoder, items, words, write);
-        self.finish(encoder, frame, replaced)
+    /// Records the staged sprites, which are kept even if they cannot be drawn yet.
+    fn send(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame) -> Result<(), Error> {
+        let bound = self.bind(&View::new(frame));
+        self.storage.send(encoder, self.uniforms.bytes());
+        bound
     }
 
-    fn finish(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        frame: &Frame,
-        uploaded: Result<(), Error>,
-    ) -> Result<(), Error> {
-        let result = uploaded.and_then(|()| {
-            let trims = self.bind().inspect_err(|_| self.bound = None)?;
-            let channels = sprite_shader(&self.material.effect)?.channels;
-            let channel_sizes = channels
-                .map(|source| channel_size(self.material.texture(source).map(Texture::extent)));
-            let uniform = frame.uniform();
-            let [[xx, xy, ..], [yx, yy, ..], ..] = uniform.camera;
-            let [width, height] = uniform.resolution;
-            let pixels =
-                self.instances.typical_area * (xx * yy - xy * yx).abs() * width * height / 4.0;
-            self.vertices = if trims && pixels >= MIN_PIXELS_TO_CUT {
-                8
-            } else {
-                4
-            };
-            let uniform = FrameUniform {
-                channel_sizes,
-                depth: self.depth,
-                vertices: self.vertices,
-                ..uniform
-            };
-            self.material.upload(
-                &mut self.staging,
-                encoder,
-                &self.shared,
-                [uniform].into_iter(),
-            );
-            Ok(())
-        });
-        self.staging.finish(encoder);
-        result
-    }
+    /// Brings the binding and the uniforms up to date.
+    fn bind(&mut self, view: &View) -> Result<(), Error> {
+        let Some(buffer) = self.storage.header_buffer() else {
+            return Ok(());
+        };
+        let uniforms = self.uniforms.bindings(buffer, 0);
+        let binding = Binding::refresh(self.binding.take(), &self.material, &self.atlas, uniforms)?;
+        let frame = binding.uniform(view, self.storage.typical_area(), self.depth);
+        self.binding = Some(binding);
+        self.vertices = frame.vertices;
+        self.uniforms.set_frame(0, &frame);
 
-    /// Brings the pipeline and its bindings up to date. Returns whether sprites shrink.
-    fn bind(&mut self) -> Result<bool, Error> {
-        let material = &self.material;
-        let mut regions = self.atlas.regions();
-        let shader = sprite_shader(&material.effect)?;
-        let target = material.context.target();
-        // A region's shape allows for the texture's own filter, at full size, with one sample.
-        let own_filter = self.atlas.options().filter;
-        let filter = shader
-            .inputs
-            .first()
-            .and_then(|atlas| atlas.filter)
-            .unwrap_or(own_filter);
-        let suits_shapes = (filter == Filter::Nearest
-            || (filter, own_filter) == (Filter::Linear, Filter::Linear))
-            && target.samples == 1;
-        let trims = shader.keeps_transparency
-            && regions.can_trim()
-            && suits_shapes
-            && material.blend.state().is_some();
-
-        let table = regions.table(&material.context);
-        if material.is_stale
-            || self
-                .bound
-                .as_ref()
-                .is_none_or(|(_, bound_table)| bound_table != table)
-        {
-            let output = target.flags(material.blend) | flags([(trims, output::TRIM)]);
-            let variant = Variant {
-                target: target.clone(),
-                blend: material.blend,
-                output,
-                inputs: Vec::new(),
-                instance_words: Some(material.effect.sprite_words.len()),
-            };
-            let mut readings = shader
-                .inputs
-                .iter()
-                .map(|input| material.reading(input))
-                .collect::<Result<Vec<_>, _>>()?;
-            if let Some(atlas) = readings
-                .first_mut()
-                .filter(|_| trims && filter == Filter::Linear)
-            {
-                self.atlas.forget_hidden_colors(atlas);
-            }
-            self.bound = Some((
-                material.bind(shader, 0, variant, &readings, Some(table))?,
-                table.clone(),
-            ));
-        }
-        self.material.is_stale = false;
-        Ok(trims)
+        let params = self.uniforms.params_mut();
+        params.copy_from_slice(&self.shared);
+        self.shared_events.filter(0, params, drop);
+        Ok(())
     }
 }
 
 impl<E> std::fmt::Debug for SpriteBatch<E> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("SpriteBatch")
-            .field("effect", &self.material.effect.name)
+            .field("effect", &self.material.effect().name)
             .field("len", &self.len())
             .finish_non_exhaustive()
     }

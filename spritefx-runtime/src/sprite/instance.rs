@@ -1,9 +1,23 @@
 //! Where and how one sprite is drawn.
 
-use crate::Region;
+use crate::texture::{Region, TextureId};
+use crate::view::split_time;
 use spritefx_core::abi::SPRITE_WORDS;
+use spritefx_core::abi::sprite as word;
+use std::mem::offset_of;
 
 /// One sprite. It is kept in the form that the GPU reads, so preparing it is a copy.
+///
+/// ```
+/// use spritefx_runtime::{Region, Sprite};
+///
+/// fn hero(frame: Region, feet: [f32; 2], faces_left: bool) -> Sprite {
+///     Sprite::new(frame, feet)
+///         .with_pivot([0.5, 1.0])
+///         .with_scale(2.0)
+///         .with_flip(faces_left, false)
+/// }
+/// ```
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::NoUninit)]
 pub struct Sprite {
@@ -14,19 +28,36 @@ pub struct Sprite {
     /// Radians about the pivot, from the world's x axis towards its y axis.
     pub rotation: f32,
     tint: [u8; 4],
-    /// In 1/4096 of the frame.
     pivot: [i16; 2],
-    /// A [`Region`]'s word, with the flips in its lowest bits.
-    pub(crate) region: u32,
+    /// The region's index, over the flips.
+    region: u32,
     start_seconds: i32,
-    /// In 1/65536 of a second.
     start_fraction: u16,
     seed: u16,
+    /// The owner of the region. This alone stays on the CPU.
+    pub(crate) texture: TextureId,
 }
 
-const _: () = assert!(size_of::<Sprite>() == SPRITE_WORDS * 4);
+/// The fields are where the shaders read them.
+const _: () = {
+    const fn byte(word: u32) -> usize {
+        word as usize * size_of::<u32>()
+    }
+    assert!(offset_of!(Sprite, position) == byte(word::POSITION));
+    assert!(offset_of!(Sprite, size) == byte(word::SIZE));
+    assert!(offset_of!(Sprite, rotation) == byte(word::ROTATION));
+    assert!(offset_of!(Sprite, tint) == byte(word::TINT));
+    assert!(offset_of!(Sprite, pivot) == byte(word::PIVOT));
+    assert!(offset_of!(Sprite, region) == byte(word::REGION));
+    assert!(offset_of!(Sprite, start_seconds) == byte(word::START));
+    assert!(offset_of!(Sprite, start_fraction) == byte(word::FRACTIONS));
+    assert!(offset_of!(Sprite, seed) == byte(word::FRACTIONS) + size_of::<u16>());
+    assert!(offset_of!(Sprite, texture) == byte(word::PARAMS));
+};
 
-const FLIPS: u32 = 0b11;
+const FLIPS: u32 = word::FLIP_X | word::FLIP_Y;
+/// 2^32 over the golden ratio, which spreads consecutive numbers evenly.
+const SEED_HASH: u32 = 0x9e37_79b9;
 
 impl Sprite {
     /// A sprite centred on `position`, at one unit of the world to a texel.
@@ -39,11 +70,12 @@ impl Sprite {
             size,
             rotation: 0.0,
             tint: [255; 4],
-            pivot: [2048; 2],
-            region: region.word,
+            pivot: [word::PIVOT_ONE as i16 / 2; 2],
+            region: region.index << word::REGION_SHIFT,
             start_seconds: 0,
             start_fraction: 0,
             seed: 0,
+            texture: region.texture,
         }
     }
 
@@ -87,12 +119,13 @@ impl Sprite {
         }
     }
 
-    /// Shows another frame of the same texture, at the same size in the world.
+    /// Shows another frame, at the same size in the world.
     #[inline]
     #[must_use]
     pub fn with_region(self, region: Region) -> Self {
         Self {
-            region: region.word | self.region & FLIPS,
+            region: region.index << word::REGION_SHIFT | self.region & FLIPS,
+            texture: region.texture,
             ..self
         }
     }
@@ -105,7 +138,7 @@ impl Sprite {
         Self {
             pivot: pivot
                 .into()
-                .map(|part| (part * 4096.0 + 0.5_f32.copysign(part)) as i16),
+                .map(|part| (part * word::PIVOT_ONE as f32 + 0.5_f32.copysign(part)) as i16),
             ..self
         }
     }
@@ -114,8 +147,9 @@ impl Sprite {
     #[inline]
     #[must_use]
     pub fn with_flip(self, horizontal: bool, vertical: bool) -> Self {
+        let flips = u32::from(horizontal) * word::FLIP_X + u32::from(vertical) * word::FLIP_Y;
         Self {
-            region: self.region & !FLIPS | u32::from(horizontal) | u32::from(vertical) << 1,
+            region: self.region & !FLIPS | flips,
             ..self
         }
     }
@@ -137,7 +171,7 @@ impl Sprite {
         let (start_seconds, fraction) = split_time(time);
         Self {
             start_seconds,
-            start_fraction: (fraction * 65536.0) as u16,
+            start_fraction: (fraction * word::FRACTION_ONE as f32) as u16,
             ..self
         }
     }
@@ -147,15 +181,20 @@ impl Sprite {
     #[must_use]
     pub fn with_seed(self, seed: u32) -> Self {
         Self {
-            seed: (seed.wrapping_mul(0x9e37_79b9) >> 16) as u16,
+            seed: (seed.wrapping_mul(SEED_HASH) >> u16::BITS) as u16,
             ..self
         }
     }
-}
 
-/// Whole seconds and the rest. The shader subtracts the parts separately, and so keeps the
-/// precision of an `f64` however long the game has run.
-#[inline]
-pub(crate) fn split_time(time: f64) -> (i32, f32) {
-    (time.floor() as i64 as i32, (time - time.floor()) as f32)
+    /// Writes its instance: its own words, then the `picked` words of the parameters' struct.
+    #[inline(always)]
+    pub(crate) fn pack(&self, instance: &mut [u32], params: &[u32], picked: &[u32]) -> TextureId {
+        let (head, tail) = instance.split_at_mut(SPRITE_WORDS);
+        let words: &[u32] = bytemuck::cast_slice(std::slice::from_ref(self));
+        head.copy_from_slice(&words[..SPRITE_WORDS]);
+        for (word, &index) in tail[..picked.len()].iter_mut().zip(picked) {
+            *word = params[index as usize];
+        }
+        self.texture
+    }
 }

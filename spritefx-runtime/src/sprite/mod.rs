@@ -1,5 +1,11 @@
-//! Drawing sprites.
+//! Drawing sprites. A batch joins a material, the sprites' storage and a view.
 
-pub mod batch;
-pub mod instance;
+mod batch;
+mod binding;
+mod changes;
+mod delivery;
+mod instance;
 mod storage;
+
+pub use batch::SpriteBatch;
+pub use instance::Sprite;

@@ -1,261 +1,312 @@
-//! A batch's instance buffer: replaced whole, or changed sprite by sprite.
+//! Sprites on the GPU: replaced whole, or changed one by one.
+//!
+//! Each upload starts with a header of uniforms, whose meaning is the caller's. A small batch keeps
+//! it in the same buffer as its sprites, so that a `prepare` is one copy.
 
-use crate::texture::regions::TAG_BITS;
-use crate::upload::staging::Staging;
-use crate::{Context, Error, Sprite};
-use spritefx_core::abi::SPRITE_WORDS;
+use super::changes::{Changes, can_scatter};
+use super::delivery::Delivery;
+use crate::context::Context;
+use crate::error::Error;
+use crate::material::Events;
+use crate::texture::TextureId;
+use crate::upload::Staging;
+use spritefx_core::Description;
+use spritefx_core::abi::{SPRITE_WORDS, sprite::SIZE};
+use std::ops::Range;
 use wgpu::BufferUsages;
 
 /// Sprites are packed this many at a time, in the processor's nearest cache, and then copied out
 /// in whole lines, as uncached staging memory needs.
 const BLOCK: usize = 256;
-/// Up to this many changes are copied one by one; more are scattered by a compute shader.
-const MAX_COPIES: usize = 16;
-const WORKGROUP: usize = 64;
+/// The largest buffer that holds both the header and the sprites. Beside more sprites a second
+/// copy costs little, and Direct3D 11 under WebGL2 has no larger uniform buffer.
+const MAX_JOINT_BYTES: usize = 64 << 10;
 
-/// Writes one instance. `picked` are the words of the uniform struct that a sprite carries.
-#[inline(always)]
-pub fn pack(instance: &mut [u32], sprite: &Sprite, words: &[u32], picked: &[u32]) {
-    let (head, own) = instance.split_at_mut(SPRITE_WORDS);
-    head.copy_from_slice(bytemuck::cast_slice(std::slice::from_ref(sprite)));
-    for (word, &index) in own[..picked.len()].iter_mut().zip(picked) {
-        *word = words[index as usize];
+struct Buffers {
+    header: wgpu::Buffer,
+    sprites: wgpu::Buffer,
+    /// The byte of `sprites` at which they start.
+    start: usize,
+    capacity: usize,
+}
+
+pub struct Storage {
+    context: Context,
+    header_bytes: usize,
+    /// The words of one instance.
+    words: usize,
+    buffers: Option<Buffers>,
+    len: usize,
+    /// The texture that the sprites' regions belong to.
+    texture: TextureId,
+    /// The mean area in the world of a sample of the sprites.
+    typical_area: f32,
+
+    staging: Staging,
+    /// Whether the staged upload changes any sprite.
+    is_edit: bool,
+    delivery: Delivery,
+    block: Vec<u32>,
+    changes: Changes,
+
+    events: SpriteEvents,
+    /// What `events` becomes if the sprites that are being staged are accepted.
+    next_events: SpriteEvents,
+}
+
+#[derive(Default)]
+struct SpriteEvents {
+    watched: Events,
+    /// The words of the buffer that hold an event which is true, until the next upload.
+    fired: Vec<usize>,
+}
+
+impl SpriteEvents {
+    fn filter(&mut self, index: usize, instance: &mut [u32]) {
+        let first = index * instance.len();
+        let fire = |word| self.fired.push(first + word);
+        self.watched.filter(index, instance, fire);
     }
 }
 
-pub struct Instances {
-    pub buffer: Option<wgpu::Buffer>,
-    pub len: usize,
-    /// The area of a sample of the sprites in the world, on average.
-    pub typical_area: f32,
-    context: Context,
-    /// The words of one instance.
-    words: usize,
-    /// The tag of the texture that regions must come from.
-    tag: u32,
-    scratch: Vec<u32>,
-    /// For each sprite, its place among the current changes. A stale entry fails the check against them.
-    change_of: Vec<u32>,
-    /// The buffer of changes, bound with the instances.
-    scatter: Option<(wgpu::Buffer, wgpu::BindGroup)>,
-}
-
-impl Instances {
-    pub fn new(context: &Context, param_words: usize, tag: u32) -> Self {
-        let (buffer, scratch, change_of, scatter) = Default::default();
-        Self {
-            buffer,
-            len: 0,
-            typical_area: 0.0,
+impl Storage {
+    pub fn new(context: &Context, effect: &Description, header_bytes: usize) -> Self {
+        let words = SPRITE_WORDS + effect.sprite_words.len();
+        let mut storage = Self {
             context: context.clone(),
-            words: SPRITE_WORDS + param_words,
-            tag,
-            scratch,
-            change_of,
-            scatter,
+            header_bytes,
+            words,
+            buffers: None,
+            len: 0,
+            texture: 0,
+            typical_area: 0.0,
+            staging: Staging::new(context.shared.pool.clone()),
+            is_edit: false,
+            delivery: Delivery::new(context),
+            block: Vec::new(),
+            changes: Changes::new(words),
+            events: SpriteEvents::default(),
+            next_events: SpriteEvents::default(),
+        };
+        storage.watch_events(effect);
+        storage
+    }
+
+    /// Follows a version of the effect, which has the same layout but may have other events.
+    pub fn watch_events(&mut self, effect: &Description) {
+        self.events.watched.replace(Events::in_instance(effect));
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn typical_area(&self) -> f32 {
+        self.typical_area
+    }
+
+    /// The buffer that starts with the header, once there have been sprites.
+    pub fn header_buffer(&self) -> Option<&wgpu::Buffer> {
+        self.buffers.as_ref().map(|buffers| &buffers.header)
+    }
+
+    /// Draws those of the sprites that are in `range`, with the pipeline that `set_up` sets.
+    pub fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        range: Range<usize>,
+        vertices: u32,
+        set_up: impl FnOnce(&mut wgpu::RenderPass<'_>),
+    ) {
+        let range = range.start..range.end.min(self.len);
+        if let Some(buffers) = &self.buffers
+            && !range.is_empty()
+            && self.delivery.ensure_arrival()
+        {
+            set_up(pass);
+            // WebGL2 has no first instance, so the buffer is offset instead.
+            let offset = buffers.start + self.bytes(range.start);
+            pass.set_vertex_buffer(0, buffers.sprites.slice(offset as u64..));
+            pass.draw(0..vertices, 0..range.len() as u32);
         }
     }
 
-    pub fn bytes(&self, sprites: usize) -> usize {
-        sprites.saturating_mul(self.words * 4)
-    }
-
-    /// Replaces all the sprites. `write` packs an item and gives its sprite. An error changes nothing.
+    /// Stages sprites of `texture` to replace all the others. `write` packs an item, and gives the
+    /// texture of its region. `words` is the size of an instance, as a constant where it can be.
+    ///
+    /// An error changes nothing. Otherwise [`Self::send`] must follow.
     #[inline(always)]
     pub fn replace<T>(
         &mut self,
-        staging: &mut Staging,
-        encoder: &mut wgpu::CommandEncoder,
+        texture: TextureId,
         mut items: impl Iterator<Item = T>,
         words: usize,
-        mut write: impl FnMut(&mut [u32], T) -> Sprite,
+        mut write: impl FnMut(&mut [u32], T) -> TextureId,
     ) -> Result<(), Error> {
-        let limit = usize::try_from(self.context.device().limits().max_buffer_size)
-            .unwrap_or(usize::MAX)
-            / self.bytes(1);
-        let limit = limit.min(i32::MAX as usize / self.bytes(1));
-        self.scratch.resize(BLOCK * words, 0);
-        let mut len = 0;
+        let limit = self.max_sprites();
+        self.begin_replace(items.size_hint())?;
+        let mut len = 0_usize;
         let mut foreign = 0;
         let mut area = 0.0;
-        while len % BLOCK == 0 && len + items.size_hint().0 <= limit {
+        loop {
+            if len.saturating_add(items.size_hint().0) > limit {
+                return Err(Error::TooManySprites { limit });
+            }
+            if !len.is_multiple_of(BLOCK) {
+                break;
+            }
             let mut count = 0;
-            for (instance, item) in self.scratch.chunks_exact_mut(words).zip(items.by_ref()) {
-                foreign |= write(instance, item).region ^ self.tag;
+            for (instance, item) in self.block.chunks_exact_mut(words).zip(items.by_ref()) {
+                foreign |= write(instance, item) ^ texture;
                 count += 1;
             }
             if count == 0 {
                 break;
             }
-            area += (f32::from_bits(self.scratch[2]) * f32::from_bits(self.scratch[3])).abs();
-            staging.push(bytemuck::cast_slice(&self.scratch[..count * words]));
+            area += self.stage_block(len, count)?;
             len += count;
         }
-        if len + items.size_hint().0 > limit {
-            return Err(Error::TooManySprites { limit });
-        }
-        if foreign & TAG_BITS != 0 {
+        if foreign != 0 {
             return Err(Error::ForeignRegion);
         }
-        self.commit(staging, encoder, len, limit)?;
+        self.end_replace(len)?;
+        self.texture = texture;
         self.typical_area = area / len.div_ceil(BLOCK).max(1) as f32;
         Ok(())
     }
 
-    fn commit(
-        &mut self,
-        staging: &mut Staging,
-        encoder: &mut wgpu::CommandEncoder,
-        len: usize,
-        limit: usize,
-    ) -> Result<(), Error> {
-        if self.buffer.as_ref().map_or(0, wgpu::Buffer::size) < self.bytes(len) as u64 {
-            let size = self.bytes((len + len / 2).min(limit));
-            let usage = if self.can_scatter(size) {
-                BufferUsages::VERTEX | BufferUsages::STORAGE
-            } else {
-                BufferUsages::VERTEX
-            };
-            self.buffer = Some(
-                self.context
-                    .checked(|_| self.context.buffer(size as u64, usage))?,
-            );
-            self.scatter = None;
+    fn begin_replace(&mut self, size_hint: (usize, Option<usize>)) -> Result<(), Error> {
+        let expected = match size_hint {
+            (min, Some(max)) if min == max => min,
+            (min, _) => min.max(self.len),
+        };
+        self.block.resize(BLOCK * self.words, 0);
+        self.next_events.watched.copy_from(&self.events.watched);
+        self.next_events.fired.clear();
+        self.begin(self.bytes(expected))
+    }
+
+    /// Stages the block, whose first sprite has the index `first`. Returns that sprite's area.
+    fn stage_block(&mut self, first: usize, count: usize) -> Result<f32, Error> {
+        let block = &mut self.block[..count * self.words];
+        if !self.next_events.watched.is_empty() {
+            for (instance, index) in block.chunks_exact_mut(self.words).zip(first..) {
+                self.next_events.filter(index, instance);
+            }
         }
-        self.buffer
-            .iter()
-            .for_each(|buffer| staging.copy_to(encoder, buffer, 0));
+        self.staging.push(block)?;
+        let [width, height] = [SIZE, SIZE + 1].map(|word| f32::from_bits(block[word as usize]));
+        Ok((width * height).abs())
+    }
+
+    fn end_replace(&mut self, len: usize) -> Result<(), Error> {
+        let bytes = self.bytes(len);
+        let buffers = match &self.buffers {
+            Some(buffers) if buffers.capacity >= len => buffers,
+            _ => self.buffers.insert(self.create_buffers(len + len / 2)?),
+        };
+        self.staging.route(self.header_bytes, &buffers.header, 0);
+        self.staging.route(bytes, &buffers.sprites, buffers.start);
         self.len = len;
+        self.is_edit = true;
+        self.delivery.start_over();
+        std::mem::swap(&mut self.events, &mut self.next_events);
+        self.events.watched.truncate(len);
         Ok(())
     }
 
-    fn can_scatter(&self, bytes: usize) -> bool {
-        let limits = self.context.device().limits();
-        limits.max_storage_buffers_per_shader_stage >= 2
-            && limits.max_compute_invocations_per_workgroup as usize >= WORKGROUP
-            && bytes as u64 * 2
-                <= limits
-                    .max_storage_buffer_binding_size
-                    .min(limits.max_buffer_size)
-            && bytes / self.bytes(WORKGROUP) < limits.max_compute_workgroups_per_dimension as usize
-    }
-
-    /// Changes some sprites; of two changes to one, the later counts. An error changes nothing.
+    /// Stages changes to some sprites, each with its index. The rest is as [`Self::replace`].
     #[inline(always)]
     pub fn change<T>(
         &mut self,
-        staging: &mut Staging,
         encoder: &mut wgpu::CommandEncoder,
+        texture: TextureId,
         items: impl Iterator<Item = (usize, T)>,
-        mut write: impl FnMut(&mut [u32], T) -> Sprite,
+        mut write: impl FnMut(&mut [u32], T) -> TextureId,
     ) -> Result<(), Error> {
-        let record = self.words + 1;
-        self.change_of.resize(self.len, 0);
-        self.scratch.clear();
+        if self.len > 0 && texture != self.texture {
+            return Err(Error::AtlasChanged);
+        }
+        self.changes.begin(self.len);
         for (index, item) in items {
-            let slot = self.change_of.get_mut(index).ok_or(Error::NoSuchSprite {
-                index,
-                len: self.len,
-            })?;
-            if self.scratch.get(*slot as usize * record) != Some(&(index as u32)) {
-                *slot = (self.scratch.len() / record) as u32;
-                self.scratch
-                    .resize(self.scratch.len() + record, index as u32);
-            }
-            let sprite = write(
-                &mut self.scratch[*slot as usize * record + 1..][..self.words],
-                item,
-            );
-            if (sprite.region ^ self.tag) & TAG_BITS != 0 {
+            if write(self.changes.instance(index)?, item) != texture {
                 return Err(Error::ForeignRegion);
             }
         }
-        match self.buffer.clone() {
-            Some(buffer)
-                if buffer.usage().contains(BufferUsages::STORAGE)
-                    && self.scratch.len() > MAX_COPIES * record =>
-            {
-                self.scatter(staging, encoder, &buffer)
-            }
-            Some(buffer) => self.copy_runs(staging, encoder, &buffer),
-            None => {}
-        }
-        Ok(())
+        self.delivery.resend(encoder)?;
+        self.stage_changes()
     }
 
-    /// One copy for each run of consecutive sprites.
-    fn copy_runs(
-        &self,
-        staging: &mut Staging,
-        encoder: &mut wgpu::CommandEncoder,
-        buffer: &wgpu::Buffer,
-    ) {
-        let mut records = self.scratch.chunks_exact(self.words + 1).peekable();
-        let mut first = None;
-        while let Some(record) = records.next() {
-            let start = *first.get_or_insert(record[0]);
-            staging.push(bytemuck::cast_slice(&record[1..]));
-            if records.peek().is_none_or(|next| next[0] != record[0] + 1) {
-                staging.copy_to(encoder, buffer, self.bytes(start as usize) as u64);
-                first = None;
+    fn stage_changes(&mut self) -> Result<(), Error> {
+        const WORD: usize = size_of::<u32>();
+        self.begin(self.events.fired.len() * WORD + self.changes.bytes())?;
+        self.is_edit = !self.changes.is_empty() || !self.events.fired.is_empty();
+        let Some(buffers) = &self.buffers else {
+            return Ok(());
+        };
+        self.staging.route(self.header_bytes, &buffers.header, 0);
+        for word in &self.events.fired {
+            let offset = buffers.start + word * WORD;
+            self.staging.push(&[0])?;
+            self.staging.route(WORD, &buffers.sprites, offset);
+        }
+        self.events.fired.clear();
+        if !self.events.watched.is_empty() {
+            for (index, instance) in self.changes.iter_mut() {
+                self.events.filter(index, instance);
             }
+        }
+        let Buffers { sprites, start, .. } = buffers;
+        self.changes
+            .stage(&self.context, &mut self.staging, sprites, *start)
+    }
+
+    /// Records what has been staged, with this header.
+    pub fn send(&mut self, encoder: &mut wgpu::CommandEncoder, header: &[u8]) {
+        // With no buffers there is nothing to copy, and the next upload takes the memory back.
+        if self.buffers.is_some() {
+            self.staging.write(0, header);
+            self.delivery.send(encoder, &mut self.staging, self.is_edit);
         }
     }
 
-    /// wgpu spends about a microsecond on each copy, so many changes go up as one list.
-    fn scatter(
-        &mut self,
-        staging: &mut Staging,
-        encoder: &mut wgpu::CommandEncoder,
-        instances: &wgpu::Buffer,
-    ) {
-        let context = &self.context;
-        let count = self.scratch.len() / (self.words + 1);
-        let pipeline = context.shared.scatter.get_or_init(|| {
-            let module = context
-                .device()
-                .create_shader_module(wgpu::include_wgsl!("../pipeline/scatter.wgsl"));
-            let label = Some("spritefx scatter");
-            let compilation_options = Default::default();
-            context
-                .device()
-                .create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                    label,
-                    layout: None,
-                    module: &module,
-                    entry_point: None,
-                    compilation_options,
-                    cache: None,
-                })
-        });
-        let bytes = (self.scratch.len() as u64 + 2) * 4;
-        self.scatter.take_if(|(changes, _)| changes.size() < bytes);
-        let (changes, bind_group) = self.scatter.get_or_insert_with(|| {
-            let changes = context.buffer(
-                (bytes + bytes / 2).next_multiple_of(4),
-                BufferUsages::STORAGE,
-            );
-            let entries =
-                [(0, &changes), (1, instances)].map(|(binding, buffer)| wgpu::BindGroupEntry {
-                    binding,
-                    resource: buffer.as_entire_binding(),
-                });
-            let bind_group = context
-                .device()
-                .create_bind_group(&wgpu::BindGroupDescriptor {
-                    label: None,
-                    layout: &pipeline.get_bind_group_layout(0),
-                    entries: &entries,
-                });
-            (changes, bind_group)
-        });
-        staging.expect(bytes as usize + 1024);
-        staging.push(bytemuck::cast_slice(&[self.words as u32, count as u32]));
-        staging.push(bytemuck::cast_slice(&self.scratch));
-        staging.copy_to(encoder, changes, 0);
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &*bind_group, &[]);
-        pass.dispatch_workgroups(count.div_ceil(WORKGROUP) as u32, 1, 1);
+    fn begin(&mut self, bytes: usize) -> Result<(), Error> {
+        self.staging.begin(bytes.saturating_add(self.header_bytes));
+        self.staging.reserve(self.header_bytes)
+    }
+
+    fn bytes(&self, sprites: usize) -> usize {
+        sprites.saturating_mul(self.words * size_of::<u32>())
+    }
+
+    fn max_sprites(&self) -> usize {
+        let max_bytes = self.context.shared.device.limits.max_buffer_size;
+        // OpenGL's offsets are 32-bit signed numbers.
+        max_bytes.min(i32::MAX as u64) as usize / self.bytes(1)
+    }
+
+    fn create_buffers(&self, capacity: usize) -> Result<Buffers, Error> {
+        let device = &self.context.shared.device;
+        let capacity = capacity.max(1).min(self.max_sprites());
+        let bytes = self.bytes(capacity);
+        let mut usage = BufferUsages::VERTEX;
+        usage.set(BufferUsages::STORAGE, can_scatter(device, capacity, bytes));
+
+        let joint_bytes = self.header_bytes + bytes;
+        if joint_bytes <= MAX_JOINT_BYTES && joint_bytes as u64 <= device.limits.max_buffer_size {
+            let joint = device.buffer(joint_bytes, usage | BufferUsages::UNIFORM)?;
+            return Ok(Buffers {
+                header: joint.clone(),
+                sprites: joint,
+                start: self.header_bytes,
+                capacity,
+            });
+        }
+        Ok(Buffers {
+            header: device.buffer(self.header_bytes, BufferUsages::UNIFORM)?,
+            sprites: device.buffer(bytes, usage)?,
+            start: 0,
+            capacity,
+        })
     }
 }

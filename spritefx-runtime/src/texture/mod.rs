@@ -1,57 +1,47 @@
 //! Textures for effects to read.
 
-pub(crate) mod regions;
+mod coverage;
+mod frame_mips;
+mod image;
+mod options;
+mod packer;
+mod reading;
+mod regions;
 
-use crate::context::{descriptor, lock, view_dimension};
-use crate::target::flags;
-use crate::texture::regions::{Coverage, Regions};
-use crate::{ColorSpace, Context, Error, Region};
-use spritefx_core::abi::input;
-use spritefx_core::{Dimension, Filter, Input, Wrap};
+pub use options::{Alpha, TextureOptions};
+pub use reading::Reading;
+pub use regions::{Atlas, Region, TextureId};
+
+use crate::context::Context;
+use crate::device::{Device, lock, view_dimension};
+use crate::error::Error;
+use coverage::Coverage;
+use frame_mips::FrameMips;
+use image::Image;
+use regions::{MAX_COORDINATE, Regions};
+use spritefx_core::abi::InputFlags;
+use spritefx_core::{Dimension, Filter, Input};
 use std::sync::{Arc, Mutex};
 
-/// How a texture's colour relates to its alpha. Effects always see straight alpha.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Alpha {
-    /// Independent, as in a PNG file.
-    #[default]
-    Straight,
-    /// The stored numbers were multiplied by alpha, as a texture packer does.
-    Premultiplied,
-    /// Left by blending into the texture from transparent black: multiplied in linear light if the
-    /// format is sRGB or float.
-    Blended,
-}
-
-/// How effects read a texture. An effect's own `nearest` or `repeat` comes first. A [`Filter`]
-/// alone converts to this.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct TextureOptions {
-    /// Between texels.
-    pub filter: Filter,
-    /// Outside 0..1.
-    pub wrap: Wrap,
-    /// Straight or premultiplied.
-    pub alpha: Alpha,
-    /// What its numbers mean.
-    pub color_space: ColorSpace,
-}
-
-impl From<Filter> for TextureOptions {
-    fn from(filter: Filter) -> Self {
-        Self {
-            filter,
-            ..Self::default()
-        }
-    }
-}
-
 /// An image, atlas, cube map or volume, with the way to read it. Clones are cheap and equal.
+///
+/// ```no_run
+/// use spritefx_runtime::{Context, Error, Region, Texture, TextureOptions};
+///
+/// /// A strip of four 32x32 frames.
+/// fn walk(context: &Context, rgba: &[u8]) -> Result<(Texture, Vec<Region>), Error> {
+///     let atlas = Texture::from_rgba(context, [128, 32], rgba, TextureOptions::default())?;
+///     let frames = (0..4).map(|index| atlas.region(32 * index, 0, 32, 32));
+///     let frames = frames.collect::<Result<_, _>>()?;
+///     Ok((atlas, frames))
+/// }
+/// ```
 #[derive(Clone)]
 pub struct Texture(Arc<Inner>);
 
 struct Inner {
-    texture: wgpu::Texture,
+    id: TextureId,
+    raw: wgpu::Texture,
     options: TextureOptions,
     is_opaque: bool,
     /// For art whose texels are all either opaque or clear: the same with the clear ones black.
@@ -60,19 +50,30 @@ struct Inner {
     regions: Mutex<Regions>,
 }
 
-/// All that binding one input needs.
-pub(crate) struct Reading {
-    pub view: wgpu::TextureView,
-    pub sampler: wgpu::Sampler,
-    pub flags: u32,
-    pub is_filterable: bool,
+impl Inner {
+    /// A texture of whose texels nothing is known.
+    fn new(raw: wgpu::Texture, options: TextureOptions, regions: Regions) -> Self {
+        Self {
+            id: regions.id(),
+            raw,
+            options,
+            is_opaque: false,
+            blackened: None,
+            regions: Mutex::new(regions),
+        }
+    }
 }
 
 impl Texture {
-    /// Uploads 8-bit RGBA, rows from the top. [`Filter::Mipmap`] also makes the mip levels.
+    /// Uploads 8-bit RGBA, rows from the top. [`Filter::Mipmap`] also makes the mip levels, and
+    /// keeps a copy of the bytes from which to make those of each [`Self::region`].
     ///
     /// Only a texture made this way tells the runtime where it is transparent, which lets sprites
     /// skip those parts.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::from_layers`].
     pub fn from_rgba(
         context: &Context,
         size: [u32; 2],
@@ -84,6 +85,11 @@ impl Texture {
 
     /// Uploads layers of 8-bit RGBA, one after another: an array, the slices of a volume, or a
     /// cube map's faces in the order +x, -x, +y, -y, +z, -z.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BadSize`], [`Error::WrongByteCount`], or [`Error::Device`] if the device has no
+    /// room for the texture or does not take this many layers.
     pub fn from_layers(
         context: &Context,
         dimension: Dimension,
@@ -92,156 +98,189 @@ impl Texture {
         options: impl Into<TextureOptions>,
     ) -> Result<Self, Error> {
         let options: TextureOptions = options.into();
-        context.check_size([width, height])?;
+        let device = &context.shared.device;
+        device.check_size([width, height])?;
         let expected = (width as usize * height as usize * 4).saturating_mul(layers as usize);
         if rgba.len() != expected {
-            return Err(Error::WrongByteCount {
-                expected,
-                given: rgba.len(),
-            });
+            let given = rgba.len();
+            return Err(Error::WrongByteCount { expected, given });
         }
-        let mut descriptor = descriptor(
-            [width, height],
-            wgpu::TextureFormat::Rgba8Unorm,
-            wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
-        );
-        descriptor.dimension = view_dimension(dimension).compatible_texture_dimension();
-        descriptor.size.depth_or_array_layers = layers;
-        if options.filter == Filter::Mipmap {
-            descriptor.mip_level_count = descriptor.size.max_mips(descriptor.dimension);
+        if layers == 0 {
+            return Err(Error::UnsuitableTexture("it has no layers".into()));
         }
-        let texture = context.checked(|device| device.create_texture(&descriptor))?;
-        let mut texels = std::borrow::Cow::Borrowed(rgba.as_chunks::<4>().0);
-        let extents: Vec<_> = (0..descriptor.mip_level_count)
-            .filter_map(|level| descriptor.mip_level_size(level))
-            .collect();
-        for (mip_level, &extent) in (0..).zip(&extents) {
-            if mip_level > 0 {
-                texels = downsample(
-                    &texels,
-                    extents[mip_level as usize - 1],
-                    extent,
-                    options.alpha == Alpha::Straight,
-                )
-                .into();
-            }
-            upload(context, &texture, mip_level, extent, &texels);
+        let mut image = Image {
+            extent: wgpu::Extent3d {
+                width,
+                height,
+                depth_or_array_layers: layers,
+            },
+            texels: rgba.as_chunks().0.into(),
+        };
+        if dimension == Dimension::D2Array && device.backend == wgpu::Backend::Gl {
+            make_array_for_gl(&mut image);
         }
-        let texels = rgba.as_chunks::<4>().0;
-        let is_opaque = texels.iter().all(|texel| texel[3] == 255);
-        let is_cut_out =
-            !is_opaque && layers == 1 && texels.iter().all(|texel| matches!(texel[3], 0 | 255));
+        let raw_dimension = view_dimension(dimension).compatible_texture_dimension();
+        let raw = image.upload(device, raw_dimension, options)?;
+
+        let is_opaque = image.texels.iter().all(|texel| texel[3] == u8::MAX);
+        let is_flat = layers == 1 && raw_dimension == wgpu::TextureDimension::D2;
         let mut blackened = None;
-        if is_cut_out && (options.filter, options.alpha) == (Filter::Linear, Alpha::Straight) {
-            let black: Vec<[u8; 4]> = texels
-                .iter()
-                .map(|&texel| if texel[3] == 0 { [0; 4] } else { texel })
-                .collect();
-            let copy = if black == texels {
-                texture.clone()
-            } else {
-                context.checked(|device| device.create_texture(&descriptor))?
-            };
-            if copy != texture {
-                upload(context, &copy, 0, descriptor.size, &black);
-            }
-            blackened = Some(copy.create_view(&Default::default()));
+        let mut coverage = None;
+        if is_flat && !is_opaque {
+            blackened = blacken(device, &image, &raw, options)?;
+            coverage = Some(Coverage::new(width, &image.texels, options.filter));
         }
-        let coverage =
-            (!is_opaque && layers == 1).then(|| Coverage::new(width, rgba, options.filter));
+        let mips = (is_flat && options.filter == Filter::Mipmap).then(|| {
+            let max_side = device.limits.max_texture_dimension_2d.min(MAX_COORDINATE);
+            FrameMips::new(image.crop([0, 0, width, height]), options.alpha, max_side)
+        });
+        let regions = Regions::new([width, height], coverage, mips);
         Ok(Self(Arc::new(Inner {
-            texture,
-            options,
             is_opaque,
             blackened,
-            regions: Mutex::new(Regions::new([width, height], coverage)),
+            ..Inner::new(raw, options, regions)
         })))
     }
 
     /// Wraps the program's own texture, such as a render target, in any format of floats or
     /// normalised integers. It is read afresh at every draw. A format that the device cannot
     /// filter is filtered by the shader.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnsuitableTexture`] if it lacks the usage `TEXTURE_BINDING`, is multisampled, or
+    /// holds integers or depth.
     pub fn from_wgpu(
         context: &Context,
         texture: &wgpu::Texture,
         options: impl Into<TextureOptions>,
     ) -> Result<Self, Error> {
         let format = texture.format();
-        let problem = if !texture
-            .usage()
-            .contains(wgpu::TextureUsages::TEXTURE_BINDING)
-        {
+        let usage = texture.usage();
+        let sample_type = format.sample_type(None, Some(context.shared.device.features));
+        let problem = if !usage.contains(wgpu::TextureUsages::TEXTURE_BINDING) {
             "its usage lacks `TEXTURE_BINDING`".into()
         } else if texture.sample_count() > 1 {
             "it is multisampled; resolve it first".into()
-        } else if !matches!(
-            format.sample_type(None, Some(context.device().features())),
-            Some(wgpu::TextureSampleType::Float { .. })
-        ) {
+        } else if !matches!(sample_type, Some(wgpu::TextureSampleType::Float { .. })) {
             format!("effects cannot read the format {format:?}")
         } else {
-            let regions = Mutex::new(Regions::new([texture.width(), texture.height()], None));
-            return Ok(Self(Arc::new(Inner {
-                texture: texture.clone(),
-                options: options.into(),
-                is_opaque: false,
-                blackened: None,
-                regions,
-            })));
+            let regions = Regions::new([texture.width(), texture.height()], None, None);
+            let inner = Inner::new(texture.clone(), options.into(), regions);
+            return Ok(Self(Arc::new(inner)));
         };
         Err(Error::UnsuitableTexture(problem))
     }
 
     /// The width and height in texels.
     pub fn size(&self) -> [u32; 2] {
-        [self.0.texture.width(), self.0.texture.height()]
+        [self.0.raw.width(), self.0.raw.height()]
     }
 
     /// One frame of an atlas, in texels from the top left. Asking again gives the same region.
+    /// Regions may overlap.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BadRegion`] if it is empty or reaches outside, or [`Error::TooManyRegions`].
     pub fn region(&self, x: u32, y: u32, width: u32, height: u32) -> Result<Region, Error> {
-        self.regions().find([x, y, width, height])
+        lock(&self.0.regions).find([x, y, width, height])
     }
 
     /// The whole texture as one frame.
     pub fn whole(&self) -> Region {
-        self.regions().whole()
+        lock(&self.0.regions).whole()
     }
 
-    pub(crate) fn regions(&self) -> std::sync::MutexGuard<'_, Regions> {
-        lock(&self.0.regions)
+    pub(crate) fn id(&self) -> TextureId {
+        self.0.id
     }
 
     pub(crate) fn options(&self) -> TextureOptions {
         self.0.options
     }
 
+    /// Its entry in `iChannelResolution`.
     pub(crate) fn extent(&self) -> [u32; 3] {
-        let depth = if self.0.texture.dimension() == wgpu::TextureDimension::D3 {
-            self.0.texture.depth_or_array_layers()
-        } else {
-            1
+        let raw = &self.0.raw;
+        let depth = match raw.dimension() {
+            wgpu::TextureDimension::D3 => raw.depth_or_array_layers(),
+            _ => 1,
         };
-        [self.0.texture.width(), self.0.texture.height(), depth]
+        [raw.width(), raw.height(), depth]
+    }
+
+    /// What sprites need in order to read all its regions so far.
+    pub(crate) fn atlas(&self, context: &Context) -> Result<Atlas, Error> {
+        lock(&self.0.regions).atlas(&context.shared.device)
+    }
+
+    /// How to read it whole or, given its `atlas`, frame by frame.
+    pub(crate) fn reading(
+        &self,
+        context: &Context,
+        input: &Input,
+        atlas: Option<&Atlas>,
+    ) -> Result<Reading, Error> {
+        let copy = atlas.and_then(|atlas| atlas.copy.as_ref());
+        let raw = copy.unwrap_or(&self.0.raw);
+        let mut reading = Reading::new(context, raw, self.0.options, input)?;
+        let has_frame_mips = atlas.is_some_and(|atlas| atlas.has_frame_mips)
+            && reading.flags.contains(InputFlags::MIPMAP);
+        reading.flags.set(InputFlags::FRAME_MIPS, has_frame_mips);
+        reading.flags.set(InputFlags::OPAQUE, self.0.is_opaque);
+        Ok(reading)
     }
 
     /// Makes a linear reading faster, for a shader that shows nothing of a clear texel's colour.
     pub(crate) fn forget_hidden_colors(&self, reading: &mut Reading) {
         if let Some(view) = &self.0.blackened {
             reading.view = view.clone();
-            reading.flags = reading.flags | input::PREMULTIPLIED;
+            reading.flags |= InputFlags::PREMULTIPLIED;
         }
     }
+}
 
-    pub(crate) fn reading(&self, context: &Context, input: &Input) -> Result<Reading, Error> {
-        let mut reading = Reading::new(context, &self.0.texture, self.0.options, input)?;
-        reading.flags |= flags([(self.0.is_opaque, input::OPAQUE)]);
-        Ok(reading)
+/// Repeats the last layer of an array that OpenGL would take for a picture or for cube maps. A
+/// read past the end then still gives the last layer.
+fn make_array_for_gl(image: &mut Image<'_>) {
+    if reading::kind_on_gl(image.extent) != wgpu::TextureViewDimension::D2Array {
+        let layer = image.texels.len() / image.extent.depth_or_array_layers as usize;
+        let last = image.texels.len() - layer;
+        image.texels.to_mut().extend_from_within(last..);
+        image.extent.depth_or_array_layers += 1;
     }
+}
+
+/// [`Inner::blackened`] for an image that has been uploaded to `raw`.
+fn blacken(
+    device: &Device,
+    image: &Image<'_>,
+    raw: &wgpu::Texture,
+    options: TextureOptions,
+) -> Result<Option<wgpu::TextureView>, Error> {
+    let is_cut_out = |texel: &[u8; 4]| matches!(texel[3], 0 | u8::MAX);
+    if (options.filter, options.alpha) != (Filter::Linear, Alpha::Straight)
+        || !image.texels.iter().all(is_cut_out)
+    {
+        return Ok(None);
+    }
+    let blacken = |&texel: &[u8; 4]| if texel[3] == 0 { [0; 4] } else { texel };
+    let black = Image {
+        extent: image.extent,
+        texels: image.texels.iter().map(blacken).collect(),
+    };
+    let texture = if black.texels == image.texels {
+        raw.clone()
+    } else {
+        black.upload(device, raw.dimension(), options)?
+    };
+    Ok(Some(texture.create_view(&Default::default())))
 }
 
 impl PartialEq for Texture {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        self.id() == other.id()
     }
 }
 
@@ -252,153 +291,4 @@ impl std::fmt::Debug for Texture {
             .field("options", &self.0.options)
             .finish_non_exhaustive()
     }
-}
-
-impl Reading {
-    pub fn blank(context: &Context, dimension: Dimension) -> Self {
-        Self {
-            view: context.blank(dimension),
-            sampler: context.sampler(Filter::Linear, Wrap::Clamp, true),
-            flags: 0,
-            is_filterable: true,
-        }
-    }
-
-    pub fn new(
-        context: &Context,
-        texture: &wgpu::Texture,
-        options: TextureOptions,
-        input: &Input,
-    ) -> Result<Self, Error> {
-        let filter = input.filter.unwrap_or(options.filter);
-        let format = texture.format();
-        let dimension = view_dimension(input.dimension);
-        let is_filterable = format.sample_type(None, Some(context.device().features()))
-            == Some(wgpu::TextureSampleType::Float { filterable: true });
-        let is_cube = texture.depth_or_array_layers() == 6 && texture.width() == texture.height();
-        if dimension.compatible_texture_dimension() != texture.dimension()
-            || (input.dimension == Dimension::Cube && !is_cube)
-        {
-            return Err(Error::UnsuitableTexture(format!(
-                "the effect reads a {dimension:?} texture there"
-            )));
-        }
-        if !is_filterable && filter != Filter::Nearest && input.dimension != Dimension::D2 {
-            return Err(Error::UnsuitableTexture(format!(
-                "this device cannot filter a {dimension:?} texture of {format:?}"
-            )));
-        }
-        let is_linear = options.color_space.is_linear(format);
-        // The sampler would blend linear light, where a browser blends gamma values.
-        let in_shader = filter != Filter::Nearest
-            && input.dimension == Dimension::D2
-            && (is_linear || !is_filterable);
-        let levels = if filter == Filter::Mipmap {
-            texture.mip_level_count()
-        } else {
-            1
-        };
-        let view = wgpu::TextureViewDescriptor {
-            dimension: Some(dimension),
-            mip_level_count: Some(levels),
-            array_layer_count: (input.dimension == Dimension::D2).then_some(1),
-            ..Default::default()
-        };
-        let flags = flags([
-            (is_linear, input::LINEAR),
-            (
-                options.alpha == Alpha::Premultiplied
-                    || (options.alpha == Alpha::Blended && !is_linear),
-                input::PREMULTIPLIED,
-            ),
-            (
-                options.alpha == Alpha::Blended && is_linear,
-                input::PREMULTIPLIED_LINEAR,
-            ),
-            (filter == Filter::Nearest, input::NEAREST),
-            (
-                levels > 1,
-                input::MIPMAP | (levels - 1) << input::LAST_LEVEL_SHIFT,
-            ),
-            (in_shader, input::SHADER_FILTER),
-        ]);
-        let sampler = context.sampler(
-            filter,
-            input.wrap.unwrap_or(options.wrap),
-            filter != Filter::Nearest && !in_shader,
-        );
-        Ok(Self {
-            view: context.checked(|_| texture.create_view(&view))?,
-            sampler,
-            flags,
-            is_filterable,
-        })
-    }
-}
-
-fn upload(
-    context: &Context,
-    texture: &wgpu::Texture,
-    mip_level: u32,
-    extent: wgpu::Extent3d,
-    texels: &[[u8; 4]],
-) {
-    let layout = wgpu::TexelCopyBufferLayout {
-        offset: 0,
-        bytes_per_row: Some(extent.width * 4),
-        rows_per_image: Some(extent.height),
-    };
-    context.queue().write_texture(
-        wgpu::TexelCopyTextureInfo {
-            mip_level,
-            ..texture.as_image_copy()
-        },
-        texels.as_flattened(),
-        layout,
-        extent,
-    );
-}
-
-/// The next mip level: the mean of each box of texels. With straight alpha each colour counts by
-/// its alpha, so that the hidden colour of clear texels does not seep in.
-fn downsample(
-    texels: &[[u8; 4]],
-    from: wgpu::Extent3d,
-    to: wgpu::Extent3d,
-    by_alpha: bool,
-) -> Vec<[u8; 4]> {
-    let [from, to] = [from, to].map(|extent| {
-        [extent.width, extent.height, extent.depth_or_array_layers].map(|side| side as usize)
-    });
-    let covered = |axis: usize, index: usize| {
-        index * from[axis] / to[axis]..((index + 1) * from[axis]).div_ceil(to[axis])
-    };
-    let mean = |index: usize| {
-        let mut sums = [0.0_f32; 4];
-        let mut weights = 0.0;
-        let mut count = 0.0;
-        for z in covered(2, index / to[0] / to[1]) {
-            for y in covered(1, index / to[0] % to[1]) {
-                for texel in &texels[(z * from[1] + y) * from[0]..][covered(0, index % to[0])] {
-                    let weight = if by_alpha {
-                        f32::from(texel[3]) + 1e-3
-                    } else {
-                        1.0
-                    };
-                    (0..3).for_each(|channel| sums[channel] += f32::from(texel[channel]) * weight);
-                    sums[3] = sums[3] + f32::from(texel[3]);
-                    weights = weights + weight;
-                    count = count + 1.0;
-                }
-            }
-        }
-        [
-            sums[0] / weights,
-            sums[1] / weights,
-            sums[2] / weights,
-            sums[3] / count,
-        ]
-        .map(|value| value.round() as u8)
-    };
-    (0..to.iter().product()).map(mean).collect()
 }

@@ -1,22 +1,28 @@
 //! The frames of an atlas, and the table through which the vertex stage finds them.
 
-use crate::context::descriptor;
-use crate::{Context, Error};
-use spritefx_core::Filter;
+use super::coverage::{Coverage, Shape};
+use super::frame_mips::FrameMips;
+use crate::device::{Device, flat_extent, texture_descriptor};
+use crate::error::Error;
+use spritefx_core::abi::sprite::region_texel;
 use spritefx_core::abi::{MAX_REGIONS, REGIONS_PER_ROW};
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// The table holds coordinates in 16 bits.
+pub const MAX_COORDINATE: u32 = u16::MAX as u32;
+
+/// Tells a texture from every other that the program ever makes.
+pub type TextureId = u64;
 
 /// One frame of a [`crate::Texture`], from [`crate::Texture::region`] or [`crate::Texture::whole`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Region {
-    /// Its texture's tag, its index in the table, and two bits that a sprite keeps its flips in.
-    pub(crate) word: u32,
+    pub(crate) texture: TextureId,
+    /// Its place in that texture's table.
+    pub(crate) index: u32,
     size: [u32; 2],
 }
-
-/// The bits of [`Region::word`] that tell one texture's regions from another's.
-pub(crate) const TAG_BITS: u32 = !(MAX_REGIONS * 4 - 1);
 
 impl Region {
     /// The width and height in texels.
@@ -25,193 +31,153 @@ impl Region {
     }
 }
 
-/// Which texels have any alpha.
-pub struct Coverage {
-    width: usize,
-    bits: Vec<u64>,
-    /// How far a texel shows beyond its own square.
-    spill: f32,
-}
-
-impl Coverage {
-    pub fn new(width: u32, rgba: &[u8], filter: Filter) -> Self {
-        let word = |texels: &[[u8; 4]]| {
-            texels
-                .iter()
-                .rev()
-                .fold(0, |bits, texel| bits << 1 | u64::from(texel[3] > 0))
-        };
-        let spill = if filter == Filter::Nearest { 0.0 } else { 0.5 };
-        // A little more, for the rounding of vertices to the rasteriser's grid.
-        Self {
-            width: width as usize,
-            bits: rgba.as_chunks().0.chunks(64).map(word).collect(),
-            spill: spill + 1.0 / 32.0,
-        }
-    }
-
-    /// The octagon round a frame's visible texels: the margins on the left, bottom, right and top,
-    /// then the cuts at the corners. Each is a byte, a fraction of the frame's size, rounded down.
-    fn shape(&self, [x, y, width, height]: [u32; 4]) -> [u32; 2] {
-        let is_visible = |column: u32, row: u32| {
-            let index = (y + height - 1 - row) as usize * self.width + (x + column) as usize;
-            self.bits[index / 64] >> (index % 64) & 1 == 1
-        };
-        // For each row from the bottom, the clear space to its left, below, right and above.
-        let space = |row: u32| {
-            let first = (0..width).find(|&column| is_visible(column, row))?;
-            let last = (0..width).rfind(|&column| is_visible(column, row))?;
-            Some(
-                [first, row, width - 1 - last, height - 1 - row]
-                    .map(|texels| texels as f32 - self.spill),
-            )
-        };
-        let rows: Vec<[f32; 4]> = (0..height).filter_map(space).collect();
-        if rows.is_empty() {
-            return [u32::from_le_bytes([255, 255, 0, 0]), 0];
-        }
-        let least = |of: &dyn Fn(&[f32; 4]) -> f32| rows.iter().map(of).fold(f32::MAX, f32::min);
-        let sides = [width, height, width, height].map(|side| side as f32);
-        let bytes = [0, 1, 2, 3].map(|side| (least(&|row| row[side]) / sides[side] * 255.0) as u8);
-        let margins = [0, 1, 2, 3].map(|side| f32::from(bytes[side]) / 255.0 * sides[side]);
-        let most =
-            (sides[0] - margins[0] - margins[2]).min(sides[1] - margins[1] - margins[3]) / 2.0;
-        let cut = |(across, up): (usize, usize)| {
-            least(&|row| row[across] - margins[across] + row[up] - margins[up]).min(most)
-        };
-        let cuts = [(0, 1), (2, 1), (0, 3), (2, 3)]
-            .map(|corner| (cut(corner) / sides[0].min(sides[1]) * 255.0) as u8);
-        [u32::from_le_bytes(bytes), u32::from_le_bytes(cuts)]
-    }
+/// What sprites bind to read the regions of a texture. It serves all the regions that there were
+/// when it was made, for good.
+#[derive(Clone, PartialEq)]
+pub struct Atlas {
+    pub table: wgpu::TextureView,
+    /// The texture that the table refers to, if that is not the original.
+    pub copy: Option<wgpu::Texture>,
+    /// Whether each frame has mip levels of its own.
+    pub has_frame_mips: bool,
+    /// Whether the table has the shapes of the frames.
+    pub has_shapes: bool,
 }
 
 pub struct Regions {
+    id: TextureId,
     size: [u32; 2],
     coverage: Option<Coverage>,
-    tag: u32,
+    mips: Option<FrameMips>,
     indices: HashMap<[u32; 4], u32>,
-    /// Entry 0 is the whole texture.
-    entries: Vec<[u32; 4]>,
-    uploaded: usize,
+    /// The index of the whole texture, once it has been asked for.
+    whole: Option<u32>,
+    entries: Vec<([u32; 4], Shape)>,
     table: Option<wgpu::TextureView>,
+    /// The entries that the table holds.
+    uploaded: usize,
 }
 
 impl Regions {
-    pub fn new(size: [u32; 2], coverage: Option<Coverage>) -> Self {
-        static TEXTURES: AtomicU32 = AtomicU32::new(1);
-        let tag = TEXTURES.fetch_add(1, Ordering::Relaxed) << TAG_BITS.trailing_zeros();
-        let mut regions = Self {
+    pub fn new(size: [u32; 2], coverage: Option<Coverage>, mips: Option<FrameMips>) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Self {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             size,
             coverage,
-            tag,
+            mips,
             indices: HashMap::new(),
+            whole: None,
             entries: Vec::new(),
-            uploaded: 0,
             table: None,
-        };
-        regions.add([0, 0, size[0], size[1]]);
-        regions
-    }
-
-    pub fn tag(&self) -> u32 {
-        self.tag
-    }
-
-    pub fn can_trim(&self) -> bool {
-        self.coverage.is_some()
-    }
-
-    pub fn whole(&self) -> Region {
-        Region {
-            word: self.tag,
-            size: self.size,
+            uploaded: 0,
         }
     }
 
-    fn add(&mut self, rect @ [x, y, width, height]: [u32; 4]) -> u32 {
-        let [margins, cuts] = self
-            .coverage
-            .as_ref()
-            .map_or([0, 0], |coverage| coverage.shape(rect));
-        self.entries
-            .push([x | y << 16, width | height << 16, margins, cuts]);
-        *self
-            .indices
-            .entry(rect)
-            .or_insert(self.entries.len() as u32 - 1)
+    pub fn id(&self) -> TextureId {
+        self.id
+    }
+
+    /// The whole texture, for which the table always keeps an entry free.
+    pub fn whole(&mut self) -> Region {
+        let index = match self.whole {
+            Some(index) => index,
+            None => self.add([0, 0, self.size[0], self.size[1]]),
+        };
+        self.whole = Some(index);
+        self.region(index, self.size)
     }
 
     pub fn find(&mut self, rect @ [x, y, width, height]: [u32; 4]) -> Result<Region, Error> {
         let fits = |start: u32, length: u32, side: u32| {
-            length > 0 && start.saturating_add(length) <= side.min(u16::MAX.into())
+            length > 0 && start.saturating_add(length) <= side.min(MAX_COORDINATE)
         };
-        let index = match self.indices.get(&rect) {
-            Some(&index) => index,
-            None if !fits(x, width, self.size[0]) || !fits(y, height, self.size[1]) => {
-                return Err(Error::BadRegion {
-                    rect,
-                    size: self.size,
-                });
-            }
-            None if self.entries.len() == MAX_REGIONS as usize => {
-                return Err(Error::TooManyRegions { limit: MAX_REGIONS });
-            }
-            None => self.add(rect),
+        if !fits(x, width, self.size[0]) || !fits(y, height, self.size[1]) {
+            let size = self.size;
+            return Err(Error::BadRegion { rect, size });
+        }
+        if [width, height] == self.size {
+            return Ok(self.whole());
+        }
+        if let Some(&index) = self.indices.get(&rect) {
+            return Ok(self.region(index, [width, height]));
+        }
+        if self.indices.len() + 1 == MAX_REGIONS as usize {
+            return Err(Error::TooManyRegions { limit: MAX_REGIONS });
+        }
+        let index = self.add(rect);
+        self.indices.insert(rect, index);
+        Ok(self.region(index, [width, height]))
+    }
+
+    fn region(&self, index: u32, size: [u32; 2]) -> Region {
+        Region {
+            texture: self.id,
+            index,
+            size,
+        }
+    }
+
+    fn add(&mut self, rect: [u32; 4]) -> u32 {
+        let shape = self.coverage.as_ref().map(|coverage| coverage.shape(rect));
+        self.entries.push((rect, shape.unwrap_or_default()));
+        // An entry of a table never changes, so that earlier draws are safe.
+        if self.mips.as_mut().is_some_and(|mips| mips.add(rect)) {
+            self.table = None;
+        }
+        self.entries.len() as u32 - 1
+    }
+
+    /// Brings the GPU up to date.
+    pub fn atlas(&mut self, device: &Device) -> Result<Atlas, Error> {
+        let copy = match &mut self.mips {
+            Some(mips) => mips.texture(device)?.cloned(),
+            None => None,
         };
-        Ok(Region {
-            word: self.tag | index << 2,
-            size: [width, height],
+        Ok(Atlas {
+            table: self.table(device)?,
+            copy,
+            has_frame_mips: self.mips.as_ref().is_some_and(FrameMips::is_exact),
+            has_shapes: self.coverage.is_some(),
         })
     }
 
-    /// The table on the GPU, brought up to date. Entries never change, so earlier draws are safe.
-    pub fn table(&mut self, context: &Context) -> &wgpu::TextureView {
-        let per_row = REGIONS_PER_ROW as usize;
-        let count = self.entries.len();
-        let rows = count.div_ceil(per_row) as u32;
-        if self
-            .table
-            .take_if(|table| table.texture().height() < rows)
-            .is_some()
-        {
-            self.uploaded = 0;
+    fn table(&mut self, device: &Device) -> Result<wgpu::TextureView, Error> {
+        let count = self.entries.len() as u32;
+        let rows = count.div_ceil(REGIONS_PER_ROW).next_power_of_two();
+        let table = match &self.table {
+            Some(table) if table.texture().height() >= rows => table.clone(),
+            _ => {
+                self.uploaded = 0;
+                self.table.insert(create_table(device, rows)?).clone()
+            }
+        };
+        while self.uploaded < self.entries.len() {
+            let x = self.uploaded as u32 % REGIONS_PER_ROW;
+            let y = self.uploaded as u32 / REGIONS_PER_ROW;
+            let end = count.min((y + 1) * REGIONS_PER_ROW) as usize;
+            let texels: Vec<_> = (self.uploaded..end).map(|at| self.texel(at)).collect();
+            let extent = flat_extent([texels.len() as u32, 1]);
+            let bytes = bytemuck::cast_slice(&texels);
+            device.write_texels(table.texture(), 0, [x, y], extent, bytes);
+            self.uploaded = end;
         }
-        let table = self.table.get_or_insert_with(|| {
-            let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-            let descriptor = descriptor(
-                [REGIONS_PER_ROW, rows.next_power_of_two()],
-                wgpu::TextureFormat::Rgba32Uint,
-                usage,
-            );
-            context
-                .device()
-                .create_texture(&descriptor)
-                .create_view(&Default::default())
-        });
-        while self.uploaded < count {
-            let x = self.uploaded % per_row;
-            let y = self.uploaded / per_row;
-            let entries = &self.entries[self.uploaded..count.min((y + 1) * per_row)];
-            let target = wgpu::TexelCopyTextureInfo {
-                origin: wgpu::Origin3d {
-                    x: x as u32,
-                    y: y as u32,
-                    z: 0,
-                },
-                ..table.texture().as_image_copy()
-            };
-            let extent = wgpu::Extent3d {
-                width: entries.len() as u32,
-                ..Default::default()
-            };
-            context.queue().write_texture(
-                target,
-                bytemuck::cast_slice(entries),
-                Default::default(),
-                extent,
-            );
-            self.uploaded += entries.len();
-        }
-        table
+        Ok(table)
     }
+
+    fn texel(&self, index: usize) -> [u32; 4] {
+        let ([x, y, width, height], shape) = self.entries[index];
+        let [x, y] = self.mips.as_ref().map_or([x, y], |mips| mips.origin(index));
+        region_texel([x, y, width, height], shape.margins, shape.cuts)
+    }
+}
+
+fn create_table(device: &Device, rows: u32) -> Result<wgpu::TextureView, Error> {
+    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+    let format = wgpu::TextureFormat::Rgba32Uint;
+    let descriptor = texture_descriptor([REGIONS_PER_ROW, rows], format, usage);
+    device.checked(|raw| {
+        let texture = raw.create_texture(&descriptor);
+        texture.create_view(&Default::default())
+    })
 }

@@ -1,10 +1,15 @@
 //! Drawing with no window, for tests and tools. Enable a wgpu back end, such as `vulkan`.
 
-use crate::context::descriptor;
-use crate::{Context, Error, Target};
+use crate::context::Context;
+use crate::device::texture_descriptor;
+use crate::error::Error;
+use crate::target::Target;
 use wgpu::TextureUsages;
 
-/// A device of its own. wgpu's `WGPU_BACKEND` and `WGPU_ADAPTER_NAME` variables choose the adapter.
+const NO_ADAPTER: &str = "wgpu found no adapter; on Debian, `mesa-vulkan-drivers` and `libvulkan1` \
+                          give a software one";
+
+/// A device of its own. The variables `WGPU_BACKEND` and `WGPU_ADAPTER_NAME` choose the adapter.
 #[derive(Clone, Debug)]
 pub struct Gpu {
     /// The adapter.
@@ -17,6 +22,10 @@ pub struct Gpu {
 
 impl Gpu {
     /// A device with all the adapter's limits, which filters 32-bit floats if the adapter can.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::open`].
     pub fn new() -> Result<Self, Error> {
         Self::open(|adapter| {
             (
@@ -27,6 +36,10 @@ impl Gpu {
     }
 
     /// A device that is held to WebGL2's limits and has no optional features.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::open`].
     pub fn webgl2() -> Result<Self, Error> {
         Self::open(|_| {
             (
@@ -37,6 +50,10 @@ impl Gpu {
     }
 
     /// A device with the limits and features that `wanted` chooses for the adapter.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoGpu`] if there is no adapter, or it gives no such device.
     pub fn open(
         wanted: impl FnOnce(&wgpu::Adapter) -> (wgpu::Limits, wgpu::Features),
     ) -> Result<Self, Error> {
@@ -64,9 +81,7 @@ impl Gpu {
         };
         let adapter =
             find(all & wgpu::Backends::PRIMARY).or_else(|| find(all & wgpu::Backends::SECONDARY));
-        let adapter = adapter.ok_or(Error::NoGpu(
-            "wgpu found no adapter; on Debian, `mesa-vulkan-drivers` and `libvulkan1` give a software one".into(),
-        ))?;
+        let adapter = adapter.ok_or_else(|| Error::NoGpu(NO_ADAPTER.into()))?;
         let (required_limits, required_features) = wanted(&adapter);
         let request = wgpu::DeviceDescriptor {
             required_limits,
@@ -99,14 +114,18 @@ pub struct Canvas {
 
 impl Canvas {
     /// A canvas of this size in pixels.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BadSize`], or [`Error::Device`] for a target that the device lacks.
     pub fn new(context: &Context, size: [u32; 2]) -> Result<Self, Error> {
-        context.check_size(size)?;
+        context.shared.device.check_size(size)?;
         let target = context.target();
-        context.checked(|device| {
+        context.shared.device.checked(|device| {
             let view = |format: wgpu::TextureFormat, sample_count: u32, usage: TextureUsages| {
                 let descriptor = wgpu::TextureDescriptor {
                     sample_count,
-                    ..descriptor(size, format, usage | TextureUsages::RENDER_ATTACHMENT)
+                    ..texture_descriptor(size, format, usage | TextureUsages::RENDER_ATTACHMENT)
                 };
                 device
                     .create_texture(&descriptor)
@@ -182,27 +201,32 @@ impl Canvas {
     }
 
     /// Submits an encoder, and waits until the GPU has run it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Device`] if wgpu refuses the commands.
     pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<(), Error> {
-        self.context
-            .checked(|_| self.context.queue().submit([encoder.finish()]))?;
-        self.context
-            .device()
+        let device = &self.context.shared.device;
+        device.checked(|_| device.queue.submit([encoder.finish()]))?;
+        device
+            .raw
             .poll(wgpu::PollType::wait_indefinitely())
             .map(drop)
             .map_err(|error| Error::Device(error.to_string()))
     }
 
     /// Submits an encoder, and gives the picture: the target's own bytes, rows from the top.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::submit`].
     pub fn read(&self, mut encoder: wgpu::CommandEncoder) -> Result<Vec<u8>, Error> {
         let texture = self.texture();
         let row = texture.width() * texture.format().block_copy_size(None).unwrap_or(4);
         let stride = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = self.context.checked(|_| {
-            self.context.buffer(
-                u64::from(stride) * u64::from(texture.height()),
-                wgpu::BufferUsages::MAP_READ,
-            )
-        })?;
+        let bytes = stride as usize * texture.height() as usize;
+        let device = &self.context.shared.device;
+        let buffer = device.buffer(bytes, wgpu::BufferUsages::MAP_READ)?;
         let layout = wgpu::TexelCopyBufferLayout {
             bytes_per_row: Some(stride),
             ..Default::default()

@@ -1,3 +1,16 @@
-//! Getting bytes to the GPU.
+//! Uploads through reused staging memory, in the order of the program's own encoder. That order
+//! is why preparing twice before a submit leaves the first draw whole.
+//!
+//! A [`Staging`] fills chunks from the context's [`Pool`], and a [`Tracker`] sends them and learns
+//! whether their encoder was submitted or dropped.
+//!
+//! A buffer must be unmapped before a submit that reads it, and the runtime is not told of a
+//! submit beforehand. So a chunk serves one upload at a time, and what is shared is the pool.
 
-pub mod staging;
+mod pool;
+mod staging;
+mod tracker;
+
+pub use pool::{Pool, Step};
+pub use staging::Staging;
+pub use tracker::{Loss, Tracker};

@@ -1,114 +1,144 @@
-//! Uploads through reused staging memory, in the order of the program's own encoder. That order
-//! is why preparing twice before a submit leaves the first draw whole.
+//! One upload while it is being written.
 
-use wgpu::util::StagingBelt;
+use super::pool::{Chunk, Pool, Step};
+use crate::error::Error;
+use std::ops::Range;
+use std::sync::Arc;
 
-const MIN_PIECE: usize = 1 << 10;
-const MAX_PIECE: usize = 2 << 20;
-
-/// The piece of staging memory that is being filled.
+/// A chunk that is open for writing.
 struct Piece {
-    buffer: wgpu::Buffer,
-    start: u64,
+    /// Dropped before the chunk, whose memory it is.
     view: wgpu::BufferViewMut,
-    filled: usize,
+    chunk: Chunk,
+    /// The position of its first byte in the upload.
+    start: usize,
 }
 
+impl Piece {
+    /// The positions in `range` that it holds.
+    fn overlap(&self, range: &Range<usize>) -> Range<usize> {
+        range.start.max(self.start)..range.end.min(self.start + self.view.len())
+    }
+}
+
+/// A run of bytes over as many chunks as it needs, and where they go. Lengths are multiples of 4.
 pub struct Staging {
-    belt: StagingBelt,
-    most_piece: usize,
-    piece: Option<Piece>,
-    /// What has been pushed since the last copy: buffer, offset and length.
-    pushed: Vec<(wgpu::Buffer, u64, u64)>,
-    /// The bytes of this upload so far, and a guess at its total.
-    total: usize,
+    pool: Arc<Pool>,
+    pieces: Vec<Piece>,
+    /// A guess at the final `len`.
     expected: usize,
+    len: usize,
+    /// The bytes that have been given a target.
+    routed: usize,
 }
 
 impl Staging {
-    pub fn new(device: &wgpu::Device) -> Self {
+    pub fn new(pool: Arc<Pool>) -> Self {
         Self {
-            belt: StagingBelt::new(device.clone(), MIN_PIECE as u64),
-            most_piece: 1
-                << device
-                    .limits()
-                    .max_buffer_size
-                    .clamp(MIN_PIECE as u64, MAX_PIECE as u64)
-                    .ilog2(),
-            piece: None,
-            pushed: Vec::new(),
-            total: 0,
+            pool,
+            pieces: Vec::new(),
             expected: 0,
+            len: 0,
+            routed: 0,
         }
     }
 
-    pub fn expect(&mut self, bytes: usize) {
-        self.expected = bytes;
+    /// Starts an upload of about this many bytes, and forgets any that was not finished.
+    pub fn begin(&mut self, expected: usize) {
+        for Piece { view, chunk, .. } in self.pieces.drain(..) {
+            drop(view);
+            self.pool.put(chunk);
+        }
+        self.expected = expected;
+        self.len = 0;
+        self.routed = 0;
     }
 
-    /// Stages bytes, a multiple of four of them.
-    pub fn push(&mut self, mut bytes: &[u8]) {
-        while !bytes.is_empty() {
-            self.piece.take_if(|piece| piece.filled == piece.view.len());
-            let piece = self.piece.get_or_insert_with(|| {
-                // Powers of two, so that the belt's pieces fit again as a batch grows and shrinks.
-                let wanted = self
-                    .expected
-                    .checked_sub(self.total)
-                    .filter(|&rest| rest > 0)
-                    .unwrap_or(self.total)
-                    .max(bytes.len());
-                let size = wanted.clamp(MIN_PIECE, self.most_piece).next_power_of_two() as u64;
-                let slice = self.belt.allocate(
-                    size.try_into().unwrap_or(wgpu::BufferSize::MIN),
-                    wgpu::BufferSize::MIN,
-                );
-                let view = slice
-                    .get_mapped_range_mut()
-                    .expect("the belt hands out mapped memory");
-                Piece {
-                    buffer: slice.buffer().clone(),
-                    start: slice.offset(),
-                    view,
-                    filled: 0,
-                }
-            });
-            let (now, later) = bytes.split_at(bytes.len().min(piece.view.len() - piece.filled));
-            piece
-                .view
-                .slice(piece.filled..piece.filled + now.len())
-                .copy_from_slice(now);
-            let offset = piece.start + piece.filled as u64;
-            match self.pushed.last_mut() {
-                Some((_, _, length)) if piece.filled > 0 => *length += now.len() as u64,
-                _ => self
-                    .pushed
-                    .push((piece.buffer.clone(), offset, now.len() as u64)),
+    /// Appends room for [`Self::write`] to fill.
+    pub fn reserve(&mut self, bytes: usize) -> Result<(), Error> {
+        self.len += bytes;
+        loop {
+            let last = self.pieces.last();
+            let start = last.map_or(0, |piece| piece.start + piece.view.len());
+            if start >= self.len {
+                return Ok(());
             }
-            piece.filled = piece.filled + now.len();
-            self.total = self.total + now.len();
-            bytes = later;
+            // Past the guess, the room doubles.
+            let end = if self.len <= self.expected {
+                self.expected
+            } else {
+                self.len.max(2 * start)
+            };
+            let chunk = self.pool.take(end - start)?;
+            let view = chunk.buffer.get_mapped_range_mut(..);
+            let view = view.map_err(|error| Error::Device(error.to_string()))?;
+            self.pieces.push(Piece { view, chunk, start });
         }
     }
 
-    /// Copies all that has been pushed since the last copy.
-    pub fn copy_to(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        target: &wgpu::Buffer,
-        mut offset: u64,
-    ) {
-        for (source, start, length) in self.pushed.drain(..) {
-            encoder.copy_buffer_to_buffer(&source, start, target, offset, length);
-            offset += length;
+    /// Fills reserved room.
+    pub fn write(&mut self, position: usize, bytes: &[u8]) {
+        let range = position..position + bytes.len();
+        for piece in &mut self.pieces {
+            let Range { start, end } = piece.overlap(&range);
+            if start < end {
+                let mut room = piece.view.slice(start - piece.start..end - piece.start);
+                room.copy_from_slice(&bytes[start - position..end - position]);
+            }
         }
     }
 
-    /// Ends the upload. The memory comes back once the GPU has run the encoder.
-    pub fn finish(&mut self, encoder: &wgpu::CommandEncoder) {
-        self.pushed.clear();
-        self.piece = None;
-        self.total = 0;
-        self.belt.finish_and_recall_on_submit(encoder);
+    /// Appends words.
+    pub fn push(&mut self, words: &[u32]) -> Result<(), Error> {
+        let position = self.len;
+        self.reserve(size_of_val(words))?;
+        self.write(position, bytemuck::cast_slice(words));
+        Ok(())
+    }
+
+    /// Sends the first `bytes` bytes that have no target yet to `offset` in `target`. A run that
+    /// continues the one before shares its copy.
+    pub fn route(&mut self, bytes: usize, target: &wgpu::Buffer, offset: usize) {
+        let range = self.routed..self.routed + bytes;
+        self.routed = range.end;
+        for piece in &mut self.pieces {
+            let part = piece.overlap(&range);
+            if part.is_empty() {
+                continue;
+            }
+            let offset = (offset + part.start - range.start) as u64;
+            match piece.chunk.steps.last_mut() {
+                Some(Step::Copy {
+                    length,
+                    target: last_target,
+                    offset: last_offset,
+                    ..
+                }) if *last_offset + *length == offset && last_target == target => {
+                    *length += part.len() as u64;
+                }
+                _ => piece.chunk.steps.push(Step::Copy {
+                    start: (part.start - piece.start) as u64,
+                    length: part.len() as u64,
+                    target: target.clone(),
+                    offset,
+                }),
+            }
+        }
+    }
+
+    /// Adds a step after all the copies.
+    pub fn then(&mut self, step: Step) {
+        if let Some(piece) = self.pieces.last_mut() {
+            piece.chunk.steps.push(step);
+        }
+    }
+
+    /// Ends the upload, and gives its chunks in order, unmapped.
+    pub fn finish(&mut self) -> impl Iterator<Item = Chunk> {
+        self.pieces.drain(..).map(|Piece { view, chunk, .. }| {
+            drop(view);
+            chunk.buffer.unmap();
+            chunk
+        })
     }
 }

@@ -1,9 +1,25 @@
 //! What changes from frame to frame: the viewport, the clock, the mouse and the camera.
 
-use crate::sprite::instance::split_time;
+use super::camera::{Camera, YAxis};
+use super::mouse::Mouse;
 use spritefx_core::abi::FrameUniform;
 
+/// The rate of [`Frame::at`].
+const FRAMES_PER_SECOND: f32 = 60.0;
+const SECONDS_PER_DAY: f32 = 86_400.0;
+
 /// The inputs of one frame. The program supplies the time, so that a game can pause or slow down.
+///
+/// ```
+/// use spritefx_runtime::{Camera, Frame};
+///
+/// let mut frame = Frame {
+///     camera: Camera::looking_at([160.0, 90.0], 4.0),
+///     ..Frame::new([1280, 720])
+/// };
+/// frame.advance(0.25);
+/// assert_eq!((frame.index, frame.time), (1, 0.25));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Frame {
     /// The size of the viewport in pixels.
@@ -30,12 +46,12 @@ impl Frame {
 
     /// The frame at `time` of a steady 60 frames a second, as `spritefx render` draws it.
     pub fn at(size: [u32; 2], time: f64) -> Self {
-        let index = (time * 60.0).round() as u32;
+        let index = (time * f64::from(FRAMES_PER_SECOND)).round() as u32;
         let date = [2000.0, 0.0, 1.0, time as f32];
         Self {
             size,
             time,
-            delta: 1.0 / 60.0,
+            delta: 1.0 / FRAMES_PER_SECOND,
             index,
             date,
             mouse: Mouse::default(),
@@ -46,11 +62,11 @@ impl Frame {
     /// Moves on to the next frame, `delta` seconds later. Call it after drawing, so that a click
     /// lasts for one frame.
     pub fn advance(&mut self, delta: f32) {
-        self.time = self.time + f64::from(delta);
+        self.time += f64::from(delta);
         self.delta = delta;
         self.index = self.index.wrapping_add(1);
-        self.date[3] = (self.date[3] + delta) % 86_400.0;
-        self.mouse.is_fresh = false;
+        self.date[3] = (self.date[3] + delta) % SECONDS_PER_DAY;
+        self.mouse.end_frame();
     }
 
     /// The uniform struct for this frame, with no channel sizes.
@@ -79,118 +95,9 @@ impl Frame {
     }
 }
 
-/// The state behind `iMouse`. Positions are pixels from the viewport's top left, as windows give them.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Mouse {
-    /// The last dragged position, and the last click.
-    positions: Option<[[f32; 2]; 2]>,
-    is_held: bool,
-    is_fresh: bool,
-}
-
-impl Mouse {
-    /// The button went down here.
-    pub fn press(&mut self, position: impl Into<[f32; 2]>) {
-        *self = Self {
-            positions: Some([position.into(); 2]),
-            is_held: true,
-            is_fresh: true,
-        };
-    }
-
-    /// The pointer moved. As on Shadertoy, this counts only while the button is held.
-    pub fn move_to(&mut self, position: impl Into<[f32; 2]>) {
-        if let Some([dragged, _]) = self.positions.as_mut().filter(|_| self.is_held) {
-            *dragged = position.into();
-        }
-    }
-
-    /// The button came up.
-    pub fn release(&mut self) {
-        self.is_held = false;
-    }
-
-    fn shadertoy(&self, height: f32) -> [f32; 4] {
-        let Some([[x, y], [click_x, click_y]]) = self.positions else {
-            return [0.0; 4];
-        };
-        // The signs carry the state, so a click on the very edge must not be zero.
-        let signed = |value: f32, is_positive: bool| {
-            value.max(f32::MIN_POSITIVE) * if is_positive { 1.0 } else { -1.0 }
-        };
-        [
-            x,
-            height - y,
-            signed(click_x, self.is_held),
-            signed(height - click_y, self.is_fresh),
-        ]
-    }
-}
-
-/// Which way the world's y axis points on the screen. Sprites are upright either way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum YAxis {
-    /// As in images and windows.
-    Down,
-    /// As in mathematics.
-    Up,
-}
-
-/// From the world to the viewport.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Camera {
-    /// The world is the viewport's pixels, from the top left.
-    #[default]
-    Screen,
-    /// Looks at a point of a world whose y axis points down.
-    View {
-        /// The point in the middle of the viewport.
-        center: [f32; 2],
-        /// Pixels for each unit of the world.
-        zoom: f32,
-        /// Radians that the camera is turned, from x towards y.
-        rotation: f32,
-    },
-    /// The program's own matrix from world to clip space, column by column.
-    Matrix([[f32; 4]; 4], YAxis),
-}
-
-impl Camera {
-    /// A [`Self::View`] that is not turned.
-    pub fn looking_at(center: impl Into<[f32; 2]>, zoom: f32) -> Self {
-        Self::View {
-            center: center.into(),
-            zoom,
-            rotation: 0.0,
-        }
-    }
-
-    fn matrix(self, [width, height]: [f32; 2]) -> ([[f32; 4]; 4], YAxis) {
-        let ([x, y], zoom, (sin, cos)) = match self {
-            Self::Matrix(matrix, y_axis) => return (matrix, y_axis),
-            Self::Screen => ([width / 2.0, height / 2.0], 1.0, (0.0, 1.0)),
-            Self::View {
-                center,
-                zoom,
-                rotation,
-            } => (center, zoom, rotation.sin_cos()),
-        };
-        let to_clip = |x: f32, y: f32, w: f32| {
-            [
-                (x * cos + y * sin) * zoom * 2.0 / width,
-                (x * sin - y * cos) * zoom * 2.0 / height,
-                0.0,
-                w,
-            ]
-        };
-        (
-            [
-                to_clip(1.0, 0.0, 0.0),
-                to_clip(0.0, 1.0, 0.0),
-                [0.0, 0.0, 1.0, 0.0],
-                to_clip(-x, -y, 1.0),
-            ],
-            YAxis::Down,
-        )
-    }
+/// Whole seconds and the rest. The shader subtracts the parts separately, and so keeps the
+/// precision of an `f64` however long the game has run.
+#[inline]
+pub fn split_time(time: f64) -> (i32, f32) {
+    (time.floor() as i64 as i32, (time - time.floor()) as f32)
 }
