@@ -2,6 +2,8 @@
 
 use crate::batch::Row;
 use crate::rig::*;
+use spritefx::FullscreenPass;
+use spritefx::headless::Canvas;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
@@ -17,7 +19,7 @@ static ALLOCATOR: Counting = Counting;
 
 /// Whether the nearest caller outside the standard library is spritefx.
 fn is_ours() -> bool {
-    // Not std's backtrace: with RUST_BACKTRACE set, wgpu allocates while it holds the lock of that one.
+    // Not std's backtrace: with RUST_BACKTRACE set, wgpu allocates while it holds that one's lock.
     let trace = format!("{:?}", backtrace::Backtrace::new());
     let mut callers = trace
         .lines()
@@ -46,30 +48,46 @@ unsafe impl GlobalAlloc for Counting {
     }
 }
 
-#[test]
-fn only_the_first_frames_allocate() {
-    let mut row = Row::new(&GPU, PLAIN, 4);
-    let dots: Vec<_> = (0..5000).map(|x| row.dot(x, RED)).collect();
+/// Fails if the fourth frame allocates. `record` records one frame.
+fn assert_steady(canvas: &Canvas, mut record: impl FnMut(&mut wgpu::CommandEncoder)) {
     let counts = [true, false, false, true].map(|is_counted| {
-        let mut encoder = row.canvas.encoder();
+        let mut encoder = canvas.encoder();
         OURS.set(is_counted.then_some(0));
-        row.batch
-            .prepare(&mut encoder, &row.frame, dots.iter().copied())
-            .unwrap();
-        row.batch
-            .update(
-                &mut encoder,
-                &row.frame,
-                (0..50).map(|x| (x * 9, dots[x].0, dots[x].1)),
-            )
-            .unwrap();
-        let count = OURS.take();
-        row.canvas.submit(encoder).unwrap();
-        count
+        record(&mut encoder);
+        canvas.submit(encoder).unwrap();
+        OURS.take()
     });
     assert!(
         counts[0] > Some(0),
         "the count must see the first frame's allocations"
     );
     assert_eq!(counts[3], Some(0));
+}
+
+#[test]
+fn only_the_first_frames_of_a_batch_allocate() {
+    let mut row = Row::new(&GPU, PLAIN, 4);
+    let dots: Vec<_> = (0..5000).map(|x| row.dot(x, RED)).collect();
+    assert_steady(&row.canvas, |encoder| {
+        let changes = (0..50).map(|x| (x * 9, dots[x].0, dots[x].1));
+        let batch = &mut row.batch;
+        batch
+            .prepare(encoder, &row.frame, dots.iter().copied())
+            .unwrap();
+        batch.update(encoder, &row.frame, changes).unwrap();
+        batch.render(&mut row.canvas.begin(encoder, wgpu::Color::BLACK));
+    });
+}
+
+#[test]
+fn only_the_first_frames_of_a_pass_with_buffers_allocate() {
+    let text = r#"/*{ "PASSES": [{ "TARGET": "a", "PERSISTENT": true, "WIDTH": "$WIDTH / 2" }] }*/
+        void main() { gl_FragColor = IMG_THIS_PIXEL(a) + .1; }"#;
+    let shot = Shot::of(text, [4, 4]);
+    let canvas = Canvas::new(&shot.context, shot.frame.size).unwrap();
+    let mut pass = FullscreenPass::from_effect(&shot.context, shot.compiled.effect);
+    assert_steady(&canvas, |encoder| {
+        pass.prepare_values(encoder, &shot.frame, &shot.values)
+            .unwrap();
+    });
 }

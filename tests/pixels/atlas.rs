@@ -1,7 +1,8 @@
 //! A sprite sees only its own frame, and may draw beyond it by its padding.
 
 use crate::rig::*;
-use spritefx::{Filter, Sprite, Texture, Values};
+use spritefx::headless::Gpu;
+use spritefx::{Context, Filter, Sprite, Texture, Values};
 
 pub type Placing = fn(Sprite) -> Sprite;
 
@@ -41,7 +42,7 @@ pub fn assert_unaware_of_neighbours(shot: &Shot, frame: &Picture, name: &str) {
             let differences = shot
                 .sprites(&atlas, &[place(shot.centered(region))])
                 .differences(&expected, 4);
-            // The coordinates differ in their last bits, which can move a pixel across a texel's edge.
+            // The coordinates' last bits differ, which can move a pixel across a texel's edge.
             assert!(
                 differences <= if index == 0 { 0 } else { 4 },
                 "{name}, {filter:?}, placing {index}: {differences} pixels"
@@ -59,8 +60,10 @@ fn no_kind_of_read_reaches_a_neighbour() {
         "O = textureLod(iChannel0, U / iResolution.xy, 3.);",
         "O = textureOffset(iChannel0, U / iResolution.xy, ivec2(3, -3));",
         "O = texelFetch(iChannel0, ivec2(U) + ivec2(-2, 2), 0);",
-        "O = texture(iChannel0, U / vec2(textureSize(iChannel0, 0)) + iChannelResolution[0].xy / 400.);",
-        "vec4 read(sampler2D image, vec2 uv) { return texture(image, uv); }\nO = read(iChannel0, U / 30.);",
+        "O = texture(iChannel0, U / vec2(textureSize(iChannel0, 0)) \
+         + iChannelResolution[0].xy / 400.);",
+        "vec4 read(sampler2D image, vec2 uv) { return texture(image, uv); }\n\
+         O = read(iChannel0, U / 30.);",
     ] {
         let shot = Shot::of(read, [100, 100]);
         assert_unaware_of_neighbours(&shot, &frame, read);
@@ -176,4 +179,114 @@ fn padding_follows_each_sprites_own_values() {
         })
         .collect();
     assert_eq!(row, "........-ggg............-----ggggggg....");
+}
+
+fn noise(size: [u32; 2]) -> Picture {
+    let mut random = fastrand::Rng::with_seed(7);
+    let pixels = (0..size[0] * size[1]).map(|_| [random.u8(..), random.u8(..), 0, 255]);
+    Picture {
+        size,
+        pixels: pixels.collect(),
+    }
+}
+
+fn crop(picture: &Picture, [left, top, width, height]: [u32; 4]) -> Picture {
+    Picture::from_fn([width, height], |x, y| picture.at(left + x, top + y))
+}
+
+/// Makes the frames one after another, and draws each, shrunk, from the atlas and as a loose
+/// picture. Then does so again, as later frames must leave earlier ones alone.
+fn assert_mips_match_loose_pictures(context: &Context, sheet: &Picture, frames: &[[u32; 4]]) {
+    let shot = Shot {
+        context: context.clone(),
+        ..Shot::of(COPY, [8, 8])
+    };
+    let atlas = sheet.texture(context, Filter::Mipmap);
+    for &rect @ [x, y, width, height] in frames.iter().chain(frames) {
+        let shrink = |sprite: Sprite| sprite.with_size([8.0, 8.0]);
+        let loose = shot.sprite(&crop(sheet, rect), Filter::Mipmap, shrink);
+        let sprite = shrink(shot.centered(atlas.region(x, y, width, height).unwrap()));
+        let differences = shot.sprites(&atlas, &[sprite]).differences(&loose, 2);
+        assert_eq!(differences, 0, "{rect:?}");
+    }
+}
+
+#[test]
+fn mipmapped_frames_at_any_offset_and_size_draw_as_the_loose_picture() {
+    let frames = [[3, 5, 128, 128], [131, 1, 127, 127], [1, 133, 90, 37]];
+    assert_mips_match_loose_pictures(&context(), &noise([259, 171]), &frames);
+}
+
+#[test]
+fn mipmapped_frames_may_overlap_each_other_and_the_whole_texture() {
+    let frames = [
+        [0, 0, 128, 128],
+        [64, 0, 64, 64],
+        [3, 5, 77, 60],
+        [4, 5, 77, 60],
+        [20, 31, 101, 97],
+        [0, 1, 128, 127],
+    ];
+    assert_mips_match_loose_pictures(&context(), &noise([128, 128]), &frames);
+    assert_mips_match_loose_pictures(&context(), &noise([128, 128]), &frames[2..]);
+}
+
+#[test]
+fn frames_made_all_at_once_have_their_own_mip_levels_too() {
+    let shot = Shot::of(COPY, [10, 10]);
+    let sheet = Picture::from_fn([71, 71], |x, y| {
+        let is_edge = x % 7 == 0 || y % 7 == 0;
+        let blue = if is_edge || (x + y) % 2 == 0 { 200 } else { 0 };
+        [(x / 7 * 20) as u8, (y / 7 * 20) as u8, blue, 255]
+    });
+    let atlas = sheet.texture(&shot.context, Filter::Mipmap);
+    let dot = |sprite: Sprite| sprite.with_size([1.0, 1.0]);
+    let tile = |index: u32| {
+        let [x, y] = [index % 10, index / 10];
+        let region = atlas.region(x * 7 + 1, y * 7 + 1, 6, 6).unwrap();
+        dot(Sprite::new(region, [x as f32 + 0.5, y as f32 + 0.5]))
+    };
+    let picture = shot.sprites(&atlas, &(0..100).map(tile).collect::<Vec<_>>());
+    let expected = Picture::from_fn([10, 10], |x, y| [x as u8 * 20, y as u8 * 20, 100, 255]);
+    assert_eq!(picture.differences(&expected, 2), 0);
+}
+
+#[test]
+fn frames_with_their_own_mip_levels_leave_the_texture_whole_on_another_channel() {
+    let sheet = noise([64, 64]);
+    let read = "O = vec4(textureLod(iChannel1, U / iResolution.xy, 3.).rg, \
+                iChannelResolution[1].x / 255., texture(iChannel0, U / iResolution.xy).a);";
+    let draw = |is_same_texture: bool| {
+        let mut shot = Shot::of(read, [21, 21]).with(1, &sheet, Filter::Mipmap);
+        let atlas = sheet.texture(&shot.context, Filter::Mipmap);
+        if is_same_texture {
+            shot.textures[0].1 = atlas.clone();
+        }
+        atlas.region(5, 5, 40, 40).unwrap();
+        let sprite = shot.centered(atlas.region(9, 7, 21, 21).unwrap());
+        shot.sprites(&atlas, &[sprite])
+    };
+    assert_eq!(draw(true).at(10, 10)[2..], [64, 255]);
+    assert_eq!(draw(true), draw(false));
+}
+
+#[test]
+fn overlapping_frames_still_draw_when_there_is_no_room_to_copy_them() {
+    let limits = wgpu::Limits {
+        max_texture_dimension_2d: 256,
+        ..wgpu::Limits::downlevel_webgl2_defaults()
+    };
+    let gpu = Gpu::open(|_| (limits, wgpu::Features::empty())).unwrap();
+    let shot = Shot {
+        context: gpu.context(PLAIN),
+        ..Shot::of(COPY, [200, 200])
+    };
+    let sheet = noise([220, 220]);
+    let atlas = sheet.texture(&shot.context, Filter::Mipmap);
+    for offset in [1, 3, 1] {
+        let region = atlas.region(offset, offset, 200, 200).unwrap();
+        let picture = shot.sprites(&atlas, &[shot.centered(region)]);
+        let expected = crop(&sheet, [offset, offset, 200, 200]);
+        assert_eq!(picture.differences(&expected, 3), 0);
+    }
 }

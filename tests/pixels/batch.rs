@@ -2,7 +2,9 @@
 
 use crate::rig::*;
 use spritefx::headless::{Canvas, Gpu};
-use spritefx::{Camera, Filter, Frame, ShaderEffect, Sprite, SpriteBatch, Target, Texture, YAxis};
+use spritefx::{
+    Camera, Error, Filter, Frame, ShaderEffect, Sprite, SpriteBatch, Target, Texture, YAxis,
+};
 
 #[derive(ShaderEffect)]
 #[shader(path = "tests/shaders/paint.glsl")]
@@ -103,7 +105,10 @@ pub struct Row {
 
 impl Row {
     pub fn new(gpu: &Gpu, target: impl Into<Target>, width: u32) -> Self {
-        let context = gpu.context(target);
+        Self::in_context(gpu.context(target), width)
+    }
+
+    fn in_context(context: spritefx::Context, width: u32) -> Self {
         let atlas = Picture::from_fn([1, 1], |_, _| WHITE).texture(&context, Filter::Nearest);
         Self {
             canvas: Canvas::new(&context, [width, 1]).unwrap(),
@@ -133,6 +138,19 @@ impl Row {
         self.batch
             .prepare(encoder, &self.frame, dots.into_iter().filter(|_| true))
             .unwrap();
+    }
+
+    pub fn update(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        colors: &[(usize, [u8; 4])],
+    ) -> Result<(), Error> {
+        let change = |&(x, color): &(usize, [u8; 4])| {
+            let (sprite, params) = self.dot(x, color);
+            (x, sprite, params)
+        };
+        let changes: Vec<_> = colors.iter().map(change).collect();
+        self.batch.update(encoder, &self.frame, changes)
     }
 
     pub fn read(&self, mut encoder: wgpu::CommandEncoder) -> Picture {
@@ -179,13 +197,11 @@ fn updates_change_only_their_sprites_with_and_without_compute_shaders() {
             vec![(5, RED), (6, GREEN), (299, RED), (5, BLUE)],
             many,
         ] {
-            changes.iter().for_each(|&(x, color)| expected[x] = color);
-            let changes: Vec<_> = changes
-                .into_iter()
-                .map(|(x, color)| (x, row.dot(x, color).0, row.dot(x, color).1))
-                .collect();
+            for &(x, color) in &changes {
+                expected[x] = color;
+            }
             let mut encoder = row.canvas.encoder();
-            row.batch.update(&mut encoder, &row.frame, changes).unwrap();
+            row.update(&mut encoder, &changes).unwrap();
             assert_eq!(row.read(encoder).pixels, expected);
         }
     }
@@ -268,4 +284,128 @@ fn regions_made_after_the_first_draw_outgrow_their_table() {
             [[((count - 1) % 40) as u8, ((count - 1) / 40) as u8, 0, 255]]
         );
     }
+}
+
+#[test]
+fn batches_of_one_context_share_staging_across_threads_and_encoders() {
+    let context = context();
+    let work = |thread: usize| {
+        let mut rows = [(); 2].map(|()| Row::in_context(context.clone(), 40));
+        for round in 0..20 {
+            let colors = |row: usize| vec![[thread as u8, round, row as u8, 255]; 40];
+            let mut encoders = [(); 3].map(|()| rows[0].canvas.encoder());
+            rows[0].prepare(&mut encoders[2], &[WHITE; 40]);
+            rows[0].prepare(&mut encoders[0], &colors(0));
+            rows[1].prepare(&mut encoders[1], &colors(1));
+            let [first, second, unused] = encoders;
+            drop(unused);
+            assert_eq!(rows[1].read(second).pixels, colors(1));
+            assert_eq!(rows[0].read(first).pixels, colors(0));
+        }
+    };
+    std::thread::scope(|scope| {
+        for thread in 0..3 {
+            scope.spawn(move || work(thread));
+        }
+    });
+}
+
+#[test]
+fn sprites_arrive_though_their_encoders_are_dropped() {
+    for (gpu, count) in [(&*GPU, 100), (&*WEBGL2, 100), (&*GPU, 2000)] {
+        let mut row = Row::new(gpu, PLAIN, count as u32);
+        let mut expected = numbered(count);
+        row.prepare(&mut row.canvas.encoder(), &expected);
+        // Few changes and many, none at all, and then more frames than are kept waiting.
+        let many = (0..100).step_by(3).map(|x| (x, BLUE)).collect();
+        let long = (0..90).map(|x| vec![(x, [x as u8, 9, 9, 255])]).collect();
+        for frames in [vec![], vec![vec![(3, RED)], many, vec![]], long] {
+            for changes in frames {
+                row.update(&mut row.canvas.encoder(), &changes).unwrap();
+                for (x, color) in changes {
+                    expected[x] = color;
+                }
+            }
+            let mut encoder = row.canvas.encoder();
+            row.update(&mut encoder, &[(6, GREEN)]).unwrap();
+            expected[6] = GREEN;
+            assert_eq!(row.read(encoder).pixels, expected);
+        }
+    }
+}
+
+#[test]
+fn a_batch_that_is_only_rendered_gets_what_was_dropped() {
+    let mut row = Row::new(&GPU, PLAIN, 3);
+    row.prepare(&mut row.canvas.encoder(), &[RED, GREEN]);
+    assert_eq!(letters(&row.read(row.canvas.encoder())), "rg.");
+    row.frame.camera = Camera::looking_at([0.5, 0.5], 1.0);
+    row.update(&mut row.canvas.encoder(), &[]).unwrap();
+    assert_eq!(letters(&row.read(row.canvas.encoder())), ".rg");
+}
+
+#[test]
+fn dropping_what_a_later_update_built_on_is_an_error_until_the_next_prepare() {
+    let mut row = Row::new(&GPU, PLAIN, 2);
+    let mut first = row.canvas.encoder();
+    row.prepare(&mut first, &[RED, GREEN]);
+    let mut encoder = row.canvas.encoder();
+    row.update(&mut encoder, &[(0, BLUE)]).unwrap();
+    row.canvas.submit(encoder).unwrap();
+    drop(first);
+    let mut encoder = row.canvas.encoder();
+    for _ in 0..2 {
+        assert_eq!(row.update(&mut encoder, &[]), Err(Error::SpritesLost));
+    }
+    row.prepare(&mut encoder, &[WHITE, RED]);
+    assert_eq!(row.update(&mut encoder, &[]), Ok(()));
+    assert_eq!(letters(&row.read(encoder)), "wr");
+}
+
+#[test]
+fn a_batch_larger_than_a_staging_chunk_arrives_whole() {
+    const WIDTH: usize = 2000;
+    let mut row = Row::new(&GPU, PLAIN, WIDTH as u32);
+    let colors = numbered(WIDTH);
+    // Forty off-screen sprites come between each two that show.
+    let dots: Vec<_> = (0..WIDTH * 41)
+        .map(|n| row.dot(if n % 41 == 0 { n / 41 } else { WIDTH }, colors[n / 41]))
+        .collect();
+    let mut encoder = row.canvas.encoder();
+    row.batch.prepare(&mut encoder, &row.frame, dots).unwrap();
+    assert_eq!(row.read(encoder).pixels, colors);
+}
+
+#[test]
+fn each_sprites_event_is_true_for_one_frame() {
+    #[derive(ShaderEffect)]
+    #[shader(path = "tests/shaders/event.fs")]
+    struct Hit;
+
+    let context = context();
+    let frame = Frame::new([2, 1]);
+    let canvas = Canvas::new(&context, frame.size).unwrap();
+    let atlas = Picture::from_fn([1, 1], |_, _| WHITE).texture(&context, Filter::Nearest);
+    let mut batch = SpriteBatch::<Hit>::new(&context, &atlas);
+    let sprite = |x: usize| Sprite::new(atlas.whole(), [x as f32 + 0.5, 0.5]);
+    let params = |is_hit: bool| HitParams::default().with_hit(is_hit);
+    let mut draw = |is_update: bool, hits: &[bool]| {
+        let mut encoder = canvas.encoder();
+        let hits = hits.iter().enumerate();
+        if is_update {
+            let changes = hits.map(|(x, &is_hit)| (x, sprite(x), params(is_hit)));
+            batch.update(&mut encoder, &frame, changes).unwrap();
+        } else {
+            let sprites = hits.map(|(x, &is_hit)| (sprite(x), params(is_hit)));
+            batch.prepare(&mut encoder, &frame, sprites).unwrap();
+        }
+        batch.render(&mut canvas.begin(&mut encoder, wgpu::Color::BLACK));
+        letters(&Picture::read(&canvas, encoder))
+    };
+    assert_eq!(draw(false, &[true, false]), "rg");
+    assert_eq!(draw(false, &[true, true]), "gr");
+    assert_eq!(draw(true, &[]), "gg");
+    assert_eq!(draw(true, &[false, true]), "gg");
+    assert_eq!(draw(true, &[true]), "rg");
+    assert_eq!(draw(true, &[]), "gg");
 }

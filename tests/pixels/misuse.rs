@@ -186,3 +186,22 @@ fn a_description_made_by_hand_keeps_wgpus_checks() {
     assert!(compiled.is_guarded());
     assert!(!spritefx::Effect::new(compiled.description().clone()).is_guarded());
 }
+
+#[test]
+fn regions_of_another_texture_are_refused_however_many_textures_there_are() {
+    let context = context();
+    let mut row = Row::new(&GPU, PLAIN, 1);
+    let mut encoder = row.canvas.encoder();
+    row.prepare(&mut encoder, &[GREEN]);
+    let (own, params) = row.dot(0, RED);
+    for _ in 0..5000 {
+        let other = Texture::from_wgpu(&context, row.canvas.texture(), Filter::Nearest).unwrap();
+        let foreign = own.with_region(other.whole());
+        let batch = &mut row.batch;
+        let prepared = batch.prepare(&mut encoder, &row.frame, [(foreign, params)]);
+        assert_eq!(prepared, Err(Error::ForeignRegion));
+        let updated = batch.update(&mut encoder, &row.frame, [(0, foreign, params)]);
+        assert_eq!(updated, Err(Error::ForeignRegion));
+    }
+    assert_eq!(row.read(encoder).pixels, [GREEN]);
+}

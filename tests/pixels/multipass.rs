@@ -5,10 +5,11 @@ use serde_json::{Value, json};
 use spritefx::compiler::Options;
 use spritefx::describe::Dimension;
 use spritefx::headless::Canvas;
-use spritefx::{Filter, Frame, FullscreenPass, Texture, TextureOptions, Values};
+use spritefx::{Dynamic, Error, Filter, Frame, FullscreenPass, Texture, TextureOptions, Values};
 
 fn input(channel: u32, kind: &str, id: u32, sampler: [&str; 3]) -> Value {
-    json!({ "channel": channel, "ctype": kind, "id": id, "sampler": { "filter": sampler[0], "wrap": sampler[1], "vflip": sampler[2] } })
+    let sampler = json!({ "filter": sampler[0], "wrap": sampler[1], "vflip": sampler[2] });
+    json!({ "channel": channel, "ctype": kind, "id": id, "sampler": sampler })
 }
 
 fn buffer(channel: u32, letter: char) -> Value {
@@ -31,7 +32,10 @@ fn pass(letter: char, body: &str, inputs: &[Value]) -> Value {
             257 + (letter as u32 - 'A' as u32),
         )
     };
-    json!({ "type": kind, "name": name, "code": shader(body), "inputs": inputs, "outputs": [{ "id": id, "channel": 0 }] })
+    json!({
+        "type": kind, "name": name, "code": shader(body),
+        "inputs": inputs, "outputs": [{ "id": id, "channel": 0 }],
+    })
 }
 
 fn export(passes: &[Value]) -> String {
@@ -51,7 +55,10 @@ fn counters() -> String {
             "O = vec4(texture(iChannel2, U).x * TEN);",
             &[buffer(2, 'A')],
         ),
-        json!({ "type": "common", "name": "Common", "code": "#define TEN 10.", "inputs": [], "outputs": [] }),
+        json!({
+            "type": "common", "name": "Common", "code": "#define TEN 10.",
+            "inputs": [], "outputs": [],
+        }),
         pass(
             'A',
             "O = vec4(texture(iChannel0, U).x + 1., texture(iChannel1, U).x, 0, 0);",
@@ -80,7 +87,8 @@ fn buffers_start_at_zero_run_in_order_and_read_the_last_completed_write() {
 fn a_buffer_keeps_y_pointing_up_and_holds_32_bit_floats() {
     let rising = pass(
         'A',
-        "O = iFrame == 0 ? vec4(U.y < 1. ? -16777215. : 0.) : texelFetch(iChannel0, ivec2(U) - ivec2(0, 1), 0);",
+        "O = iFrame == 0 ? vec4(U.y < 1. ? -16777215. : 0.) \
+         : texelFetch(iChannel0, ivec2(U) - ivec2(0, 1), 0);",
         &[buffer(0, 'A')],
     );
     let shot = Shot::of(
@@ -206,7 +214,8 @@ fn files_that_name_each_other_restart_on_request_and_on_resize() {
     write(
         "image.glsl",
         &shader(
-            "// @common \"common.glsl\"\n// @buffer A \"count.glsl\"\n// @channel0 A\nO = vec4(texture(iChannel0, U).x, iFrame, uStep, 0) / 255.;",
+            "// @common \"common.glsl\"\n// @buffer A \"count.glsl\"\n// @channel0 A\n\
+             O = vec4(texture(iChannel0, U).x, iFrame, uStep, 0) / 255.;",
         ),
     );
     let effect = effect_with(
@@ -245,4 +254,168 @@ fn files_that_name_each_other_restart_on_request_and_on_resize() {
         ],
         [[2, 0, 2], [4, 1, 2], [2, 0, 2], [4, 1, 2], [2, 0, 2]]
     );
+}
+
+/// A full-screen effect, drawn frame by frame.
+struct Player {
+    canvas: Canvas,
+    frame: Frame,
+    values: Values,
+    pass: FullscreenPass<Dynamic>,
+}
+
+impl Player {
+    fn new(text: &str, size: [u32; 2]) -> Self {
+        let context = context();
+        let effect = effect(&[text]).effect;
+        Self {
+            canvas: Canvas::new(&context, size).unwrap(),
+            frame: Frame::new(size),
+            values: Values::new(&effect),
+            pass: FullscreenPass::from_effect(&context, effect),
+        }
+    }
+
+    fn record(&mut self) -> Result<wgpu::CommandEncoder, Error> {
+        let mut encoder = self.canvas.encoder();
+        self.frame.advance(0.1);
+        self.pass
+            .prepare_values(&mut encoder, &self.frame, &self.values)?;
+        self.pass
+            .render(&mut self.canvas.begin(&mut encoder, wgpu::Color::BLACK));
+        Ok(encoder)
+    }
+
+    /// The red of each pixel of the next frame.
+    fn reds(&mut self) -> Vec<u8> {
+        let encoder = self.record().unwrap();
+        let pixels = Picture::read(&self.canvas, encoder).pixels;
+        pixels.iter().map(|pixel| pixel[0]).collect()
+    }
+}
+
+fn isf(header: Value, body: &str) -> String {
+    format!("/*{header}*/\nvoid main() {{ {body} }}")
+}
+
+/// Buffer A is filled in frame 0, and then adds `iFrame`. Buffer B lags one frame behind it.
+fn sums() -> String {
+    let add = "O = iFrame == 0 ? vec4(100) : texture(iChannel0, U) + float(iFrame);";
+    let show = "O = (U.x < 1. ? texture(iChannel1, U) : texture(iChannel0, U)) / 255.;";
+    export(&[
+        pass('A', "O = texture(iChannel0, U);", &[buffer(0, 'B')]),
+        pass('B', add, &[buffer(0, 'B')]),
+        pass('I', show, &[buffer(0, 'A'), buffer(1, 'B')]),
+    ])
+}
+
+#[test]
+fn frames_whose_encoder_is_dropped_leave_no_trace_in_the_buffers() {
+    let mut player = Player::new(&sums(), [2, 1]);
+    let pictures = [1, 0, 1, 2, 3].map(|dropped| {
+        let encoders: Vec<_> = (0..dropped).map(|_| player.record().unwrap()).collect();
+        drop(encoders);
+        player.reds()
+    });
+    assert_eq!(
+        pictures,
+        [[100, 0], [101, 100], [103, 101], [106, 103], [110, 106]]
+    );
+}
+
+#[test]
+fn buffers_restart_if_later_frames_have_built_on_a_dropped_one() {
+    let mut player = Player::new(&sums(), [2, 1]);
+    let first = player.record().unwrap();
+    assert_eq!(player.reds(), [1, 0]);
+    drop(first);
+    assert_eq!([player.reds(), player.reds()], [[100, 0], [101, 100]]);
+}
+
+#[test]
+fn a_refused_frame_does_not_use_up_the_first() {
+    let header = json!({
+        "IMPORTED": { "seed": { "PATH": "seed.png" } },
+        "PASSES": [{ "TARGET": "kept", "PERSISTENT": true }],
+    });
+    let body = "gl_FragColor = FRAMEINDEX == 0 ? IMG_THIS_PIXEL(seed) : IMG_THIS_PIXEL(kept);";
+    let mut player = Player::new(&isf(header, body), [1, 1]);
+    assert_eq!(
+        player.record().err(),
+        Some(Error::MissingTexture("seed".into()))
+    );
+    let red = Picture::from_fn([1, 1], |_, _| RED).texture(&context(), Filter::Nearest);
+    player.pass.set_texture_at(4, &red).unwrap();
+    assert_eq!([player.reds(), player.reds()], [[255], [255]]);
+}
+
+#[test]
+fn a_buffer_that_is_not_persistent_starts_each_frame_at_zero() {
+    for (passes, body, red) in [
+        (
+            json!([{ "TARGET": "a" }, {}]),
+            "gl_FragColor = IMG_THIS_PIXEL(a) + (PASSINDEX == 0 ? .2 : 0.);",
+            51,
+        ),
+        (
+            json!([{ "TARGET": "a" }, { "TARGET": "a" }, {}]),
+            "gl_FragColor = IMG_THIS_PIXEL(a) + (PASSINDEX < 2 ? .2 : 0.);",
+            102,
+        ),
+        (
+            json!([{ "TARGET": "a" }, { "TARGET": "b" }, {}]),
+            "if (PASSINDEX == 0) gl_FragColor = IMG_THIS_PIXEL(b) + .2;
+             else gl_FragColor = IMG_THIS_PIXEL(a);",
+            51,
+        ),
+    ] {
+        let mut player = Player::new(&isf(json!({ "PASSES": passes }), body), [1, 1]);
+        assert_eq!([(); 3].map(|()| player.reds()[0]), [red; 3], "{body}");
+    }
+}
+
+#[test]
+fn an_event_is_true_in_one_drawn_frame_each_time_it_is_set() {
+    let header = json!({ "INPUTS": [{ "NAME": "hit", "TYPE": "event" }] });
+    let mut player = Player::new(&isf(header, "gl_FragColor = vec4(hit);"), [1, 1]);
+    let seen = ["false", "true", "true", "false", "true", "false"].map(|value| {
+        player.values.set("hit", value).unwrap();
+        player.reds()[0]
+    });
+    assert_eq!(seen, [0, 255, 0, 0, 255, 0]);
+
+    player.values.set("hit", "true").unwrap();
+    drop(player.record());
+    assert_eq!([player.reds(), player.reds()], [[255], [0]]);
+}
+
+#[test]
+fn a_size_input_resizes_a_persistent_buffer_with_its_contents() {
+    for is_float in [false, true] {
+        let header = json!({
+            "INPUTS": [{ "NAME": "side", "TYPE": "float", "MIN": 1, "MAX": 8, "DEFAULT": 2 }],
+            "PASSES": [{
+                "TARGET": "kept", "PERSISTENT": true, "FLOAT": is_float,
+                "WIDTH": "$side", "HEIGHT": "$side",
+            }, {}],
+        });
+        // The top right texel is lit in the first frame. The bottom left pixel shows the size.
+        let body = "gl_FragColor = IMG_THIS_PIXEL(kept);
+            if (PASSINDEX == 0 && FRAMEINDEX == 0 && min(gl_FragCoord.x, gl_FragCoord.y) > 1.)
+                gl_FragColor = vec4(.8);
+            if (PASSINDEX == 1 && gl_FragCoord.x + gl_FragCoord.y < 1.5)
+                gl_FragColor.r = IMG_SIZE(kept).x / 255.;";
+        let mut player = Player::new(&isf(header, body), [4, 4]);
+        let mut expected = player.reds();
+        assert_eq!([expected[3], expected[12], expected[15]], [204, 2, 0]);
+
+        player.values.set("side", "4").unwrap();
+        drop(player.record());
+        expected[12] = 4;
+        for _ in 0..2 {
+            let reds = player.reds();
+            let is_same = reds.iter().zip(&expected).all(|(a, b)| a.abs_diff(*b) <= 1);
+            assert!(is_same, "{reds:?} is not {expected:?}");
+        }
+    }
 }
