@@ -149,7 +149,8 @@ fn pixel_art_half_a_pixel_off_the_grid_keeps_every_row() {
 #[test]
 fn padding_follows_each_sprites_own_values() {
     let shot = Shot::of(
-        "uniform float uReach; // @param 0..8\n// @padding uReach + 1\nO = vec4(U.x < 0., 1, 0, 1);",
+        "uniform float uReach; // @param 0..8\n// @padding uReach + 1\n\
+         O = vec4(U.x < 0., 1, 0, 1);",
         [40, 20],
     );
     let atlas: Texture = Picture::corners().texture(&shot.context, Filter::Linear);
@@ -235,8 +236,10 @@ fn mipmapped_frames_may_overlap_each_other_and_the_whole_texture() {
 fn frames_made_all_at_once_have_their_own_mip_levels_too() {
     let shot = Shot::of(COPY, [10, 10]);
     let sheet = Picture::from_fn([71, 71], |x, y| {
-        let is_edge = x % 7 == 0 || y % 7 == 0;
-        let blue = if is_edge || (x + y) % 2 == 0 { 200 } else { 0 };
+        // The gutters are blue, and so are the middle four of each frame's 36 texels.
+        let is_gutter = x % 7 == 0 || y % 7 == 0;
+        let is_middle = matches!((x % 7, y % 7), (3 | 4, 3 | 4));
+        let blue = if is_gutter || is_middle { 180 } else { 0 };
         [(x / 7 * 20) as u8, (y / 7 * 20) as u8, blue, 255]
     });
     let atlas = sheet.texture(&shot.context, Filter::Mipmap);
@@ -247,7 +250,7 @@ fn frames_made_all_at_once_have_their_own_mip_levels_too() {
         dot(Sprite::new(region, [x as f32 + 0.5, y as f32 + 0.5]))
     };
     let picture = shot.sprites(&atlas, &(0..100).map(tile).collect::<Vec<_>>());
-    let expected = Picture::from_fn([10, 10], |x, y| [x as u8 * 20, y as u8 * 20, 100, 255]);
+    let expected = Picture::from_fn([10, 10], |x, y| [x as u8 * 20, y as u8 * 20, 20, 255]);
     assert_eq!(picture.differences(&expected, 2), 0);
 }
 

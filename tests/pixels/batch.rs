@@ -257,7 +257,8 @@ fn with_depth_writes_a_nearer_sprite_hides_a_later_one_except_where_it_is_clear(
     let state = target.depth_stencil.as_mut().unwrap();
     state.depth_write_enabled = Some(true);
     state.depth_compare = Some(wgpu::CompareFunction::Less);
-    let [mut near, mut far] = [(); 2].map(|()| Row::new(&GPU, target.clone(), 2));
+    let mut near = Row::new(&GPU, target.clone(), 2);
+    let mut far = Row::new(&GPU, target, 2);
     let mut encoder = near.canvas.encoder();
     near.batch.set_depth(0.2);
     near.prepare(&mut encoder, &[RED, CLEAR]);

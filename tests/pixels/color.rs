@@ -178,11 +178,9 @@ fn filtered_edges_have_no_fringe_of_hidden_colour() {
                     .any(|pixel| (20..180).contains(&pixel[3])),
                 "there is no filtered edge"
             );
-            picture
-                .pixels
-                .iter()
-                .filter(|pixel| pixel[3] > 8)
-                .for_each(|&pixel| assert_near(pixel, [255, 255, 0, pixel[3]]));
+            for &pixel in picture.pixels.iter().filter(|pixel| pixel[3] > 8) {
+                assert_near(pixel, [255, 255, 0, pixel[3]]);
+            }
         }
     }
 }
@@ -231,12 +229,12 @@ fn sprites_draw_into_multisampled_targets_and_those_with_depth() {
             context: GPU.context(target),
             blend: Blend::Alpha,
             ..Shot::of(COPY, [2, 2])
-        }
-        .with(0, &Picture::corners(), Filter::Nearest);
+        };
         assert_eq!(
             shot.sprite(&Picture::corners(), Filter::Nearest, |sprite| sprite),
             expected
         );
+        let shot = shot.with(0, &Picture::corners(), Filter::Nearest);
         assert_eq!(shot.fullscreen(), expected);
     }
     let swapped = Shot {

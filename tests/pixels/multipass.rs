@@ -298,7 +298,7 @@ fn isf(header: Value, body: &str) -> String {
     format!("/*{header}*/\nvoid main() {{ {body} }}")
 }
 
-/// Buffer A is filled in frame 0, and then adds `iFrame`. Buffer B lags one frame behind it.
+/// Buffer B is filled in frame 0, and then adds `iFrame`. Buffer A lags one frame behind it.
 fn sums() -> String {
     let add = "O = iFrame == 0 ? vec4(100) : texture(iChannel0, U) + float(iFrame);";
     let show = "O = (U.x < 1. ? texture(iChannel1, U) : texture(iChannel0, U)) / 255.;";

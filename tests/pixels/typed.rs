@@ -58,12 +58,12 @@ fn each_type_of_parameter_arrives_in_both_ways_of_drawing() {
         .with_points(std::array::from_fn(|index| [index as f32, -(index as f32)]))
         .with_light_color([31.0, 32.0, 33.0])
         .with_light_power(34.0);
-    draw::<Every>(&params)
-        .into_iter()
-        .for_each(|picture| assert_eq!(picture.pixels, [GREEN; 16]));
-    draw::<Every>(&EveryParams::DEFAULT)
-        .into_iter()
-        .for_each(|picture| assert_eq!(picture.pixels, [RED; 16]));
+    for picture in draw::<Every>(&params) {
+        assert_eq!(picture.pixels, [GREEN; 16]);
+    }
+    for picture in draw::<Every>(&EveryParams::DEFAULT) {
+        assert_eq!(picture.pixels, [RED; 16]);
+    }
 }
 
 #[test]
@@ -74,12 +74,12 @@ fn an_own_struct_is_clamped_and_the_rest_is_baked_in() {
         gain: f32,
     }
     assert!(Dim::EFFECT.sprite_words.is_empty());
-    draw::<Dim>(&Dim { gain: 0.5 })
-        .into_iter()
-        .for_each(|picture| assert_near(picture.at(0, 0), [128, 0, 0, 255]));
-    draw::<Dim>(&Dim { gain: f32::NAN })
-        .into_iter()
-        .for_each(|picture| assert_eq!(picture.at(0, 0), RED));
+    for picture in draw::<Dim>(&Dim { gain: 0.5 }) {
+        assert_near(picture.at(0, 0), [128, 0, 0, 255]);
+    }
+    for picture in draw::<Dim>(&Dim { gain: f32::NAN }) {
+        assert_eq!(picture.at(0, 0), RED);
+    }
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn each_stage_of_a_derived_stack_gets_its_own_values() {
     let mut params =
         HitParams::default().with_flash(|flash| flash.with_amount(1.0).with_color([0.0, 1.0, 0.0]));
     params.flash_2.set_amount(0.2);
-    draw::<Hit>(&params)
-        .into_iter()
-        .for_each(|picture| assert_near(picture.at(0, 0), [51, 255, 51, 255]));
+    for picture in draw::<Hit>(&params) {
+        assert_near(picture.at(0, 0), [51, 255, 51, 255]);
+    }
 }
