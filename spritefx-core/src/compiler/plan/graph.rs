@@ -1,0 +1,319 @@
+//! Cuts a stack into passes. Each stage joins the pass before it, unless that would change the
+//! picture or cost too much; then a buffer goes between them.
+
+use super::dependence::carries_alpha;
+use super::pass::{Pass, Reading, Step, Surface, sprite_words};
+use super::stage::Stage;
+use crate::compiler::front::Texture;
+use crate::compiler::source::{Span, limits};
+use crate::{Buffer, BufferFormat, Dimension, Param, Source, abi};
+
+/// About the operations of the glue behind one read of a texture.
+const READ_SIZE: u64 = 100;
+
+/// The passes that draw an effect, in running order. The last draws the picture.
+pub struct Graph<'a> {
+    pub passes: Vec<Pass<'a>>,
+    /// The stages' own buffers, and then those between passes.
+    pub buffers: Vec<Buffer>,
+    /// Why the first pass that ends early does.
+    first_cut: Option<String>,
+}
+
+/// Why an effect cannot be drawn.
+pub struct Refusal {
+    pub span: Span,
+    pub message: String,
+}
+
+/// What the steps of a pass cost together.
+#[derive(Clone, Copy)]
+struct Fused {
+    /// Operations, once a driver has inlined every call.
+    size: u64,
+    /// What that would be if each step's code were there just once.
+    least_size: u64,
+    /// The samples that each pixel takes of the pass's picture.
+    samples: u64,
+    /// The steps that take several.
+    multipliers: u32,
+}
+
+impl Fused {
+    const TEXTURE: Self = Self {
+        size: READ_SIZE,
+        least_size: 0,
+        samples: 1,
+        multipliers: 0,
+    };
+
+    fn then(self, step: &Step<'_>) -> Self {
+        let cost = step.stage.cost;
+        let (runs, sites, samples) = match step.reading {
+            Reading::AtEachSite => (1, cost.sites, cost.samples.max(1)),
+            Reading::Once => (1, 1, 1),
+            Reading::Probed => (2, 1, 1),
+        };
+        let own = cost.size.saturating_mul(runs);
+        let size = own.saturating_add(self.size.saturating_mul(sites));
+        Self {
+            size,
+            least_size: if self.least_size == 0 {
+                size
+            } else {
+                self.least_size.saturating_add(own)
+            },
+            samples: self.samples.saturating_mul(samples),
+            multipliers: self.multipliers + u32::from(samples > 1),
+        }
+    }
+}
+
+/// Each of `layers` is one file of the stack: its passes in order, of which the last draws its
+/// picture. `buffers` are theirs.
+pub fn graph<'a>(
+    layers: &'a [Vec<Stage<'a>>],
+    buffers: &[Buffer],
+    surface: Surface,
+    optimize: bool,
+) -> Result<Graph<'a>, Refusal> {
+    let mut graph = Graph {
+        passes: Vec::new(),
+        buffers: buffers.into(),
+        first_cut: None,
+    };
+    let mut picture = Source::Texture(0);
+    let mut fused = Fused::TEXTURE;
+    for (index, layer) in layers.iter().enumerate() {
+        let is_read_later = index + 1 < layers.len();
+        let step = |stage: &'a Stage<'a>, follows: bool| Step {
+            alpha_is_ignored: surface == Surface::Fullscreen
+                && is_read_later
+                && stage.unit.target.is_none()
+                && !passes_alpha_on(stage, layer),
+            ..step(stage, surface, follows, optimize)
+        };
+        if let Some(pass) = graph.passes.last_mut() {
+            let next = step(&layer[0], true);
+            match reason_to_cut(pass, &next, fused, layer.len()) {
+                None => {
+                    check_stage(&layer[0], false)?;
+                    pass.push(next);
+                    fused = fused.then(&next);
+                    continue;
+                }
+                Some(reason) => picture = graph.cut(reason),
+            }
+        }
+        for stage in layer {
+            check_stage(stage, index == 0 && surface == Surface::Fullscreen)?;
+            let first = step(stage, false);
+            let pass = Pass {
+                target: stage.unit.target,
+                ..Pass::new(surface, picture, first)
+            };
+            check_inputs(&pass)?;
+            graph.passes.push(pass);
+            fused = Fused::TEXTURE.then(&first);
+        }
+        if layer.len() > 1 {
+            graph
+                .first_cut
+                .get_or_insert_with(|| several_passes(&layer[0]));
+        }
+    }
+    Ok(graph)
+}
+
+/// `follows` says whether the stage's picture is another step.
+fn step<'a>(stage: &'a Stage<'a>, surface: Surface, follows: bool, optimize: bool) -> Step<'a> {
+    // Full screen, a stage follows another only if it reads in place.
+    let is_in_place = match surface {
+        Surface::Fullscreen => follows,
+        Surface::Sprite => optimize && stage.reads_in_place && !stage.fetches,
+    };
+    let reading = match stage.cost.sites {
+        _ if !follows => Reading::AtEachSite,
+        1.. if is_in_place => Reading::Once,
+        2.. if stage.cost.samples <= 1 => Reading::Probed,
+        _ => Reading::AtEachSite,
+    };
+    Step {
+        stage,
+        reading,
+        is_in_place,
+        alpha_is_ignored: false,
+    }
+}
+
+/// Whether a stage's alpha comes from an image's. A shader for the whole screen often leaves its
+/// alpha unset, or sets it to anything.
+fn passes_alpha_on(stage: &Stage<'_>, layer: &[Stage<'_>]) -> bool {
+    let in_buffers = layer
+        .iter()
+        .any(|stage| stage.unit.target.is_some() && stage.cost.sites > 0);
+    carries_alpha(stage.unit, |texture| match texture.source {
+        Source::Buffer(_) => in_buffers,
+        source => source != Source::Nothing,
+    })
+}
+
+fn several_passes(stage: &Stage<'_>) -> String {
+    format!(
+        "`{}` has several passes, so it can only be drawn full screen",
+        stage.unit.name
+    )
+}
+
+/// Why a step cannot join a pass, whose steps cost `fused`. Its file has `passes` passes.
+fn reason_to_cut(pass: &Pass<'_>, next: &Step<'_>, fused: Fused, passes: usize) -> Option<String> {
+    let name = &next.stage.unit.name;
+    let joined = fused.then(next);
+    if passes > 1 {
+        return Some(several_passes(next.stage));
+    }
+    if pass.surface == Surface::Fullscreen && !next.stage.reads_in_place {
+        return Some(format!("`{name}` filters the picture before it"));
+    }
+    // One shader has one `iChannelResolution`.
+    if pass.surface == Surface::Fullscreen && pass.channels()[1..] != next.stage.unit.channels[1..]
+    {
+        return Some(format!("`{name}` has other channels"));
+    }
+    if pass.inputs_with(next).len() > limits::TEXTURES {
+        return Some(format!(
+            "with `{name}`, the stack reads more than {} textures",
+            limits::TEXTURES
+        ));
+    }
+    let cost = if joined.multipliers > 1 && joined.samples > limits::FUSED_SAMPLES {
+        describe_samples(pass, next, joined.samples)
+    } else if joined.size
+        > joined
+            .least_size
+            .saturating_add(limits::FUSED_GROWTH)
+            .min(limits::INLINED_SIZE)
+    {
+        format!(
+            "grow to {} operations, as a driver copies the stages before `{name}` into each of its {} reads, \
+             and the limit is {} more than the stages have apart",
+            joined.size,
+            next.stage.cost.sites,
+            limits::FUSED_GROWTH
+        )
+    } else {
+        return None;
+    };
+    Some(format!(
+        "on a sprite this stack would {cost}; draw the sprites to a texture with the first stages, \
+         and apply the rest to that"
+    ))
+}
+
+fn describe_samples(pass: &Pass<'_>, next: &Step<'_>, total: u64) -> String {
+    let count = |samples: u64| match samples {
+        u64::MAX => "an unbounded number of".into(),
+        _ => samples.to_string(),
+    };
+    let factors: Vec<String> = (pass.steps.iter().chain([next]))
+        .filter(|step| step.reading == Reading::AtEachSite && step.stage.cost.samples > 1)
+        .map(|step| {
+            format!(
+                "`{}` takes {} samples",
+                step.stage.unit.name,
+                count(step.stage.cost.samples)
+            )
+        })
+        .collect();
+    format!(
+        "take {} samples for each pixel ({}), and the limit is {}",
+        count(total),
+        factors.join(", "),
+        limits::FUSED_SAMPLES
+    )
+}
+
+/// `reads_channel` says whether its channel 0 is what the program binds there, whole.
+fn check_stage(stage: &Stage<'_>, reads_channel: bool) -> Result<(), Refusal> {
+    if stage.cost.size > limits::INLINED_SIZE {
+        let message = format!(
+            "with every call inlined, as drivers do, `{}` is past the limit of {} operations",
+            stage.unit.name,
+            limits::INLINED_SIZE
+        );
+        return Err(Refusal {
+            span: stage.unit.span,
+            message,
+        });
+    }
+    let is_unfit = |texture: &&Texture| texture.is_picture() && texture.dimension != Dimension::D2;
+    match stage
+        .unit
+        .textures
+        .iter()
+        .find(is_unfit)
+        .filter(|_| !reads_channel)
+    {
+        Some(texture) => {
+            let message = format!(
+                "`{}` must read channel 0 as a `sampler2D`: here it is a 2D picture",
+                stage.unit.name
+            );
+            Err(Refusal {
+                span: texture.span,
+                message,
+            })
+        }
+        None => Ok(()),
+    }
+}
+
+fn check_inputs(pass: &Pass<'_>) -> Result<(), Refusal> {
+    let unit = pass.steps[0].stage.unit;
+    if pass.inputs.len() <= limits::TEXTURES {
+        return Ok(());
+    }
+    Err(Refusal {
+        span: unit
+            .textures
+            .last()
+            .map_or(unit.span, |texture| texture.span),
+        message: format!("a shader reads at most {} textures", limits::TEXTURES),
+    })
+}
+
+impl<'a> Graph<'a> {
+    /// Makes the last pass draw to a new buffer, and gives that.
+    fn cut(&mut self, reason: String) -> Source {
+        let index = self.buffers.len() as u32;
+        self.buffers.push(Buffer {
+            persistent: false,
+            format: BufferFormat::Unorm8,
+            width: Vec::new().into(),
+            height: Vec::new().into(),
+        });
+        self.first_cut.get_or_insert(reason);
+        if let Some(pass) = self.passes.last_mut() {
+            pass.target = Some(index);
+        }
+        Source::Buffer(index)
+    }
+
+    /// The one pass that draws sprites with these parameters, or why there is none.
+    pub fn only_pass(&self, params: &[Param]) -> Result<&Pass<'a>, String> {
+        if let Some(reason) = &self.first_cut {
+            return Err(reason.clone());
+        }
+        let words = sprite_words(params).len();
+        let own = params.iter().filter(|param| !param.shared);
+        match own.max_by_key(|param| param.ty.components()) {
+            Some(largest) if words > abi::MAX_SPRITE_PARAM_WORDS => Err(format!(
+                "each sprite would carry {words} numbers, and WebGL2 has room for {}; add `shared` to the \
+                 `@param` of those that are the same for a whole batch, such as `{}`",
+                abi::MAX_SPRITE_PARAM_WORDS,
+                largest.path()
+            )),
+            _ => Ok(&self.passes[0]),
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Decides how an effect is drawn: which stages share a shader, what each shader binds, and what
+//! the runtime may leave out.
+//!
+//! `bake` fixes the parameters that a program leaves out. `cost`, `interpret` and `dependence` each
+//! answer one question about a unit, `stage` gathers the answers, and `graph` decides.
+
+mod bake;
+mod cost;
+mod dependence;
+mod facts;
+mod graph;
+mod interpret;
+mod pass;
+mod stage;
+
+pub use bake::bake;
+pub use graph::graph;
+pub use pass::{Pass, Reading, Step, Surface, sprite_words};
+pub use stage::Stage;

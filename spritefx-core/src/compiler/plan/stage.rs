@@ -1,0 +1,51 @@
+//! What a unit does with its picture, which decides how stacks fuse and whether sprites shrink.
+
+use super::cost::Cost;
+use super::{dependence, interpret};
+use crate::compiler::front::Unit;
+use crate::compiler::ir::visit::reachable;
+use naga::Expression;
+
+pub struct Stage<'a> {
+    pub unit: &'a Unit,
+    pub cost: Cost,
+    /// Whether every read of the picture is at the pixel's own spot.
+    pub reads_in_place: bool,
+    /// Whether any of them is a `texelFetch`, which moves to the centre of a texel.
+    pub fetches: bool,
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(unit: &'a Unit) -> Self {
+        let cost = Cost::of(unit);
+        let fetches = reachable(&unit.module, &[unit.entry])
+            .into_iter()
+            .any(|id| {
+                let function = &unit.module.functions[id];
+                function.expressions.iter().any(|(_, expression)| {
+                    matches!(expression, Expression::ImageLoad { .. })
+                        && unit.reads_picture(function, expression)
+                })
+            });
+        let reads_in_place =
+            cost.sites == 0 || interpret::run(unit, false).is_some_and(|run| run.reads_in_place);
+        Self {
+            unit,
+            cost,
+            reads_in_place,
+            fetches,
+        }
+    }
+
+    /// Whether it draws nothing wherever its picture is transparent, and nothing beyond it.
+    pub(super) fn keeps_transparency(&self) -> bool {
+        self.cost.sites > 0
+            && self.unit.padding.is_none()
+            && interpret::run(self.unit, true).is_some_and(|run| run.is_clear)
+    }
+
+    /// Whether a pixel's result depends on no colour but the one that is filtered at its own spot.
+    pub(super) fn sees_only_own_color(&self) -> bool {
+        self.reads_in_place && !self.fetches && !dependence::shares_color(self.unit)
+    }
+}
