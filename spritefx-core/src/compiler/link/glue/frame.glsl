@@ -1,0 +1,131 @@
+// Reads of a sprite's frame, which never reach a neighbour in the atlas. A `position` is in texels
+// from the frame's bottom left.
+
+// In texels: a read that is meant for the border between two texels takes the upper one, however
+// it rounds.
+const float TEXEL_NUDGE = 1.0 / 1024.0;
+// In pixels: how far a rasteriser's rounding of the vertices can move a position.
+const float SNAP_ERROR = 1.0 / 128.0;
+
+// The texels that a pixel spans.
+vec2 pixel_size;
+
+void begin_sprite_fragment(vec2 position) {
+    vec2 along_x = dFdx(position), along_y = dFdy(position);
+    pixel_size = max(sqrt(along_x * along_x + along_y * along_y), TINY);
+}
+
+vec2 position_of_uv(vec2 uv) {
+    return uv * resolution;
+}
+
+vec2 position_of_texel(ivec2 at, int level) {
+    return (vec2(at) + 0.5) * exp2(float(level));
+}
+
+vec2 upside_down(vec2 position) {
+    return vec2(position.x, resolution.y - position.y);
+}
+
+// Drawn to a texture and read with a nearest filter, the stage before would be seen only at the
+// centres of pixels.
+vec2 snap_to_pixels(uint flags, vec2 position, vec2 own) {
+    vec2 snapped = own + floor((position - own) / pixel_size + 0.5) * pixel_size;
+    return has(flags, NEAREST) ? snapped : position;
+}
+
+// How far from the frame's middle a stage's picture goes. The quad has `spare` texels beyond that.
+// Where it has none, the rasteriser has decided what is inside, even if rounding or multisampling
+// puts the fragment's `own` position, or the middle of its texel, outside.
+vec2 picture_limit(vec2 own, vec2 reach, vec2 spare) {
+    vec2 slack = fwidth(own) * SNAP_ERROR + TEXEL_NUDGE;
+    vec2 edge = 0.5 * resolution + reach, from_middle = abs(own - 0.5 * resolution);
+    vec2 overhangs = step(spare, vec2(0.0)) * step(edge, from_middle + slack);
+    return mix(edge, from_middle + 0.5, overhangs) + slack;
+}
+
+vec4 within(vec4 color, vec2 position, vec2 limit) {
+    return all(lessThan(abs(position - 0.5 * resolution), limit)) ? color : vec4(0.0);
+}
+
+// The clamp is in integers, so that not even NaN can leave the frame.
+vec4 frame_texel(sampler2D atlas, uint flags, ivec2 at, ivec4 bounds, int level) {
+    return decode(flags, texelFetch(atlas, clamp(at, bounds.xy, bounds.zw), level));
+}
+
+// Filters one mip level. Each texel counts by its alpha, so that the hidden colour of a clear one
+// leaves no fringe.
+vec4 blend_frame(sampler2D atlas, uint flags, vec2 position, int level) {
+    ivec2 first = ivec2(origin) >> level, size = max(ivec2(resolution) >> level, 1);
+    vec2 corner = vec2(0.0), scale = vec2(size) / resolution;
+    if (level > 0 && !has(flags, FRAME_MIPS)) {
+        // The levels are those of the whole atlas: keep to the texels that lie wholly inside.
+        ivec2 whole = max(textureSize(atlas, 0) >> level, 1);
+        scale = vec2(whole) / vec2(textureSize(atlas, 0));
+        first = min(ivec2(ceil(origin * scale - TEXEL_NUDGE)), whole - 1);
+        size = max(ivec2((origin + resolution) * scale + TEXEL_NUDGE) - first, 1);
+        corner = origin * scale - vec2(first);
+    }
+    ivec4 bounds = ivec4(first, first + size - 1);
+    vec2 local = corner + upside_down(position) * scale - 0.5;
+    ivec2 at = first + ivec2(floor(local));
+    mat4 texels = mat4(frame_texel(atlas, flags, at, bounds, level),
+                       frame_texel(atlas, flags, at + ivec2(1, 0), bounds, level),
+                       frame_texel(atlas, flags, at + ivec2(0, 1), bounds, level),
+                       frame_texel(atlas, flags, at + 1, bounds, level));
+    vec2 far = fract(local), near = 1.0 - far;
+    vec4 weights = vec4(near.x, far.x, near.x, far.x) * vec4(near.yy, far.yy);
+    vec4 alphas = weights * vec4(texels[0].a, texels[1].a, texels[2].a, texels[3].a);
+    float alpha = dot(alphas, vec4(1.0));
+    return vec4((texels * (alpha > 0.0 ? alphas / alpha : weights)).rgb, alpha);
+}
+
+// The logarithm to base 2, rounded down, with no rounding error.
+int exponent(float number) {
+    return (floatBitsToInt(number) >> 23) - 127;
+}
+
+// The last mip level at which the frame has a texel that no neighbour shares.
+int last_frame_level(sampler2D atlas, uint flags) {
+    if (resolution == vec2(textureSize(atlas, 0))) return last_level(flags);
+    int level = exponent(min(resolution.x, resolution.y));
+    bool is_aligned = (ivec2(origin) & (1 << level) - 1) == ivec2(0);
+    return clamp(level - int(!is_aligned && !has(flags, FRAME_MIPS)), 0, last_level(flags));
+}
+
+vec4 frame_lod(sampler2D atlas, uint flags, vec2 position, float level) {
+    if (has(flags, MIPMAP) && level > 0.0 && !has(flags, NEAREST)) {
+        float kept = min(level, float(last_frame_level(atlas, flags)));
+        vec4 fine = blend_frame(atlas, flags, position, int(kept));
+        vec4 coarse = blend_frame(atlas, flags, position, int(ceil(kept)));
+        return unmultiply(mix(vec4(fine.rgb, 1.0) * fine.a, vec4(coarse.rgb, 1.0) * coarse.a, fract(kept)));
+    }
+    if (!has(flags, SHADER_FILTER) || has(flags, NEAREST)) {
+        // In texels from the middle of the frame's bottom left one.
+        vec2 at = has(flags, NEAREST) ? floor(position + TEXEL_NUDGE) : position - 0.5;
+        vec2 texel = vec2(1.0, -1.0) / frame.channel_sizes[0].xy;
+        vec2 start = vec2(origin.x + 0.5, 0.5 - origin.y - resolution.y) * texel;
+        vec4 color = textureLod(atlas, start + clamp(at, vec2(0.0), resolution - 1.0) * texel, 0.0);
+        // The sampler is right unless it has blended straight colours of unequal alpha.
+        if (has(flags, NEAREST | PREMULTIPLIED | OPAQUE) || color.a == 0.0 || color.a == 1.0) {
+            return decode(flags, color);
+        }
+    }
+    return blend_frame(atlas, flags, position, 0);
+}
+
+vec4 frame_bias(sampler2D atlas, uint flags, vec2 position, float bias) {
+    float level = 0.0;
+    if (has(flags, MIPMAP)) level = level_of(dFdx(position), dFdy(position)) + bias;
+    return frame_lod(atlas, flags, position, level);
+}
+
+vec4 frame_grad(sampler2D atlas, uint flags, vec2 position, vec2 along_x, vec2 along_y) {
+    return frame_lod(atlas, flags, position, level_of(along_x * resolution, along_y * resolution));
+}
+
+vec4 frame_fetch(sampler2D atlas, uint flags, vec2 position, int level) {
+    if (level != 0) return frame_lod(atlas, flags, position, float(level));
+    ivec4 bounds = ivec4(origin, origin + resolution - 1.0);
+    return frame_texel(atlas, flags, ivec2(origin + upside_down(position)), bounds, 0);
+}

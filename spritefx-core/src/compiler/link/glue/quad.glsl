@@ -1,0 +1,135 @@
+// A sprite's quad. A `position` is in texels from the frame's bottom left, and a `unit` is the
+// same as 0..1.
+
+uniform usampler2D regions;
+
+// What `begin_sprite` unpacks. The fragment stage gets those that it reads.
+// The frame's top left corner in the atlas.
+vec2 origin;
+uint tint;
+// The pivot within the frame and in the world, the frame's size with its flips, and its x axis.
+vec2 pivot, center, extent, axis;
+// The bytes of `abi::sprite::region_texel`.
+uint margins, cuts;
+
+const float QUARTER_TURN = 1.57079633;
+// With these steps, a shrunk quad's vertices are exact for a rasteriser wherever the whole quad's
+// are, at zooms down to one over this.
+const float STEPS_PER_TEXEL = 16.0;
+// As a strip, a rectangle is corners 0, 1, 2, 3. An octagon has two vertices at each: these are
+// their corners, a hex digit each, and a bit for those that move along x.
+const uint OCTAGON_CORNERS = 0x33121200u, OCTAGON_MOVES_IN_X = 0x5au;
+// In pixels: how near to a pixel's centre an edge may be, how far it is then moved, and the steps
+// in which the camera's pan counts towards that.
+const float TIE_DISTANCE = 0.04, TIE_SHIFT = 0.08, PAN_STEP = 1.0 / 64.0;
+
+vec2 halves(uint word) {
+    return vec2(word & 0xffffu, word >> 16u);
+}
+
+vec4 bytes(uint word) {
+    return vec4(uvec4(word) >> uvec4(0u, 8u, 16u, 24u) & 255u) * (1.0 / 255.0);
+}
+
+uvec4 find_region(uint index) {
+    ivec2 at = ivec2(index % REGIONS_PER_ROW, index / REGIONS_PER_ROW);
+    if (any(greaterThanEqual(at, textureSize(regions, 0)))) return uvec4(0u);
+    return texelFetch(regions, at, 0);
+}
+
+// Quarter turns are exact, so that turned tiles meet.
+vec2 direction(float angle) {
+    vec2 rough = vec2(cos(angle), sin(angle));
+    float turns = angle / QUARTER_TURN;
+    return abs(turns - round(turns)) < TINY ? round(rough) : rough;
+}
+
+vec2 floats(uint x, uint y) {
+    return uintBitsToFloat(uvec2(x, y));
+}
+
+void begin_sprite(uint words[SPRITE_PARAMS]) {
+    uvec4 region = find_region(words[SPRITE_REGION] >> SPRITE_REGION_SHIFT & (MAX_REGIONS - 1u));
+    origin = halves(region.x);
+    resolution = halves(region.y);
+    margins = region.z;
+    cuts = region.w;
+
+    bvec2 is_flipped = bvec2(words[SPRITE_REGION] & uvec2(SPRITE_FLIP_X, SPRITE_FLIP_Y));
+    vec2 size = floats(words[SPRITE_SIZE], words[SPRITE_SIZE + 1u]) * vec2(1.0, -frame.up);
+    extent = mix(size, -size, is_flipped);
+    center = floats(words[SPRITE_POSITION], words[SPRITE_POSITION + 1u]);
+    axis = direction(uintBitsToFloat(words[SPRITE_ROTATION]));
+    pivot = vec2(ivec2(words[SPRITE_PIVOT] << 16u, words[SPRITE_PIVOT]) >> 16) / float(SPRITE_PIVOT_ONE);
+    tint = words[SPRITE_TINT];
+
+    vec2 fractions = halves(words[SPRITE_FRACTIONS]) / float(SPRITE_FRACTION_ONE);
+    time = float(frame.seconds - int(words[SPRITE_START])) + (frame.fraction - fractions.x);
+    seed = fractions.y;
+}
+
+// The rule of padding: each stage adds its own, in whole texels, to that of the stages before it.
+vec2 add_padding(vec2 reach, vec2 padding) {
+    return reach + ceil(min(padding, float(MAX_PADDING)));
+}
+
+// How far a vertex of a shrunk quad is in from its corner of the frame, in texels.
+vec2 trim(uint index, uint corner, bvec2 is_far) {
+    vec4 sides = bytes(margins);
+    vec2 inset = mix(sides.xy, sides.zw, is_far) * resolution;
+    if (frame.vertices == 8u) {
+        float cut = bytes(cuts >> 8u * corner).x * min(resolution.x, resolution.y);
+        inset += has(OCTAGON_MOVES_IN_X, 1u << index) ? vec2(cut, 0.0) : vec2(0.0, cut);
+    }
+    return floor(inset * STEPS_PER_TEXEL) / STEPS_PER_TEXEL;
+}
+
+// Tiles that share a corner in the world get the same bits for it here.
+vec4 place(vec2 unit) {
+    vec2 local = (vec2(unit.x, 1.0 - unit.y) - pivot) * extent;
+    vec2 world = center + local.x * axis + local.y * vec2(-axis.y, axis.x);
+    return frame.camera * vec4(world, frame.depth, 1.0);
+}
+
+bool is_straight(vec2 line) {
+    return min(abs(line.x), abs(line.y)) <= TINY * max(abs(line.x), abs(line.y));
+}
+
+// Half a pixel off the grid, every pixel's centre is on a border between texels, and rounding would
+// double some rows and drop others. So an edge there moves a hair up or to the left. That depends
+// on nothing but where the edge is, so that tiles still meet; and on the pan only in steps, so that
+// rounding cannot move some edges of a map and not others.
+vec2 tie_shift(vec4 clip) {
+    vec2 scale = 0.5 * frame.resolution, pan = frame.camera[3].xy * scale;
+    vec2 pixel = (clip.xy * scale + (round(pan / PAN_STEP) * PAN_STEP - pan)) / clip.w + scale;
+    vec2 is_tied = step(abs(fract(pixel) - 0.5), vec2(TIE_DISTANCE));
+    return is_tied * vec2(-TIE_SHIFT, TIE_SHIFT) / scale * clip.w;
+}
+
+// Moves a vertex with the frame's edges. `corner` is the one nearest to it, as a unit.
+vec4 avoid_ties(vec4 clip, vec2 corner) {
+    vec4 near = place(corner), far = place(1.0 - corner);
+    vec2 near_shift = tie_shift(near), change = tie_shift(far) - near_shift;
+    vec2 share = change * (clip.xy - near.xy) / (far.xy - near.xy);
+    return vec4(clip.xy + near_shift + mix(share, vec2(0.0), equal(change, vec2(0.0))), clip.zw);
+}
+
+// `may_shrink` says that this sprite draws nothing where its frame is transparent.
+vec4 sprite_vertex(uint index, vec2 reach, bool may_shrink, uint flags, out vec2 position) {
+    uint corner = frame.vertices == 8u ? OCTAGON_CORNERS >> 4u * index & 3u : index;
+    bvec2 is_far = bvec2(corner & uvec2(1u, 2u));
+    vec2 inset = has(output_flags, OUTPUT_TRIM) && may_shrink ? trim(index, corner, is_far) : -reach;
+    position = mix(inset, resolution - inset, is_far);
+    if (resolution.x == 0.0) return vec4(0.0);
+
+    vec4 clip = place(mix(inset / resolution, 1.0 - inset / resolution, is_far));
+    bool faces_camera = frame.camera[0].w == 0.0 && frame.camera[1].w == 0.0;
+    if (has(flags, NEAREST) && faces_camera && is_straight(axis) && is_straight(frame.camera[0].xy)) {
+        return avoid_ties(clip, vec2(is_far));
+    }
+    return clip;
+}
+
+vec4 tinted(vec4 color) {
+    return color * bytes(tint);
+}
