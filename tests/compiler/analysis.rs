@@ -106,7 +106,7 @@ fn sprites_keep_their_size_otherwise() {
 }
 
 #[test]
-fn work_that_is_steady_or_linear_across_a_sprite_moves_to_the_vertex_stage() {
+fn work_that_is_the_same_across_a_sprite_moves_to_the_vertex_stage() {
     let wgsl = compiled(
         "uniform float k;",
         "O = vec4(fract(U / iResolution.y * k), tan(k), exp(U.x));",
@@ -122,10 +122,7 @@ fn work_that_is_steady_or_linear_across_a_sprite_moves_to_the_vertex_stage() {
         .find(|function| function.starts_with("mainImage"))
         .unwrap();
     assert!(
-        main.contains("exp(")
-            && main.contains("fract(")
-            && !main.contains("tan(")
-            && !main.contains(" / "),
+        main.contains("exp(") && main.contains("fract(") && !main.contains("tan("),
         "{main}"
     );
 }

@@ -95,10 +95,10 @@ fn up_to_a_limit() {
             format!("float f{new}(float x) {{ return f{old}(x); }}")
         }) + &in_main("O.x = f3000(x);".into()),
         chain(
-            60,
+            12,
             "float f0(float x) { return texture(iChannel0, vec2(x)).x; }",
             |new, old| format!("float f{new}(float x) {{ return f{old}(x) + f{old}(-x); }}"),
-        ) + &in_main("O.x = f60(x);".into()),
+        ) + &in_main("O.x = f12(x);".into()),
     ] {
         let effect = try_text(&text)
             .unwrap_or_else(|error| panic!("{error}"))

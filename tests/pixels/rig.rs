@@ -207,9 +207,9 @@ impl Shot {
             SpriteBatch::from_effect(&self.context, atlas, self.compiled.effect.clone()).unwrap();
         let mut encoder = canvas.encoder();
         batch.set_blend(self.blend);
-        self.textures
-            .iter()
-            .for_each(|(slot, texture)| batch.set_texture_at(*slot, texture).unwrap());
+        for (slot, texture) in self.textures.iter().filter(|(slot, _)| *slot > 0) {
+            batch.set_texture_at(*slot, texture).unwrap();
+        }
         batch
             .prepare_values(
                 &mut encoder,

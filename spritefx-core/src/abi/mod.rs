@@ -32,6 +32,9 @@ pub const MAX_REGIONS: u32 = 1 << 19;
 /// texture.
 pub const FIRST_TEXTURE_BINDING: u32 = 4;
 
+/// The channels: the textures that have fixed bindings.
+pub const CHANNELS: u32 = 4;
+
 /// The words of a sprite's instance data that come before its parameters.
 pub const SPRITE_WORDS: usize = sprite::PARAMS as usize;
 /// The most words of parameters that a sprite can carry: WebGL2 passes 15 vectors to a fragment.

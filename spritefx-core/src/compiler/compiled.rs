@@ -1,7 +1,7 @@
 //! What the compiler gives back.
 
-use super::front::annotation::Origin;
-use super::front::padding::Padding;
+use super::front::Origin;
+use super::link::Padding;
 use crate::{Effect, Param};
 use std::path::PathBuf;
 

@@ -1,26 +1,25 @@
 //! The compiler: from annotated GLSL to an [`Effect`](crate::Effect).
 //!
 //! ```text
-//! dialect -> preprocess -> parse -> check -> bind -> transform -> analyze -> link
-//!     -> lower -> write
+//! source -> front -> plan -> link -> opt -> back
 //! ```
 //!
-//! `docs/architecture.md` describes each stage.
+//! They meet at `ir`. `docs/architecture.md` describes each stage.
 
-mod analyze;
+mod back;
 mod compiled;
 mod front;
+mod ir;
 mod link;
+mod opt;
 mod options;
 mod pipeline;
+mod plan;
 mod source;
-mod stack;
-mod transform;
-mod write;
 
 pub use compiled::Compiled;
-pub use front::annotation::Origin;
-pub use options::{Options, ShaderSource};
+pub use front::{Origin, ShaderSource};
+pub use options::Options;
 pub use source::{CompileError, Diagnostic, FileSystem, Location, Resolver};
 
 /// Compiles one effect, or a stack of several that are applied in order.

@@ -4,36 +4,6 @@ use super::source::{FileSystem, Resolver};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// One stage of an effect, before it is read.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ShaderSource {
-    /// A file. If there is none, the name of an effect of the library, such as `outline`.
-    File(PathBuf),
-    /// Text from elsewhere. Its includes are looked for in [`Options::root`].
-    Text {
-        /// What messages call it.
-        name: String,
-        /// The shader.
-        text: String,
-    },
-}
-
-impl ShaderSource {
-    /// A file, or an effect of the library.
-    pub fn file(path: impl Into<PathBuf>) -> Self {
-        Self::File(path.into())
-    }
-
-    /// Text from elsewhere.
-    pub fn text(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self::Text {
-            name: name.into(),
-            text: text.into(),
-        }
-    }
-}
-
 /// How to compile.
 #[derive(Clone, Debug)]
 pub struct Options {

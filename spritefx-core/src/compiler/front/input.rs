@@ -8,6 +8,8 @@ pub enum BuiltInput {
     FragCoord,
     Uv,
     Resolution,
+    /// The least and the greatest `fragCoord` of the picture, with the padding of earlier stages.
+    Bounds,
     Aspect,
     Time,
     TimeDelta,
@@ -29,12 +31,13 @@ pub enum BuiltInput {
 }
 
 /// The names that `@input` takes.
-pub const NAMED: [(&str, BuiltInput); 11] = [
+pub const NAMED: [(&str, BuiltInput); 12] = [
     ("time", BuiltInput::Time),
     ("time_delta", BuiltInput::TimeDelta),
     ("frame", BuiltInput::Frame),
     ("frame_rate", BuiltInput::FrameRate),
     ("resolution", BuiltInput::Resolution),
+    ("bounds", BuiltInput::Bounds),
     ("aspect", BuiltInput::Aspect),
     ("mouse", BuiltInput::Mouse),
     ("mouse_uv", BuiltInput::MouseUv),
@@ -44,39 +47,25 @@ pub const NAMED: [(&str, BuiltInput); 11] = [
 ];
 
 impl BuiltInput {
-    /// Its value in the linker's GLSL, and the components of that, or of each of its four elements.
-    pub fn definition(self) -> (&'static str, u8) {
+    /// The components of its value, or of each of its four elements.
+    fn components(self) -> u8 {
         match self {
-            Self::FragCoord => ("vec4(position, 0.5, 1.0)", 4),
-            Self::Uv => ("vec4(position / resolution, 0.0, 1.0)", 4),
-            Self::Resolution => ("vec3(resolution, 1.0)", 3),
-            Self::Aspect => ("resolution.x / resolution.y", 1),
-            Self::Time => ("time", 1),
-            Self::TimeDelta => ("frame.time_delta", 1),
-            Self::FrameRate => ("frame.frame_rate", 1),
-            Self::Frame => ("frame.frame", 1),
-            Self::Mouse => ("frame.mouse", 4),
-            Self::MouseUv => ("frame.mouse.xy / frame.resolution", 2),
-            Self::Date => ("frame.date", 4),
-            Self::CalendarDate => ("frame.date + vec4(0.0, 1.0, 0.0, 0.0)", 4),
-            Self::SampleRate => ("44100.0", 1),
-            Self::Seed => ("seed", 1),
-            Self::White => ("vec4(1.0)", 4),
-            Self::ChannelResolution => (
-                "vec3[](channel0_size, frame.channel_sizes[1].xyz, frame.channel_sizes[2].xyz, frame.channel_sizes[3].xyz)",
-                3,
-            ),
-            Self::ChannelTime => ("float[](0.0, 0.0, 0.0, 0.0)", 1),
+            Self::FragCoord
+            | Self::Uv
+            | Self::Bounds
+            | Self::Mouse
+            | Self::Date
+            | Self::CalendarDate
+            | Self::White => 4,
+            Self::Resolution | Self::ChannelResolution => 3,
+            Self::MouseUv => 2,
+            _ => 1,
         }
-    }
-
-    pub fn varies_by_pixel(self) -> bool {
-        matches!(self, Self::FragCoord | Self::Uv)
     }
 
     /// Whether a uniform of this type can take it. A shorter vector takes the first components.
     pub fn fits(self, ty: Type, types: &Types) -> bool {
-        let size = self.definition().1;
+        let size = self.components();
         match (self, ty) {
             (Self::ChannelResolution | Self::ChannelTime, _) => {
                 types.array(ty) == Some((Type::Vector(Scalar::Float, size), 4))

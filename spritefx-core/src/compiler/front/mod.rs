@@ -1,11 +1,27 @@
 //! The front end: text in; IR and an interface out.
+//!
+//! `stack` opens each file, and its `dialect` says what passes it has. `pass` takes each through
+//! `glsl` to a typed tree, `bind` decides with its `annotation`s what each uniform is, and `handover`
+//! makes that a [`Unit`]. The [`Interface`] gathers the parameters and textures of them all.
 
-pub mod annotation;
-pub mod bind;
-pub mod dialect;
-pub mod glsl;
-pub mod input;
-pub mod interface;
-pub mod names;
-pub mod padding;
-pub mod unit;
+mod annotation;
+mod bind;
+mod dialect;
+mod glsl;
+mod handover;
+mod input;
+mod interface;
+mod library;
+mod names;
+mod padding;
+mod pass;
+mod stack;
+mod unit;
+
+pub use annotation::Origin;
+pub use bind::BoundTo;
+pub use input::BuiltInput;
+pub use interface::{Interface, ParamId};
+pub use library::{Library, Resource};
+pub use stack::{ShaderSource, Stack, read};
+pub use unit::{Texture, Unit};

@@ -1,87 +1,65 @@
-//! `@padding` at build time, for tools that must size a picture before they draw it.
+//! `@padding`: how far a stage draws beyond its picture.
 
 use super::bind::{Binding, BoundTo};
-use super::glsl::session::Session;
-use super::glsl::tree::{Expr, Program, Words, evaluate};
+use super::glsl::check::Checker;
+use super::glsl::parse::parse_expression;
+use super::glsl::preprocess::Comment;
+use super::glsl::tree::{Expr, Op, Type, evaluate};
 use super::input::BuiltInput;
-use super::interface::{Interface, ParamId};
-use super::unit::Unit;
-use crate::Param;
 use crate::compiler::source::Outcome;
 
-/// The most texels that one stage adds to each side.
-pub const MAX_TEXELS: f32 = 4096.0;
+/// The deepest expression.
+const MAX_OPERATORS: u32 = 64;
 
-/// The deepest expression, which the caller's own stack must be able to evaluate.
-pub const MAX_OPERATORS: u32 = 64;
-
-/// The paddings of all the stages.
-#[derive(Clone, Default)]
-pub struct Padding {
-    pub program: Program,
-    pub baked: Vec<Param>,
-    pub stages: Vec<(Vec<Expr>, Vec<Binding>)>,
-}
-
-/// The value of a padding, if it reads only parameters and the resolution.
-fn value(
-    program: &Program,
-    expr: &Expr,
+/// The paddings of a pass, as `vec2` expressions. The largest counts.
+pub fn check<'s>(
+    checker: &mut Checker<'_, 's>,
+    comments: &[Comment<'s>],
     bindings: &[Binding],
-    param: &dyn Fn(ParamId) -> Words,
-    size: [u32; 2],
-) -> Option<[f32; 2]> {
-    let known = |id| match bindings
+) -> Outcome<Vec<Expr>> {
+    let paddings = comments
         .iter()
-        .find(|binding| binding.variable == id && binding.path.is_empty())?
-        .value
-    {
-        BoundTo::Param(id) => Some(param(id)),
-        BoundTo::Input(BuiltInput::Resolution) => {
-            let ty = program[id].ty;
-            [size[0], size[1], 1][..ty.rows().into()]
-                .iter()
-                .map(|&number| Some(ty.scalar()?.encode(number.into())))
-                .collect()
-        }
-        BoundTo::Input(_) => None,
+        .filter(|comment| !comment.expression.is_empty());
+    paddings
+        .map(|comment| padding(checker, comment, bindings))
+        .collect()
+}
+
+fn padding<'s>(
+    checker: &mut Checker<'_, 's>,
+    comment: &Comment<'s>,
+    bindings: &[Binding],
+) -> Outcome<Expr> {
+    let written = parse_expression(&comment.expression, &mut checker.session.errors)?;
+    if written.height > MAX_OPERATORS {
+        let message = format!("a padding chains at most {MAX_OPERATORS} operators");
+        return Err(checker.session.errors.error(written.span, message));
+    }
+    let value = checker.expression(&written)?;
+    let span = value.span;
+    let ty = if value.ty.is_scalar() {
+        Type::FLOAT
+    } else {
+        Type::VEC2
     };
-    evaluate(program, expr, &known).map(|words| [0, 1].map(|axis| f32::from_bits(words[axis])))
-}
+    let value = checker.coerce(value, ty)?;
 
-pub fn check(session: &mut Session<'_>, unit: &Unit, interface: &Interface) -> Outcome<()> {
-    let default = |id| interface.param(id).default.as_ref().into();
-    match unit
-        .paddings
-        .iter()
-        .find(|expr| value(&session.program, expr, &unit.bindings, &default, [1, 1]).is_none())
-    {
-        Some(expr) => Err(session.errors.error(
-            expr.span,
-            "a padding can use only parameters, constants, `iResolution` and built-in functions",
-        )),
-        None => Ok(()),
+    // Tools work it out ahead of drawing, so it must have a value once these have.
+    let program = checker.program();
+    let stand_in = |id| {
+        let binding = bindings
+            .iter()
+            .find(|binding| binding.variable == id && binding.path.is_empty())?;
+        let is_known = matches!(
+            binding.value,
+            BoundTo::Param(_) | BoundTo::Input(BuiltInput::Resolution)
+        );
+        is_known.then(|| vec![0; program.types.components(program[id].ty)].into())
+    };
+    if evaluate(program, &value, &stand_in).is_none() {
+        let message =
+            "a padding can use only parameters, constants, `iResolution` and built-in functions";
+        return Err(checker.session.errors.error(span, message));
     }
-}
-
-impl Padding {
-    pub fn texels(&self, params: &[Param], words: &[u32], size: [u32; 2]) -> [u32; 2] {
-        let param = |id| match id {
-            ParamId::Live(index) => (0..params[index].ty.components())
-                .map(|component| words[params[index].word(component)])
-                .collect(),
-            ParamId::Baked(index) => self.baked[index].default.as_ref().into(),
-        };
-        let of_stage = |(paddings, bindings): &(Vec<Expr>, Vec<Binding>), axis: usize| {
-            let values = paddings
-                .iter()
-                .filter_map(|expr| value(&self.program, expr, bindings, &param, size));
-            values
-                .map(|value| value[axis])
-                .fold(0.0, f32::max)
-                .min(MAX_TEXELS)
-                .ceil() as u32
-        };
-        [0, 1].map(|axis| self.stages.iter().map(|stage| of_stage(stage, axis)).sum())
-    }
+    Ok(Expr::new(Op::Construct, vec![value], Type::VEC2, span))
 }

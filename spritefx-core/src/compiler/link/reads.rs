@@ -1,365 +1,234 @@
-//! Replaces each texture read of a stage with a call of glue, which reads a whole texture, the
-//! sprite's frame, or the stage before.
+//! Turns a stage's reads into calls of the glue, which reads a whole texture or the sprite's frame.
 
-use super::{Linker, Surface, TOP_DOWN};
-use crate::compiler::front::bind::Sampled;
-use crate::compiler::front::glsl::tree::{
-    FunctionId, Op, Sampler, Storage, TextureOp, Type, VariableId, each_expr, each_root_mut,
-};
-use crate::compiler::source::{Outcome, Span, limits};
-use crate::{Dimension, Input, Scalar, Source, abi};
-use std::collections::BTreeMap;
+use super::linker::Linker;
+use super::uniforms::Place;
+use crate::abi::InputFlags;
+use crate::compiler::front::Texture;
+use crate::compiler::ir::{Builder, Shape, Value};
+use crate::compiler::plan::Surface;
+use crate::{Dimension, Scalar, Source};
+use naga::{BinaryOperator, Expression, ImageQuery, SampleLevel};
 
-/// The signature of a read, with its parameters named as the bodies below expect.
-struct Read {
-    op: TextureOp,
-    result: String,
-    parameters: String,
-    span: Span,
+/// One read, with values of the linked module.
+pub struct Read {
+    /// A texel for a fetch, and otherwise a UV; with the layer of an array.
+    pub at: Value,
+    pub level: Level,
 }
 
-fn parameter_names(op: TextureOp) -> &'static [&'static str] {
-    match op {
-        TextureOp::Sample => &["uv"],
-        TextureOp::Bias => &["uv", "bias"],
-        TextureOp::Lod => &["uv", "level"],
-        TextureOp::Grad => &["uv", "along_x", "along_y"],
-        TextureOp::Fetch => &["at", "level"],
-        TextureOp::Size => &["level"],
+#[derive(Clone, Copy)]
+pub enum Level {
+    /// The level that the derivatives give, plus this.
+    Bias(Value),
+    Exact(Value),
+    Gradient(Value, Value),
+    /// One texel of this level.
+    Fetch(Value),
+}
+
+impl Level {
+    /// The word for it in the names of the glue's functions, and their last arguments.
+    fn in_glue(self) -> (&'static str, Vec<Value>) {
+        match self {
+            Self::Bias(bias) => ("bias", vec![bias]),
+            Self::Exact(level) => ("lod", vec![level]),
+            Self::Gradient(x, y) => ("grad", vec![x, y]),
+            Self::Fetch(level) => ("fetch", vec![level]),
+        }
     }
 }
 
-impl Linker<'_, '_> {
-    pub(super) fn replace_texture_reads(&mut self, stage: usize) -> Outcome<()> {
-        let unit = self.stages[stage].unit;
-        let program = self.checker.program();
-        let functions = program.reachable(&[unit.entry]);
-        let mut reads = BTreeMap::<(VariableId, TextureOp), Read>::new();
-        for &id in &functions {
-            each_expr(&program[id].body, &mut |expr| {
-                if let (Op::Texture(op), Some(sampler)) = (
-                    &expr.op,
-                    expr.operands.first().and_then(|first| first.variable()),
-                ) {
-                    let typed = expr.operands[1..].iter().zip(parameter_names(*op)).map(
-                        |(operand, name)| format!("{} {name}", program.types.name(operand.ty)),
-                    );
-                    let read = || Read {
-                        op: *op,
-                        result: program.types.name(expr.ty),
-                        parameters: typed.collect::<Vec<_>>().join(", "),
-                        span: expr.span,
-                    };
-                    reads.entry((sampler, *op)).or_insert_with(read);
-                }
-            });
-        }
-        let mut glue = BTreeMap::<(VariableId, TextureOp), FunctionId>::new();
-        for sampled in &unit.samplers {
-            for (&key, read) in reads
-                .iter()
-                .filter(|((sampler, _), _)| *sampler == sampled.variable)
-            {
-                let body = self.read_body(stage, sampled, read)?;
-                let name = format!(
-                    "{}_{:?}",
-                    self.checker.program()[sampled.within.0].name,
-                    read.op
-                )
-                .to_lowercase();
-                glue.insert(
-                    key,
-                    self.function(&read.result, &name, &read.parameters, &body)?,
-                );
-            }
-        }
-        for id in functions.into_iter().filter(|_| !glue.is_empty()) {
-            each_root_mut(&mut self.program()[id].body, &mut |root| {
-                root.each_mut(&mut |expr| {
-                    if let (&Op::Texture(op), Some(sampler)) = (
-                        &expr.op,
-                        expr.operands.first().and_then(|first| first.variable()),
-                    ) {
-                        expr.op = Op::Call(glue[&(sampler, op)]);
-                        expr.operands.remove(0);
-                    }
-                });
-            });
-        }
-        Ok(())
-    }
-
-    fn read_body(&mut self, stage: usize, sampled: &Sampled, read: &Read) -> Outcome<String> {
-        let program = self.checker.program();
-        let variable = &program[sampled.variable];
-        let is_channel0 = sampled.source == Source::Texture(0);
-        let is_picture =
-            is_channel0 && (stage > 0 || self.surface != Surface::Fullscreen(sampled.source));
-        let kind = match variable.ty {
-            Type::Sampler(kind)
-                if kind.texel == Scalar::Float
-                    && (kind.dimension == Dimension::D2 || !is_picture) =>
-            {
-                kind
-            }
-            _ => {
-                let why = if is_picture {
-                    "channel 0 is a 2D picture here"
-                } else {
-                    "effects read only textures of floats, with no depth comparison"
+impl Read {
+    /// The read that an `ImageSample` or an `ImageLoad` makes.
+    pub fn of(builder: &mut Builder<'_>, expression: &Expression) -> Self {
+        let (coordinate, layer, level) = match *expression {
+            Expression::ImageSample {
+                coordinate,
+                array_index,
+                level,
+                ..
+            } => {
+                let level = match level {
+                    SampleLevel::Auto => Level::Bias(builder.number(Scalar::Float, 0.0)),
+                    SampleLevel::Zero => Level::Exact(builder.number(Scalar::Float, 0.0)),
+                    SampleLevel::Bias(bias) => Level::Bias(bias),
+                    SampleLevel::Exact(level) => Level::Exact(level),
+                    SampleLevel::Gradient { x, y } => Level::Gradient(x, y),
                 };
-                let message = format!(
-                    "`{}` cannot be a `{}`: {why}",
-                    variable.name,
-                    program.types.name(variable.ty)
-                );
-                let is_generated = self
-                    .checker
-                    .session
-                    .sources
-                    .file_at(read.span.start)
-                    .is_none_or(|file| file.generated);
-                return Err(self.checker.session.errors.error(
-                    if is_generated {
-                        variable.span
-                    } else {
-                        read.span
-                    },
-                    message,
-                ));
+                (coordinate, array_index, level)
             }
+            Expression::ImageLoad {
+                coordinate,
+                array_index,
+                level,
+                ..
+            } => {
+                let texel = builder.convert(coordinate, Scalar::Int);
+                (
+                    texel,
+                    array_index,
+                    Level::Fetch(whole_level(builder, level)),
+                )
+            }
+            _ => unreachable!("only those two read texels"),
         };
-        let source = match self.surface {
-            Surface::Fullscreen(source) if is_channel0 && stage == 0 => source,
-            _ if is_channel0 => return self.frame_read(stage, sampled, read.op),
-            _ => sampled.source,
+        let Some(layer) = layer else {
+            return Self {
+                at: coordinate,
+                level,
+            };
         };
-        if source == Source::Nothing {
-            return Ok(format!(
-                "return {}({});",
-                read.result,
-                u8::from(read.op == TextureOp::Size)
-            ));
+        let scalar = builder.shape(coordinate).scalar;
+        let layer = builder.convert(layer, scalar);
+        Self {
+            at: builder.compose_shape(Shape::vector(scalar, 3), vec![coordinate, layer]),
+            level,
         }
-        let (image, flags) = self.texture(source, kind, sampled, read.span)?;
-        let flags = if sampled.upright {
-            flags
-        } else {
-            format!("({flags} | {TOP_DOWN}u)")
-        };
-        if kind.dimension == Dimension::D2 && self.checker.functions_named("read_sample").is_empty()
-        {
-            self.checker.generated_items(include_str!("texture.glsl"))?;
-        }
-        Ok(whole_texture_read(
-            kind.dimension,
-            sampled.upright,
-            read,
-            &image,
-            &flags,
-        ))
     }
+}
 
-    /// Binds a texture, unless it is bound the same way already. Gives its name and that of its flags.
-    fn texture(
+fn whole_level(builder: &mut Builder<'_>, level: Option<Value>) -> Value {
+    match level {
+        Some(level) => builder.convert(level, Scalar::Int),
+        None => builder.number(Scalar::Int, 0.0),
+    }
+}
+
+impl Linker<'_> {
+    /// Calls the glue's `read_KIND_DIMENSION`. Gives `None` if there is no texture to read.
+    fn read_whole(
         &mut self,
+        builder: &mut Builder<'_>,
         source: Source,
-        kind: Sampler,
-        sampled: &Sampled,
-        span: Span,
-    ) -> Outcome<(String, String)> {
-        let &Sampled { filter, wrap, .. } = sampled;
-        let wanted = |binding: u32| Input {
-            binding,
-            source,
-            dimension: kind.dimension,
-            filter,
-            wrap,
-        };
-        let names = |binding: u32| (format!("texture{binding}"), format!("flags{binding}"));
-        if let Some(bound) = self
-            .inputs
-            .iter()
-            .find(|input| **input == wanted(input.binding))
-        {
-            return Ok(names(bound.binding));
+        texture: &Texture,
+        kind: &str,
+        rest: &[Value],
+    ) -> Option<Value> {
+        let mut arguments = self.textures[self.pass.input_of(source, texture)?].arguments(builder);
+        if let (false, Some(flags)) = (texture.upright, arguments.last_mut()) {
+            *flags = builder.binary_with(
+                BinaryOperator::InclusiveOr,
+                *flags,
+                InputFlags::TOP_DOWN.bits().into(),
+            );
         }
-        if self.inputs.len() == limits::TEXTURES {
-            return Err(self.checker.session.errors.error(
-                span,
-                format!("a shader reads at most {} textures", limits::TEXTURES),
-            ));
-        }
-        // A channel keeps its documented binding where it can; everything else follows the channels.
-        let channel = if let Source::Texture(index @ 0..4) = source {
-            Some(index)
-        } else {
-            None
+        arguments.extend(rest);
+        let dimension = match texture.dimension {
+            Dimension::D2 => "2d",
+            Dimension::D2Array => "array",
+            Dimension::D3 => "3d",
+            Dimension::Cube => "cube",
         };
-        let bindings = channel
-            .into_iter()
-            .chain(4..)
-            .map(|slot| abi::FIRST_TEXTURE_BINDING + 2 * slot);
-        let binding = bindings
-            .into_iter()
-            .find(|&binding| self.inputs.iter().all(|input| input.binding != binding))
-            .unwrap_or_default();
-        let (image, flags) = names(binding);
-        self.declare(&image, Type::Sampler(kind), Storage::Bound(binding));
-        self.declare(&flags, Type::UINT, Storage::Override(binding as u16));
-        self.inputs.push(wanted(binding));
-        Ok((image, flags))
-    }
-
-    /// Binds the atlas, as the first stage that reads channel 0 would have it filtered.
-    pub(super) fn atlas(&mut self) -> Outcome<(String, String)> {
-        let unit = self.stages[0].unit;
-        let filter = unit
-            .samplers
-            .iter()
-            .rev()
-            .find(|sampled| sampled.source == Source::Texture(0))
-            .and_then(|sampled| sampled.filter);
-        let variable = self.declared[0];
-        let sampled = Sampled {
-            variable,
-            within: (variable, String::new()),
-            source: Source::Texture(0),
-            filter,
-            wrap: None,
-            upright: true,
-        };
-        self.texture(
-            sampled.source,
-            Sampler {
-                dimension: Dimension::D2,
-                texel: Scalar::Float,
-            },
-            &sampled,
-            unit.span,
+        Some(
+            self.glue
+                .call(builder, &format!("read_{kind}_{dimension}"), &arguments),
         )
     }
 
-    /// A read of the sprite's frame, or of the stage before.
-    fn frame_read(&mut self, stage: usize, sampled: &Sampled, op: TextureOp) -> Outcome<String> {
-        let is_sprite = self.surface == Surface::Sprite;
-        let in_place = self.stages[stage].behaviour.reads_in_place && (self.optimize || !is_sprite);
-        let mut body = match op {
-            TextureOp::Size => {
-                return Ok("return max(ivec2(resolution) >> clamp(level, 0, 16), 1);".into());
-            }
-            TextureOp::Fetch => "vec2 position = (vec2(at) + 0.5) * exp2(float(level));".to_owned(),
-            _ if in_place => format!("vec2 position = position{stage};"),
-            _ => "vec2 position = uv * resolution;".to_owned(),
-        };
-        if !sampled.upright {
-            body += "position.y = resolution.y - position.y;";
-        }
-        if !is_sprite {
-            return Ok(format!("{body} return stage{}(position);", stage - 1));
-        }
-
-        let (atlas, flags) = self.atlas()?;
-        if stage > 0 && !in_place && op != TextureOp::Fetch {
-            // Drawn to a texture and read with a nearest filter, the stage before would be seen
-            // only at the centres of pixels.
-            body += &format!(
-                "if (({flags} & NEAREST) != 0u) position = position{stage} + floor((position - position{stage}) / pixel_size + 0.5) * pixel_size;"
-            );
-        }
-        let level = match op {
-            TextureOp::Sample => "level_of(dFdx(position), dFdy(position))",
-            TextureOp::Bias => "level_of(dFdx(position), dFdy(position)) + bias",
-            TextureOp::Grad => "level_of(along_x * resolution, along_y * resolution)",
-            _ => "level",
-        };
-        body += &match (stage, op) {
-            (0, TextureOp::Fetch) => format!(
-                "vec4 color = read_frame({atlas}, {flags} | (level == 0 ? NEAREST : 0u), position, float(level));"
-            ),
-            (0, _) if self.has_window && sampled.upright => {
-                format!(
-                    "vec4 color = read_own_spot({atlas}, {flags}, {}, position, {level});",
-                    self.is_padded()
-                )
-            }
-            (0, _) => format!("vec4 color = read_frame({atlas}, {flags}, position, {level});"),
-            _ => format!("vec4 color = stage{}(position);", stage - 1),
-        };
-        // Where nothing pads the quad, a pixel's own spot is inside the frame. A stage that reads
-        // elsewhere makes that test before it runs the stages under it.
-        let is_inside = in_place && !self.is_padded();
-        Ok(body
-            + &if is_inside {
-                "return color;".into()
-            } else {
-                format!("return is_inside(position, reach{stage}) ? color : vec4(0.0);")
-            })
+    pub fn read_texture(
+        &mut self,
+        builder: &mut Builder<'_>,
+        source: Source,
+        texture: &Texture,
+        read: Read,
+    ) -> Value {
+        let (kind, mut rest) = read.level.in_glue();
+        rest.insert(0, read.at);
+        let color = self.read_whole(builder, source, texture, kind, &rest);
+        color.unwrap_or_else(|| builder.filled(Shape::VEC4, 0.0))
     }
-}
 
-fn whole_texture_read(
-    dimension: Dimension,
-    upright: bool,
-    read: &Read,
-    image: &str,
-    flags: &str,
-) -> String {
-    let names = parameter_names(read.op).join(", ");
-    let result = &read.result;
-    let is_array = dimension == Dimension::D2Array;
-    let size = format!(
-        "max(textureSize({image}, 0) >> {}, 1)",
-        if is_array {
-            "ivec3(ivec2(level), 0)"
-        } else {
-            "level"
+    /// Answers a query of a step's texture.
+    pub fn measure(
+        &mut self,
+        builder: &mut Builder<'_>,
+        step: usize,
+        texture: &Texture,
+        query: ImageQuery,
+    ) -> Value {
+        let level = match query {
+            ImageQuery::Size { level } => whole_level(builder, level),
+            _ => whole_level(builder, None),
+        };
+        let size = match self.pass.source_of(step, texture) {
+            Some(source) => self.read_whole(builder, source, texture, "size", &[level]),
+            None => Some(self.glue.inline(builder, "picture_size", &[level])),
+        };
+        let size = size.unwrap_or_else(|| builder.filled(Shape::vector(Scalar::Int, 3), 1.0));
+        let answer = match query {
+            ImageQuery::NumLayers => builder.part(size, 2),
+            _ => builder.truncate(
+                size,
+                if texture.dimension == Dimension::D3 {
+                    3
+                } else {
+                    2
+                },
+            ),
+        };
+        builder.convert(answer, Scalar::Uint)
+    }
+
+    /// Where in a stage's picture a read is.
+    pub fn position_of(
+        &mut self,
+        builder: &mut Builder<'_>,
+        place: Place,
+        texture: &Texture,
+        read: &Read,
+    ) -> Value {
+        let mut position = match read.level {
+            Level::Fetch(level) => {
+                self.glue
+                    .inline(builder, "position_of_texel", &[read.at, level])
+            }
+            _ => self.glue.inline(builder, "position_of_uv", &[read.at]),
+        };
+        if !texture.upright {
+            position = self.glue.inline(builder, "upside_down", &[position]);
         }
-    );
-    let flips = upright && matches!(dimension, Dimension::D2 | Dimension::D2Array);
-    match read.op {
-        TextureOp::Size => format!("level = clamp(level, 0, 16); return {size};"),
-        // WebGL gives zero outside the texture. This test is why wgpu's own can be off.
-        TextureOp::Fetch => {
-            let ty = if dimension == Dimension::D2 {
-                "ivec2"
-            } else {
-                "ivec3"
-            };
-            let flip = if flips {
-                "at.y = size.y - 1 - at.y;"
-            } else {
-                ""
-            };
-            format!(
-                "if (level < 0 || level > last_level({flags})) return {result}(0.0); {ty} size = {size};
-                 if (any(lessThan(at, {ty}(0))) || any(greaterThanEqual(at, size))) return {result}(0.0);
-                 {flip} return decode({flags}, texelFetch({image}, at, level));"
-            )
+        if place.step > 0 && !matches!(read.level, Level::Fetch(_)) {
+            let flags = self.textures[0].flags(builder);
+            let own = builder.load_global(place.position);
+            position = self
+                .glue
+                .call(builder, "snap_to_pixels", &[flags, position, own]);
         }
-        op if dimension == Dimension::D2 => {
-            format!(
-                "return read_{}({image}, {flags}, {names});",
-                format!("{op:?}").to_lowercase()
-            )
+        position
+    }
+
+    pub fn read_frame(
+        &mut self,
+        builder: &mut Builder<'_>,
+        position: Value,
+        level: Level,
+    ) -> Value {
+        let (kind, rest) = level.in_glue();
+        let mut arguments = self.textures[0].arguments(builder);
+        arguments.push(position);
+        arguments.extend(rest);
+        self.glue
+            .call(builder, &format!("frame_{kind}"), &arguments)
+    }
+
+    /// Makes a colour from a stage's picture transparent, if its position is outside that.
+    pub fn keep_within(
+        &mut self,
+        builder: &mut Builder<'_>,
+        place: Place,
+        color: Value,
+        position: Value,
+    ) -> Value {
+        // Where nothing pads the quad further, a pixel's own spot is inside. A later stage that
+        // runs this one elsewhere makes the same test itself.
+        let steps = &self.pass.steps[place.step..];
+        let is_inside =
+            steps[0].is_in_place && steps.iter().all(|step| step.stage.unit.padding.is_none());
+        if is_inside || self.pass.surface == Surface::Fullscreen {
+            return color;
         }
-        op => {
-            let layer = if is_array {
-                format!(
-                    "uv.z = clamp(floor(uv.z + 0.5), 0.0, float(textureSize({image}, 0).z - 1));"
-                )
-            } else {
-                String::new()
-            };
-            let suffix = if matches!(op, TextureOp::Lod | TextureOp::Grad) {
-                format!("{op:?}")
-            } else {
-                String::new()
-            };
-            format!(
-                "{layer} {} return decode({flags}, texture{suffix}({image}, {names}));",
-                if flips { "uv.y = 1.0 - uv.y;" } else { "" }
-            )
-        }
+        let limit = self.limit(builder.module, place.reach);
+        let limit = builder.load_global(limit);
+        self.glue.call(builder, "within", &[color, position, limit])
     }
 }

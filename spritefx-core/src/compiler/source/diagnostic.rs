@@ -71,6 +71,12 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 #[derive(Default)]
 pub struct Errors(Vec<Error>);
 
+impl From<Error> for Errors {
+    fn from(error: Error) -> Self {
+        Self(vec![error])
+    }
+}
+
 impl Errors {
     pub fn report(&mut self, error: Error) -> Reported {
         if !self.is_full() && !self.0.contains(&error) {

@@ -30,6 +30,10 @@ pub const TEXTURES: usize = 15;
 pub const PASSES: usize = 32;
 /// Reads of a sprite that fusing several many-sample stages may cost for each pixel.
 pub const FUSED_SAMPLES: u64 = 32;
+/// Operations of one shader once every call is inlined, as drivers do.
+pub const INLINED_SIZE: u64 = 1 << 22;
+/// Operations that fusing may add to a stack, by copying stages into the reads of later ones.
+pub const FUSED_GROWTH: u64 = 100_000;
 /// Iterations for each pixel, in all, of the loops that cannot be proved to end.
 pub const UNPROVED_ITERATIONS: u32 = 1 << 20;
 /// Errors that one run reports.

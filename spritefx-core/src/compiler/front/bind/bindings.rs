@@ -1,13 +1,14 @@
 //! Where each uniform of a pass gets its value.
 
 use super::computed::{self, ComputedInput};
-use super::mirror;
+use super::samplers::{Sampled, resolve_samplers};
+use super::{fields, mirror};
+use crate::Source;
 use crate::compiler::front::glsl::session::Session;
-use crate::compiler::front::glsl::tree::{FunctionId, VariableId};
+use crate::compiler::front::glsl::tree::{FunctionId, Program, VariableId, each_expr};
 use crate::compiler::front::input::BuiltInput;
 use crate::compiler::front::interface::ParamId;
 use crate::compiler::source::Outcome;
-use crate::{Filter, Source, Wrap};
 
 /// A uniform, or one field of a uniform struct, and where its value comes from.
 #[derive(Clone)]
@@ -24,28 +25,6 @@ pub enum BoundTo {
     Param(ParamId),
 }
 
-impl BoundTo {
-    pub fn input(self) -> Option<BuiltInput> {
-        if let Self::Input(input) = self {
-            Some(input)
-        } else {
-            None
-        }
-    }
-}
-
-/// One sampler, and what it reads.
-#[derive(Clone)]
-pub struct Sampled {
-    pub variable: VariableId,
-    /// The uniform array or struct that it is part of, and the path to it there.
-    pub within: (VariableId, String),
-    pub source: Source,
-    pub filter: Option<Filter>,
-    pub wrap: Option<Wrap>,
-    pub upright: bool,
-}
-
 pub struct Bindings {
     pub bindings: Vec<Binding>,
     pub samplers: Vec<Sampled>,
@@ -56,8 +35,9 @@ pub struct Bindings {
 }
 
 impl Bindings {
-    /// Makes `entry` start by giving each computed input that it reads its value.
-    pub fn compute_inputs(&mut self, session: &mut Session<'_>, entry: FunctionId) -> Outcome<()> {
+    /// Changes `entry`, and all that it calls, so that each uniform that it reads is one whole
+    /// binding, and each read of a texture names its own sampler.
+    pub fn apply(&mut self, session: &mut Session<'_>, entry: FunctionId) -> Outcome<()> {
         for (variable, input) in computed::assign(session, entry, &self.computed)? {
             self.bindings.push(Binding {
                 variable,
@@ -65,11 +45,35 @@ impl Bindings {
                 value: BoundTo::Input(input),
             });
         }
+        resolve_samplers(session, entry, &self.samplers)?;
+        mirror::negate_y(&mut session.program, entry, &self.mirrored);
+        self.split_structs(&mut session.program, entry);
         Ok(())
     }
 
-    /// Mirrors the reads of flipped cube maps. Each read must already name its own sampler.
-    pub fn mirror_cube_maps(&self, session: &mut Session<'_>, entry: FunctionId) {
-        mirror::negate_y(&mut session.program, entry, &self.mirrored);
+    fn split_structs(&mut self, program: &mut Program, entry: FunctionId) {
+        if self.bindings.iter().all(|binding| binding.path.is_empty()) {
+            return;
+        }
+        let mut used = naga::FastHashSet::default();
+        for function in program.reachable(&[entry]) {
+            each_expr(&program[function].body, &mut |expr| {
+                used.extend(expr.variable())
+            });
+        }
+        let mut statements = Vec::new();
+        for bindings in self.bindings.chunk_by_mut(|a, b| a.variable == b.variable) {
+            let whole = bindings[0].variable;
+            if bindings[0].path.is_empty() || !used.contains(&whole) {
+                continue;
+            }
+            for (binding, (uniform, copy)) in bindings.iter_mut().zip(fields::split(program, whole))
+            {
+                binding.variable = uniform;
+                binding.path.clear();
+                statements.push(copy);
+            }
+        }
+        program[entry].body.splice(..0, statements);
     }
 }

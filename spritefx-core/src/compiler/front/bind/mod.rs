@@ -2,9 +2,11 @@
 
 mod bindings;
 mod computed;
+mod fields;
 mod mirror;
+mod samplers;
 
-pub use bindings::{Binding, Bindings, BoundTo, Sampled};
+pub use bindings::{Binding, Bindings, BoundTo};
 
 use super::annotation::{self, Attached, Origin};
 use super::dialect::{Computed, PassPlan, Role};
@@ -12,12 +14,14 @@ use super::glsl::check::{InterfaceKind, InterfaceVariable};
 use super::glsl::session::Session;
 use super::glsl::tree::{Storage, Type, Variable, VariableId};
 use super::input::{BuiltInput, NAMED};
-use super::interface::{CHANNELS, Interface, Wire, WireSource, blank_param};
+use super::interface::{Interface, Wire, WireSource, blank_param};
 use super::names;
+use crate::abi::CHANNELS;
 use crate::compiler::source::{Error, limits};
 use crate::{ParamType, Scalar, Source};
 use computed::ComputedInput;
 use naga::FastHashMap;
+use samplers::Sampled;
 use std::sync::Arc;
 
 pub struct Binder<'a, 's> {
@@ -156,7 +160,7 @@ impl<'a, 's> Binder<'a, 's> {
             Type::Vector(Scalar::Float, 3 | 4) if name.contains("tex") || name.contains("uv") => {
                 self.input(id, BuiltInput::Uv)
             }
-            // The linker refuses it if it is read.
+            // It is refused if it is read.
             _ => Ok(()),
         }
     }

@@ -4,10 +4,11 @@
 use super::passes::{Dialect, PassPlan, Plan, Role, persistent_buffer};
 use super::scan::declares;
 use super::{plain, shadertoy};
+use crate::abi::CHANNELS;
 use crate::compiler::front::annotation::{Sampling, keyword, read_sampling};
 use crate::compiler::front::glsl::preprocess::{Comment, Preprocessed, preprocess};
 use crate::compiler::front::glsl::session::{Language, Session};
-use crate::compiler::front::interface::{CHANNELS, Wire, WireSource};
+use crate::compiler::front::interface::{Wire, WireSource};
 use crate::compiler::source::{Error, FileId, Outcome};
 use crate::{BufferFormat, Filter, Wrap};
 

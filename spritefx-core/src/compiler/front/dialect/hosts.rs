@@ -4,9 +4,9 @@
 use super::passes::Role;
 use super::prelude::inputs;
 use super::scan::{Uniform, mentions, uniforms};
+use crate::abi::CHANNELS;
 use crate::compiler::front::glsl::preprocess::Preprocessed;
 use crate::compiler::front::input::BuiltInput;
-use crate::compiler::front::interface::CHANNELS;
 
 /// The names that glslCanvas, GLSL Sandbox and tutorials give the inputs.
 const USUAL_NAMES: [(&str, BuiltInput); 13] = [

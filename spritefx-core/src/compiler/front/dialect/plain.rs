@@ -4,10 +4,10 @@ use super::passes::{Dialect, PassPlan, Role};
 use super::prelude::channel;
 use super::scan::mentions;
 use super::{hosts, shadertoy};
+use crate::abi::CHANNELS;
 use crate::compiler::front::glsl::check::{Checker, InterfaceKind, InterfaceVariable};
 use crate::compiler::front::glsl::preprocess::{Preprocessed, preprocess};
 use crate::compiler::front::glsl::session::{Language, Session};
-use crate::compiler::front::interface::CHANNELS;
 use crate::compiler::source::{Error, Outcome, Span};
 use crate::{Filter, Scalar};
 

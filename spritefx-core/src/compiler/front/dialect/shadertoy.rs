@@ -7,7 +7,7 @@ use crate::compiler::front::glsl::tree::{Direction, FunctionId, Type};
 use crate::compiler::front::input::BuiltInput;
 use crate::compiler::source::{Error, Outcome, Span, closest};
 
-const INPUTS: [(&str, &str, BuiltInput); 11] = [
+const INPUTS: [(&str, &str, BuiltInput); 12] = [
     ("vec3", "iResolution", BuiltInput::Resolution),
     ("float", "iTime", BuiltInput::Time),
     ("float", "iTimeDelta", BuiltInput::TimeDelta),
@@ -23,6 +23,7 @@ const INPUTS: [(&str, &str, BuiltInput); 11] = [
     ),
     ("float[4]", "iChannelTime", BuiltInput::ChannelTime),
     ("float", "iSeed", BuiltInput::Seed),
+    ("vec4", "iBounds", BuiltInput::Bounds),
 ];
 
 /// `samplers` are the types of the four channels.

@@ -6,11 +6,9 @@ pub use wire::{Wire, WireSource};
 
 use super::annotation::Origin;
 use super::names;
+use crate::abi::CHANNELS;
 use crate::compiler::source::limits;
 use crate::{Param, ParamType, Source, TextureSlot};
-
-/// The textures that every effect has, as Shadertoy does.
-pub const CHANNELS: u32 = 4;
 
 /// A parameter as a uniform with no annotation gives it.
 pub fn blank_param(uniform: &str, ty: ParamType) -> Param {

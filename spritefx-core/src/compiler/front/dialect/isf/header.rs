@@ -1,12 +1,13 @@
 //! The uniforms, buffers and passes that an ISF header declares.
 
 use super::input::param;
+use crate::abi::CHANNELS;
 use crate::compiler::front::dialect::json::{is_set, items};
 use crate::compiler::front::dialect::passes::Role;
 use crate::compiler::front::dialect::size;
 use crate::compiler::front::glsl::parse::is_always_keyword;
 use crate::compiler::front::input::BuiltInput;
-use crate::compiler::front::interface::{CHANNELS, Wire, WireSource};
+use crate::compiler::front::interface::{Wire, WireSource};
 use crate::compiler::front::names;
 use crate::compiler::source::limits;
 use crate::{Buffer, BufferFormat, Filter, Param};

@@ -6,13 +6,6 @@ fn joined(count: u8, separator: &str, item: impl Fn(u8) -> String) -> String {
     (0..count).map(item).collect::<Vec<_>>().join(separator)
 }
 
-pub fn dot(types: &[Type]) -> String {
-    match types[0].rows() {
-        1 => "a * b".into(),
-        size => joined(size, " + ", |index| format!("a[{index}] * b[{index}]")),
-    }
-}
-
 pub fn component_product(types: &[Type]) -> String {
     format!(
         "T({})",
@@ -26,16 +19,6 @@ pub fn outer_product(types: &[Type]) -> String {
     format!(
         "T({})",
         joined(types[1].rows(), ", ", |column| format!("a * b[{column}]"))
-    )
-}
-
-pub fn transpose(types: &[Type]) -> String {
-    let (columns, rows) = types[0].shape();
-    format!(
-        "T({})",
-        joined(rows, ", ", |row| joined(columns, ", ", |column| format!(
-            "a[{column}][{row}]"
-        )))
     )
 }
 
@@ -57,13 +40,6 @@ fn cofactor(size: u8, column: u8, row: u8) -> String {
     } else {
         format!("{sign}determinant(mat{}({entries}))", size - 1)
     }
-}
-
-pub fn determinant(types: &[Type]) -> String {
-    let size = types[0].rows();
-    joined(size, " + ", |row| {
-        format!("a[0][{row}] * {}", cofactor(size, 0, row))
-    })
 }
 
 pub fn inverse(types: &[Type]) -> String {

@@ -7,35 +7,15 @@ mod matrix;
 mod table;
 mod texture;
 
-use super::tree::{BinaryOp, Expr, FunctionId, Program, TextureOp, Type, Words};
+use super::tree::{BinaryOp, Native, TextureOp, Type};
 use crate::Scalar;
-use naga::{DerivativeAxis, MathFunction};
-
-/// An operation that naga has.
-#[derive(Clone, Copy, Debug)]
-pub enum Native {
-    /// Works on each component. The function gives the value for constants.
-    Each(MathFunction, fn(f64, f64, f64) -> f64),
-    /// Works on whole values. The formula gives the value for constants.
-    Whole(MathFunction, FunctionId),
-    PackHalf,
-    UnpackHalf,
-    Any,
-    All,
-    /// `mix` with a `bool` selector.
-    Select,
-    Bitcast,
-    Derivative(DerivativeAxis),
-}
 
 /// How an overload is computed. A formula is one GLSL expression in the arguments `a`, `b`, `c`,
 /// `d`, `e`, whose types are `A` to `E`; `T` is the type of the result.
 #[derive(Clone, Debug)]
 pub enum Body {
-    /// Scalar arguments are first spread to the size of the result.
+    /// For [`Native::Each`], scalar arguments are first spread to the size of the result.
     Native(Native),
-    /// naga's function for vectors, and the formula for scalars and constants.
-    Whole(MathFunction, Formula),
     Formula(Formula),
     Compare(BinaryOp),
     Not,
@@ -135,55 +115,5 @@ fn expand(signature: &str, body: &Body, overloads: &mut Vec<Overload>) {
                 constant: None,
             });
         }
-    }
-}
-
-impl Native {
-    /// The value of the call `expr` for constant arguments.
-    pub fn evaluate(self, program: &Program, expr: &Expr, values: &[Words]) -> Option<Words> {
-        let indices = 0..values[0].len();
-        Some(match self {
-            Self::Each(_, apply) => {
-                let from = expr.operands[0].ty.scalar()?;
-                let to = expr.ty.scalar()?;
-                let argument = |side: usize, index: usize| {
-                    values
-                        .get(side)
-                        .map_or(0.0, |words| from.decode(words[index]))
-                };
-                let result = indices
-                    .map(|index| apply(argument(0, index), argument(1, index), argument(2, index)));
-                result
-                    .map(|number| {
-                        if to == Scalar::Float {
-                            to.encode(number)
-                        } else {
-                            number as i64 as u32
-                        }
-                    })
-                    .collect()
-            }
-            Self::Whole(_, formula) => program.apply(formula, values)?,
-            Self::PackHalf => {
-                let half = |index: usize| {
-                    u32::from(half::f16::from_f32(f32::from_bits(values[0][index])).to_bits())
-                };
-                [half(0) | half(1) << 16].into()
-            }
-            Self::UnpackHalf => [0, 16]
-                .map(|shift| {
-                    half::f16::from_bits((values[0][0] >> shift) as u16)
-                        .to_f32()
-                        .to_bits()
-                })
-                .into(),
-            Self::Any => [values[0].contains(&1).into()].into(),
-            Self::All => [(!values[0].contains(&0)).into()].into(),
-            Self::Select => indices
-                .map(|index| values[values[2][index] as usize][index])
-                .collect(),
-            Self::Bitcast => values[0].clone(),
-            Self::Derivative(_) => indices.map(|_| 0).collect(),
-        })
     }
 }

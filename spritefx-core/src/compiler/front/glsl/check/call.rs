@@ -3,9 +3,9 @@
 use super::Checker;
 use super::declaration::Written;
 use super::scope::Symbol;
-use crate::compiler::front::glsl::builtins::{self, Body, Native, Overload};
+use crate::compiler::front::glsl::builtins::{self, Body, Overload};
 use crate::compiler::front::glsl::parse::ast::{self, ArraySize, Name};
-use crate::compiler::front::glsl::tree::{Direction, Expr, FunctionId, Op, Type, UnaryOp};
+use crate::compiler::front::glsl::tree::{Direction, Expr, FunctionId, Native, Op, Type, UnaryOp};
 use crate::compiler::source::{Error, Outcome, Reported, Span};
 
 enum Callee {
@@ -222,15 +222,9 @@ impl<'s> Checker<'_, 's> {
                 "a texel offset must be a constant expression",
             ));
         }
-        let only_scalars =
-            overload.result.is_scalar() && overload.parameters.iter().all(|ty| ty.is_scalar());
         let op = match &overload.body {
             Body::Native(native) => Op::Native(*native),
-            Body::Whole(function, formula) if !only_scalars => Op::Native(Native::Whole(
-                *function,
-                self.formula(name, &overload, formula)?,
-            )),
-            Body::Whole(_, formula) | Body::Formula(formula) => {
+            Body::Formula(formula) => {
                 let id = self.formula(name, &overload, formula)?;
                 return self.call_function(id, arguments, span);
             }

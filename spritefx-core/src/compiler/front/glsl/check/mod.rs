@@ -149,15 +149,6 @@ impl<'a, 's> Checker<'a, 's> {
         self.scope.insert(name, Span::default(), symbol);
     }
 
-    pub fn alias_function(&mut self, name: &str, id: FunctionId) {
-        let types = self.program()[id]
-            .parameters
-            .iter()
-            .map(|&parameter| self.program()[parameter].ty)
-            .collect();
-        self.alias(name, Symbol::Functions([(types, id)].into_iter().collect()));
-    }
-
     pub fn functions_named(&self, name: &str) -> Vec<FunctionId> {
         match self.scope.get(name) {
             Some(Symbol::Functions(overloads)) => overloads.values().copied().collect(),

@@ -3,7 +3,7 @@
 use super::Checker;
 use super::qualifier::Place;
 use crate::compiler::front::glsl::parse::ast::{self, StatementKind};
-use crate::compiler::front::glsl::tree::{Block, Bound, Case, Expr, Loop, Op, Statement, Type};
+use crate::compiler::front::glsl::tree::{Block, Case, Expr, Loop, Op, Statement, Type};
 use crate::compiler::source::{Error, Outcome, Reported, Span};
 
 impl<'s> Checker<'_, 's> {
@@ -76,7 +76,6 @@ impl<'s> Checker<'_, 's> {
                     test_first: false,
                     step: None,
                     body,
-                    bound: Bound::Unproved,
                     span,
                 }))
             }
@@ -147,7 +146,6 @@ impl<'s> Checker<'_, 's> {
             test_first: true,
             step: step?,
             body,
-            bound: Bound::Unproved,
             span,
         })))
     }

@@ -1,15 +1,20 @@
 //! Statements, and the expressions that branch.
 
-use super::function::{FunctionLowerer, Lowered, Slot, Value};
+use super::function::{FunctionLowerer, Lowered};
+use super::items::Global;
 use crate::Scalar;
 use crate::compiler::front::glsl::tree::{
-    self, BinaryOp, Bound, Case, Expr, Loop, Op, Storage, Type, UnaryOp,
+    self, BinaryOp, Case, Expr, Loop, Op, Storage, Type, VariableId,
 };
+use crate::compiler::ir::Value;
 use crate::compiler::source::limits;
-use naga::{Block, Expression, Statement, SwitchCase, SwitchValue};
+use naga::{BinaryOperator, Block, Statement, SwitchCase, SwitchValue, UnaryOperator};
 
 /// A longer `else if` chain is laid out flat, to stay inside WGSL's limit on nesting.
 const MAX_NESTED_ARMS: usize = 8;
+
+/// Lowers the arm with an index.
+type Arm<'a, L> = &'a mut dyn FnMut(&mut L, usize) -> Lowered<()>;
 
 /// Whether control can run off the end of a block.
 fn falls_through(block: &[tree::Statement]) -> bool {
@@ -23,68 +28,58 @@ fn falls_through(block: &[tree::Statement]) -> bool {
 }
 
 impl FunctionLowerer<'_, '_> {
-    /// Returns false if the block ends in a jump. What follows a jump is dropped, as naga demands.
-    pub fn statements(&mut self, block: &[tree::Statement]) -> Lowered<bool> {
+    /// What follows a jump is dropped, as naga demands.
+    pub fn statements(&mut self, block: &[tree::Statement]) -> Lowered<()> {
         for statement in block {
-            match statement {
-                tree::Statement::Expr(expr) => drop(self.run(expr)?),
-                tree::Statement::Declare(id, value) => {
-                    let variable = &self.module.program[*id];
-                    let value = if let Some(value) = value {
-                        self.value(value)?
-                    } else {
-                        self.zero(variable.ty)
-                    };
-                    if variable.storage == Storage::Private
-                        && let Slot::Pointer(pointer) = self.slot(*id)
-                    {
-                        self.push(Statement::Store { pointer, value });
-                    } else {
-                        self.declare(*id, value);
-                    }
-                }
-                tree::Statement::If(arms, otherwise) if arms.is_empty() => {
-                    if !self.statements(otherwise)? {
-                        return Ok(false);
-                    }
-                }
-                tree::Statement::If(arms, otherwise) => {
-                    let conditions: Vec<&Expr> =
-                        arms.iter().map(|(condition, _)| condition).collect();
-                    self.chain(&conditions, &mut |this, index| {
-                        this.statements(arms.get(index).map_or(otherwise, |(_, arm)| arm))
-                            .map(drop)
-                    })?;
-                }
-                tree::Statement::Loop(repeat) => self.repeat(repeat)?,
-                tree::Statement::Switch(selector, cases) => self.switch(selector, cases)?,
-                tree::Statement::Break => return self.jump(Statement::Break),
-                tree::Statement::Continue => return self.jump(Statement::Continue),
-                // In WGSL the code after a `discard` still runs, so it is followed by a return.
-                tree::Statement::Discard => {
-                    self.push(Statement::Kill);
-                    self.leave(None);
-                    return Ok(false);
-                }
-                tree::Statement::Return(value) => {
-                    let value = value.as_ref().map(|value| self.value(value)).transpose()?;
-                    self.leave(value);
-                    return Ok(false);
-                }
+            if self.builder.has_jumped() {
+                break;
+            }
+            self.statement(statement)?;
+        }
+        Ok(())
+    }
+
+    fn statement(&mut self, statement: &tree::Statement) -> Lowered<()> {
+        match statement {
+            tree::Statement::Expr(expr) => drop(self.run(expr)?),
+            tree::Statement::Declare(id, value) => self.declaration(*id, value.as_ref())?,
+            tree::Statement::If(arms, otherwise) => {
+                let conditions: Vec<&Expr> = arms.iter().map(|(condition, _)| condition).collect();
+                self.chain(&conditions, &mut |this, index| {
+                    this.statements(arms.get(index).map_or(otherwise, |(_, arm)| arm))
+                })?;
+            }
+            tree::Statement::Loop(repeat) => self.repeat(repeat)?,
+            tree::Statement::Switch(selector, cases) => self.switch(selector, cases)?,
+            tree::Statement::Break => self.builder.push(Statement::Break),
+            tree::Statement::Continue => self.builder.push(Statement::Continue),
+            // In WGSL the code after a `discard` still runs, so it is followed by a return.
+            tree::Statement::Discard => {
+                self.builder.push(Statement::Kill);
+                self.leave(None);
+            }
+            tree::Statement::Return(value) => {
+                let value = value.as_ref().map(|value| self.value(value)).transpose()?;
+                self.leave(value);
             }
         }
-        Ok(true)
+        Ok(())
     }
 
-    fn jump(&mut self, statement: Statement) -> Lowered<bool> {
-        self.push(statement);
-        Ok(false)
-    }
-
-    /// Returns from the function; with no value, zero.
-    pub fn leave(&mut self, value: Option<Value>) {
-        let value = value.or_else(|| (self.result != Type::Void).then(|| self.zero(self.result)));
-        self.push(Statement::Return { value });
+    fn declaration(&mut self, id: VariableId, value: Option<&Expr>) -> Lowered<()> {
+        let variable = &self.items.program[id];
+        let is_unused_global =
+            variable.storage == Storage::Private && !self.items.used.contains(&id);
+        let is_constant = matches!(self.items.globals.get(&id), Some(Global::Constant(_)));
+        if is_constant || (is_unused_global && value.is_none()) {
+            return Ok(());
+        }
+        let value = match value {
+            Some(value) => self.value(value)?,
+            None => self.zero(variable.ty),
+        };
+        self.declare(id, value);
+        Ok(())
     }
 
     fn when(
@@ -93,7 +88,7 @@ impl FunctionLowerer<'_, '_> {
         then: impl FnOnce(&mut Self) -> Lowered<()>,
     ) -> Lowered<()> {
         let (accept, ()) = self.nested(then)?;
-        self.push(Statement::If {
+        self.builder.push(Statement::If {
             condition,
             accept,
             reject: Block::new(),
@@ -102,22 +97,18 @@ impl FunctionLowerer<'_, '_> {
     }
 
     /// Runs `arm` with the index of the first true condition, or with the number of conditions.
-    fn chain(
-        &mut self,
-        conditions: &[&Expr],
-        arm: &mut dyn FnMut(&mut Self, usize) -> Lowered<()>,
-    ) -> Lowered<()> {
+    fn chain(&mut self, conditions: &[&Expr], arm: Arm<'_, Self>) -> Lowered<()> {
         let room = (limits::CONTROL_NESTING / 2)
             .saturating_sub(self.nesting)
             .max(2) as usize;
         if conditions.len() <= MAX_NESTED_ARMS.min(room) {
             return self.nested_chain(conditions, 0, arm);
         }
-        let yes = self.number(Scalar::Bool, 1.0);
-        let no = self.number(Scalar::Bool, 0.0);
-        let searching = self.temporary("searching", Type::BOOL, Some(yes));
+        let yes = self.builder.number(Scalar::Bool, 1.0);
+        let no = self.builder.number(Scalar::Bool, 0.0);
+        let searching = self.builder.variable("searching", yes);
         for index in 0..=conditions.len() {
-            let is_open = self.load(searching);
+            let is_open = self.builder.load(searching);
             self.when(is_open, |this| {
                 let Some(condition) = conditions.get(index) else {
                     return arm(this, index);
@@ -125,10 +116,7 @@ impl FunctionLowerer<'_, '_> {
                 this.span = condition.span;
                 let condition = this.value(condition)?;
                 this.when(condition, |this| {
-                    this.push(Statement::Store {
-                        pointer: searching,
-                        value: no,
-                    });
+                    this.builder.store(searching, no);
                     arm(this, index)
                 })
             })?;
@@ -140,16 +128,21 @@ impl FunctionLowerer<'_, '_> {
         &mut self,
         conditions: &[&Expr],
         index: usize,
-        arm: &mut dyn FnMut(&mut Self, usize) -> Lowered<()>,
+        arm: Arm<'_, Self>,
     ) -> Lowered<()> {
         let Some(condition) = conditions.get(index) else {
             return arm(self, index);
         };
         self.span = condition.span;
         let condition = self.value(condition)?;
+        match self.builder.known(condition) {
+            Some([0]) => return self.nested_chain(conditions, index + 1, arm),
+            Some(_) => return arm(self, index),
+            None => {}
+        }
         let (accept, ()) = self.nested(|this| arm(this, index))?;
         let (reject, ()) = self.nested(|this| this.nested_chain(conditions, index + 1, arm))?;
-        self.push(Statement::If {
+        self.builder.push(Statement::If {
             condition,
             accept,
             reject,
@@ -167,103 +160,82 @@ impl FunctionLowerer<'_, '_> {
             rest = reject;
         }
         arms.push(rest);
-        let result = (expr.ty != Type::Void).then(|| self.temporary("chosen", expr.ty, None));
+        let result = (expr.ty != Type::Void).then(|| {
+            let ty = self.ty(expr.ty);
+            self.builder.local("chosen", ty)
+        });
         self.chain(&conditions, &mut |this, index| {
             if let (Some(value), Some(pointer)) = (this.run(arms[index])?, result) {
-                this.push(Statement::Store { pointer, value });
+                this.builder.store(pointer, value);
             }
             Ok(())
         })?;
-        Ok(result.map(|pointer| self.load(pointer)))
+        Ok(result.map(|pointer| self.builder.load(pointer)))
     }
 
     pub fn short_circuit(&mut self, op: BinaryOp, operands: &[Expr]) -> Lowered<Value> {
         let left = self.value(&operands[0])?;
-        let pointer = self.temporary("holds", Type::BOOL, Some(left));
-        let is_open = if op == BinaryOp::And {
-            left
-        } else {
-            self.unary(UnaryOp::Not, (left, Type::BOOL))
+        let holds = self.builder.variable("holds", left);
+        let is_open = match op {
+            BinaryOp::And => left,
+            _ => self.builder.unary(UnaryOperator::LogicalNot, left),
         };
         self.span = operands[1].span;
         self.when(is_open, |this| {
-            this.value(&operands[1])
-                .map(|value| this.push(Statement::Store { pointer, value }))
+            let right = this.value(&operands[1])?;
+            this.builder.store(holds, right);
+            Ok(())
         })?;
-        Ok(self.load(pointer))
+        Ok(self.builder.load(holds))
     }
 
-    fn break_unless(&mut self, condition: Value) {
-        let reject = Block::from_vec(vec![Statement::Break]);
-        self.push(Statement::If {
-            condition,
-            accept: Block::new(),
-            reject,
-        });
-    }
-
-    /// Leaves the loop once the pixel has spent its iterations, so that every loop ends.
-    fn guard(&mut self) {
-        let module = &mut *self.module;
-        let global = module.iterations.unwrap_or_else(|| {
-            let ty = module.ty(Type::UINT);
-            module.add_global("iterations", ty, naga::AddressSpace::Private, None)
-        });
-        module.iterations = Some(global);
-        let pointer = self.leaf(Expression::GlobalVariable(global));
-        let count = self.load(pointer);
-        let limit = self.number(Scalar::Uint, limits::UNPROVED_ITERATIONS.into());
-        let has_more = self.plain_binary(BinaryOp::Less, count, limit);
-        self.break_unless(has_more);
-        let one = self.number(Scalar::Uint, 1.0);
-        let value = self.plain_binary(BinaryOp::Add, count, one);
-        self.push(Statement::Store { pointer, value });
-    }
-
-    /// Runs a loop's step, and gives the value of a `do … while`'s condition.
-    fn end_pass(&mut self, repeat: &Loop) -> Lowered<Option<Value>> {
-        repeat
-            .step
-            .iter()
-            .try_for_each(|step| self.run(step).map(drop))?;
-        repeat
-            .condition
-            .as_ref()
-            .filter(|_| !repeat.test_first)
-            .map(|condition| self.value(condition))
-            .transpose()
+    /// Leaves a loop at the first part of `a && b && …` that fails, so that each part can be what
+    /// proves that the loop ends.
+    fn break_unless(&mut self, condition: &Expr) -> Lowered<()> {
+        if let (Op::Binary(BinaryOp::And), [left, right]) = (&condition.op, &condition.operands[..])
+        {
+            self.break_unless(left)?;
+            return self.break_unless(right);
+        }
+        let condition = self.value(condition)?;
+        self.builder.break_unless(condition);
+        Ok(())
     }
 
     fn repeat(&mut self, repeat: &Loop) -> Lowered<()> {
         self.statements(&repeat.init)?;
         self.span = repeat.span;
+        let first_test = repeat.condition.as_ref().filter(|_| repeat.test_first);
+        let last_test = repeat.condition.as_ref().filter(|_| !repeat.test_first);
         // Mesa 22's lavapipe can run a `continuing` block once too often for a pixel that has left
-        // the loop, so the end of each pass goes there only if a `continue` needs it.
+        // the loop, so the end of each iteration goes there only if a `continue` needs it.
         let ends_in_body = !repeat.has_continue();
         let (body, ()) = self.nested(|this| {
-            if let Some(condition) = repeat.condition.as_ref().filter(|_| repeat.test_first) {
-                let condition = this.value(condition)?;
-                this.break_unless(condition);
-            }
-            if repeat.bound == Bound::Unproved {
-                this.guard();
-            }
-            if this.statements(&repeat.body)? && ends_in_body {
-                this.end_pass(repeat)?
-                    .into_iter()
-                    .for_each(|condition| this.break_unless(condition));
+            first_test.map(|test| this.break_unless(test)).transpose()?;
+            this.statements(&repeat.body)?;
+            if ends_in_body && !this.builder.has_jumped() {
+                repeat
+                    .step
+                    .as_ref()
+                    .map(|step| this.run(step))
+                    .transpose()?;
+                last_test.map(|test| this.break_unless(test)).transpose()?;
             }
             Ok(())
         })?;
         let (continuing, break_if) = self.nested(|this| {
-            let condition = if ends_in_body {
-                None
-            } else {
-                this.end_pass(repeat)?
-            };
-            Ok(condition.map(|condition| this.unary(UnaryOp::Not, (condition, Type::BOOL))))
+            if ends_in_body {
+                return Ok(None);
+            }
+            repeat
+                .step
+                .as_ref()
+                .map(|step| this.run(step))
+                .transpose()?;
+            let goes_on = last_test.map(|test| this.value(test)).transpose()?;
+            Ok(goes_on.map(|goes_on| this.builder.unary(UnaryOperator::LogicalNot, goes_on)))
         })?;
-        self.push(Statement::Loop {
+        self.builder.push(Statement::Loop {
             body,
             continuing,
             break_if,
@@ -275,7 +247,6 @@ impl FunctionLowerer<'_, '_> {
     /// at, and a second one, there only for `break` to leave, runs that case and all after it.
     fn switch(&mut self, selector: &Expr, cases: &[Case]) -> Lowered<()> {
         self.span = selector.span;
-        let ty = selector.ty;
         let selector = self.value(selector)?;
         if !cases
             .iter()
@@ -283,58 +254,48 @@ impl FunctionLowerer<'_, '_> {
             .skip(1)
             .any(|case| falls_through(&case.body))
         {
-            return self.plain_switch((selector, ty), cases, |this, index| {
-                this.statements(&cases[index].body).map(drop)
+            return self.plain_switch(selector, cases, &mut |this, index| {
+                this.statements(&cases[index].body)
             });
         }
-        let past_all = self.number(Scalar::Uint, cases.len() as f64);
-        let pointer = self.temporary("first_case", Type::UINT, Some(past_all));
-        self.plain_switch((selector, ty), cases, |this, index| {
-            let value = this.number(Scalar::Uint, index as f64);
-            this.push(Statement::Store { pointer, value });
+        let past_all = self.builder.number(Scalar::Uint, cases.len() as f64);
+        let first_case = self.builder.variable("first_case", past_all);
+        self.plain_switch(selector, cases, &mut |this, index| {
+            let index = this.builder.number(Scalar::Uint, index as f64);
+            this.builder.store(first_case, index);
             Ok(())
         })?;
-        let first = self.load(pointer);
-        self.plain_switch(
-            (first, Type::UINT),
-            &[Case {
-                labels: vec![None],
-                body: Vec::new(),
-            }],
-            |this, _| {
-                cases.iter().enumerate().try_for_each(|(index, case)| {
-                    let index = this.number(Scalar::Uint, index as f64);
-                    let is_reached = this.plain_binary(BinaryOp::LessEqual, first, index);
-                    this.when(is_reached, |this| this.statements(&case.body).map(drop))
-                })
-            },
-        )
+        let first = self.builder.load(first_case);
+        let only_default = [Case {
+            labels: vec![None],
+            body: Vec::new(),
+        }];
+        self.plain_switch(first, &only_default, &mut |this, _| {
+            for (case, index) in cases.iter().zip(0..) {
+                let is_reached =
+                    this.builder
+                        .binary_with(BinaryOperator::LessEqual, first, index.into());
+                this.when(is_reached, |this| this.statements(&case.body))?;
+            }
+            Ok(())
+        })
     }
 
-    fn plain_switch(
-        &mut self,
-        (selector, ty): (Value, Type),
-        cases: &[Case],
-        mut body: impl FnMut(&mut Self, usize) -> Lowered<()>,
-    ) -> Lowered<()> {
+    fn plain_switch(&mut self, selector: Value, cases: &[Case], arm: Arm<'_, Self>) -> Lowered<()> {
+        let is_signed = self.builder.shape(selector).scalar == Scalar::Int;
         let mut lowered: Vec<SwitchCase> = Vec::new();
         for (index, case) in cases.iter().enumerate() {
-            lowered.extend(case.labels.iter().map(|label| {
-                let value = label.map_or(SwitchValue::Default, |word| {
-                    if ty == Type::INT {
-                        SwitchValue::I32(word.cast_signed())
-                    } else {
-                        SwitchValue::U32(word)
-                    }
-                });
-                SwitchCase {
-                    value,
-                    body: Block::new(),
-                    fall_through: true,
-                }
+            lowered.extend(case.labels.iter().map(|label| SwitchCase {
+                value: match *label {
+                    None => SwitchValue::Default,
+                    Some(word) if is_signed => SwitchValue::I32(word.cast_signed()),
+                    Some(word) => SwitchValue::U32(word),
+                },
+                body: Block::new(),
+                fall_through: true,
             }));
             // A `switch` and its case each count as a level in WGSL.
-            let (_, (block, ())) = self.nested(|this| this.nested(|this| body(this, index)))?;
+            let (_, (block, ())) = self.nested(|this| this.nested(|this| arm(this, index)))?;
             if let Some(last) = lowered.last_mut() {
                 last.body = block;
                 last.fall_through = false;
@@ -350,7 +311,7 @@ impl FunctionLowerer<'_, '_> {
                 fall_through: false,
             });
         }
-        self.push(Statement::Switch {
+        self.builder.push(Statement::Switch {
             selector,
             cases: lowered,
         });

@@ -1,39 +1,18 @@
-//! Operators, calls and texture reads.
+//! Operators and calls.
 
-use super::construct::Typed;
-use super::function::{FunctionLowerer, Lowered, Slot, Value};
-use super::types;
-use crate::compiler::front::glsl::builtins::Native;
+use super::construct::construct;
+use super::function::{FunctionLowerer, Lowered, Slot};
+use super::items::shape;
+use crate::Scalar;
 use crate::compiler::front::glsl::tree::{
-    BinaryOp, Direction, Expr, FunctionId, Op, TextureOp, Type, UnaryOp,
+    BinaryOp, Direction, Expr, FunctionId, Native, Op, Statement, Type, UnaryOp,
 };
-use crate::{Dimension, Scalar};
-use naga::{BinaryOperator, Expression, MathFunction, RelationalFunction, SampleLevel, Statement};
+use crate::compiler::ir::{Builder, Shape, Value};
+use naga::{BinaryOperator, DerivativeAxis, Expression, RelationalFunction, UnaryOperator};
 
-fn operator(op: BinaryOp) -> BinaryOperator {
-    match op {
-        BinaryOp::Add => BinaryOperator::Add,
-        BinaryOp::Subtract => BinaryOperator::Subtract,
-        BinaryOp::Multiply => BinaryOperator::Multiply,
-        BinaryOp::Divide => BinaryOperator::Divide,
-        BinaryOp::Remainder => BinaryOperator::Modulo,
-        BinaryOp::ShiftLeft => BinaryOperator::ShiftLeft,
-        BinaryOp::ShiftRight => BinaryOperator::ShiftRight,
-        BinaryOp::BitAnd => BinaryOperator::And,
-        BinaryOp::BitOr => BinaryOperator::InclusiveOr,
-        BinaryOp::BitXor => BinaryOperator::ExclusiveOr,
-        BinaryOp::And => BinaryOperator::LogicalAnd,
-        BinaryOp::Or => BinaryOperator::LogicalOr,
-        BinaryOp::Equal => BinaryOperator::Equal,
-        BinaryOp::Xor | BinaryOp::NotEqual => BinaryOperator::NotEqual,
-        BinaryOp::Less => BinaryOperator::Less,
-        BinaryOp::LessEqual => BinaryOperator::LessEqual,
-        BinaryOp::Greater => BinaryOperator::Greater,
-        BinaryOp::GreaterEqual => BinaryOperator::GreaterEqual,
-    }
-}
+/// Operands of up to this many nodes cost less to run than to branch round.
+const MAX_TRIVIAL_NODES: u32 = 12;
 
-/// Whether an expression is pure and so small that running it costs less than a branch.
 fn is_trivial(expr: &Expr, budget: &mut u32) -> bool {
     let is_simple = matches!(
         expr.op,
@@ -55,59 +34,37 @@ fn is_trivial(expr: &Expr, budget: &mut u32) -> bool {
             .all(|operand| is_trivial(operand, budget))
 }
 
-fn all_trivial(exprs: &[Expr]) -> bool {
-    let mut budget = 12;
-    exprs.iter().all(|expr| is_trivial(expr, &mut budget))
-}
-
 impl FunctionLowerer<'_, '_> {
+    /// Whether operands that GLSL may skip can run all the same.
+    fn can_all_run(&self, exprs: &[Expr]) -> bool {
+        let mut budget = MAX_TRIVIAL_NODES;
+        self.is_pure || exprs.iter().all(|expr| is_trivial(expr, &mut budget))
+    }
+
     /// Runs an expression of any type, `void` included.
     pub fn run(&mut self, expr: &Expr) -> Lowered<Option<Value>> {
         let operands = &expr.operands[..];
-        let value = match &expr.op {
-            Op::Call(callee) => return self.call(*callee, operands),
+        let value = match expr.op {
+            Op::Call(callee) => return self.call(callee, operands),
             Op::Sequence => return self.run(&operands[0]).and_then(|_| self.run(&operands[1])),
             Op::Conditional
-                if matches!(expr.ty, Type::Vector(..)) && all_trivial(&operands[1..]) =>
+                if !matches!(expr.ty, Type::Vector(..)) || !self.can_all_run(&operands[1..]) =>
             {
-                let values = self.values(operands)?;
-                let condition = self.at_run_time(values[0].0, Type::BOOL);
-                self.select(condition, values[1].0, values[2].0)
+                return self.conditional(expr);
             }
-            Op::Conditional => return self.conditional(expr),
-            Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)) if !all_trivial(&operands[1..]) => {
-                self.short_circuit(*op, operands)?
+            Op::Binary(op @ (BinaryOp::And | BinaryOp::Or))
+                if !self.can_all_run(&operands[1..]) =>
+            {
+                self.short_circuit(op, operands)?
             }
-            Op::Constant(words) if expr.ty.scalar().is_some() => self.constant(expr.ty, words),
-            Op::Constant(_) | Op::Variable(_) | Op::Member(_) | Op::Swizzle(_) | Op::Index => {
+            Op::Constant(ref words) => self.constant(expr.ty, words),
+            Op::Variable(_) | Op::Member(_) | Op::Swizzle(_) | Op::Index => {
                 let place = self.place(expr)?;
                 self.read(&place)
             }
-            Op::Assign(op) => {
-                let place = self.place(&operands[0])?;
-                let mut value = self.value(&operands[1])?;
-                if let Some(op) = *op {
-                    let old = self.read(&place);
-                    value = self.binary(
-                        op,
-                        (old, expr.ty),
-                        (value, operands[1].ty),
-                        operands[1].constant().map(|words| &**words),
-                    );
-                }
-                self.write(&place, value);
-                value
-            }
-            Op::Step { op, postfix } => {
-                let place = self.place(&operands[0])?;
-                let scalar = expr.ty.scalar().unwrap_or(Scalar::Float);
-                let old = self.read(&place);
-                let one = self.number(scalar, 1.0);
-                let new = self.binary(*op, (old, expr.ty), (one, Type::Vector(scalar, 1)), None);
-                self.write(&place, new);
-                if *postfix { old } else { new }
-            }
-            Op::Texture(op) => self.texture(*op, expr)?,
+            Op::Assign(op) => self.assign(op, operands)?,
+            Op::Step { op, postfix } => self.step(op, postfix, &operands[0])?,
+            Op::Texture(op) => self.texture(op, operands)?,
             _ => {
                 let values = self.values(operands)?;
                 self.operate(expr, values)
@@ -122,352 +79,195 @@ impl FunctionLowerer<'_, '_> {
             .expect("the checker allows no `void` operand"))
     }
 
-    fn values(&mut self, exprs: &[Expr]) -> Lowered<Vec<Typed>> {
-        exprs
-            .iter()
-            .map(|expr| Ok((self.value(expr)?, expr.ty)))
-            .collect()
+    pub fn values(&mut self, exprs: &[Expr]) -> Lowered<Vec<Value>> {
+        exprs.iter().map(|expr| self.value(expr)).collect()
+    }
+
+    fn assign(&mut self, op: Option<BinaryOp>, operands: &[Expr]) -> Lowered<Value> {
+        let place = self.place(&operands[0])?;
+        let mut value = self.value(&operands[1])?;
+        if let Some(op) = op {
+            let old = self.read(&place);
+            value = binary(&mut self.builder, op, old, value);
+        }
+        self.write(&place, value);
+        Ok(value)
+    }
+
+    fn step(&mut self, op: BinaryOp, postfix: bool, target: &Expr) -> Lowered<Value> {
+        let place = self.place(target)?;
+        let old = self.read(&place);
+        let one = self.builder.number(self.builder.shape(old).scalar, 1.0);
+        let new = binary(&mut self.builder, op, old, one);
+        self.write(&place, new);
+        Ok(if postfix { old } else { new })
     }
 
     /// An operation that only needs the values of its operands.
-    fn operate(&mut self, expr: &Expr, mut values: Vec<Typed>) -> Value {
-        if let Op::Construct = expr.op {
-            return self.construct(expr.ty, &values);
-        }
-        if values.iter().all(|&(value, _)| self.is_constant(value)) {
-            values[0].0 = self.at_run_time(values[0].0, values[0].1);
-        }
+    fn operate(&mut self, expr: &Expr, values: Vec<Value>) -> Value {
+        let Some(result) = shape(expr.ty) else {
+            let ty = self.ty(expr.ty);
+            return self.builder.compose(ty, values);
+        };
+        let builder = &mut self.builder;
         match expr.op {
-            Op::Unary(op) => self.unary(op, values[0]),
-            Op::Binary(op) => self.binary(
-                op,
-                values[0],
-                values[1],
-                expr.operands[1].constant().map(|words| &**words),
-            ),
-            Op::Native(native) => self.native(native, expr, values),
-            _ => self.same(values[0], values[1].0),
+            Op::Construct => construct(builder, result, &values),
+            Op::Conditional => builder.select(values[0], values[1], values[2]),
+            Op::Unary(op) => unary(builder, op, values[0]),
+            Op::Binary(op) => binary(builder, op, values[0], values[1]),
+            Op::Native(function) => native(builder, function, result, &values),
+            _ => same(builder, values[0], values[1]),
         }
-    }
-
-    fn select(&mut self, condition: Value, accept: Value, reject: Value) -> Value {
-        self.add(
-            Expression::Select {
-                condition,
-                accept,
-                reject,
-            },
-            &[condition, accept, reject],
-        )
-    }
-
-    pub fn plain_binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
-        self.add(
-            Expression::Binary {
-                op: operator(op),
-                left,
-                right,
-            },
-            &[left, right],
-        )
-    }
-
-    pub fn math(&mut self, fun: MathFunction, arguments: &[Value]) -> Value {
-        let nth = |index: usize| arguments.get(index).copied();
-        self.add(
-            Expression::Math {
-                fun,
-                arg: arguments[0],
-                arg1: nth(1),
-                arg2: nth(2),
-                arg3: nth(3),
-            },
-            arguments,
-        )
-    }
-
-    pub fn unary(&mut self, op: UnaryOp, (value, ty): Typed) -> Value {
-        let expr = self.at_run_time(value, ty);
-        let op = match (op, ty) {
-            (UnaryOp::Negate, Type::Matrix { .. }) => {
-                let minus_one = self.number(Scalar::Float, -1.0);
-                return self.plain_binary(BinaryOp::Multiply, expr, minus_one);
-            }
-            (UnaryOp::Negate, Type::Vector(Scalar::Uint, _)) => {
-                let zero = self.zero(ty);
-                return self.plain_binary(BinaryOp::Subtract, zero, expr);
-            }
-            (UnaryOp::Negate, _) => naga::UnaryOperator::Negate,
-            (UnaryOp::Not, _) => naga::UnaryOperator::LogicalNot,
-            (UnaryOp::Complement, _) => naga::UnaryOperator::BitwiseNot,
-        };
-        self.add(Expression::Unary { op, expr }, &[expr])
-    }
-
-    /// `known` is the value of the right operand, if it is a constant of the tree.
-    fn binary(
-        &mut self,
-        op: BinaryOp,
-        left: Typed,
-        mut right: Typed,
-        known: Option<&[u32]>,
-    ) -> Value {
-        let columns = left.1.shape().0.max(right.1.shape().0);
-        let rows = left.1.rows().max(right.1.rows());
-        let is_float = left.1.scalar() == Some(Scalar::Float);
-        match op {
-            BinaryOp::Multiply if is_float => return self.plain_binary(op, left.0, right.0),
-            _ if columns > 1 => {
-                let column = |this: &mut Self, (value, ty): Typed, index: u8| match ty {
-                    Type::Matrix { .. } => (
-                        this.part(value, index.into()),
-                        Type::Vector(Scalar::Float, rows),
-                    ),
-                    _ => (value, ty),
-                };
-                let each = |index: u8| {
-                    let left = column(self, left, index);
-                    let right = column(self, right, index);
-                    let left = (self.at_run_time(left.0, left.1), left.1);
-                    self.binary(op, left, right, None)
-                };
-                let results = (0..columns).map(each).collect();
-                return self.compose(Type::Matrix { columns, rows }, results);
-            }
-            BinaryOp::Divide | BinaryOp::Remainder
-                if !is_float && known.is_none_or(|words| words.contains(&0)) =>
-            {
-                right.0 = self.at_run_time(right.0, right.1);
-            }
-            // naga's `!=` is false for NaN, and shaders find NaN with `x != x`.
-            BinaryOp::NotEqual if is_float => {
-                let equal = self.plain_binary(BinaryOp::Equal, left.0, right.0);
-                return self.unary(UnaryOp::Not, (equal, Type::Vector(Scalar::Bool, rows)));
-            }
-            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => {
-                let ty = Type::Vector(Scalar::Uint, right.1.rows());
-                right.0 = match known {
-                    Some(words) => {
-                        self.constant(ty, &words.iter().map(|word| word % 32).collect::<Vec<_>>())
-                    }
-                    None => {
-                        let amount = self.at_run_time(right.0, right.1);
-                        self.convert((amount, right.1), Scalar::Uint)
-                    }
-                };
-            }
-            _ => {}
-        }
-        let left = self.spread(left, rows);
-        let right = self.spread(right, rows);
-        self.plain_binary(op, left, right)
-    }
-
-    /// `==` on vectors or matrices.
-    fn same(&mut self, (left, ty): Typed, right: Value) -> Value {
-        let (columns, _) = ty.shape();
-        let mut all = None;
-        for column in 0..columns.into() {
-            let [left, right] = [left, right].map(|side| {
-                if columns > 1 {
-                    self.part(side, column)
-                } else {
-                    side
-                }
-            });
-            let argument = self.plain_binary(BinaryOp::Equal, left, right);
-            let same = self.add(
-                Expression::Relational {
-                    fun: RelationalFunction::All,
-                    argument,
-                },
-                &[argument],
-            );
-            all = Some(all.map_or(same, |all| self.plain_binary(BinaryOp::And, all, same)));
-        }
-        all.unwrap_or(left)
-    }
-
-    fn native(&mut self, native: Native, expr: &Expr, mut values: Vec<Typed>) -> Value {
-        // WGSL refuses constant bounds in the wrong order, even round a run-time value.
-        let bounds = match native {
-            Native::Each(MathFunction::Clamp, _) => Some(1),
-            Native::Each(MathFunction::SmoothStep, _) => Some(0),
-            _ => None,
-        };
-        if let (Some(low), Some(scalar)) = (bounds, expr.ty.scalar()) {
-            let known = expr.operands[low]
-                .constant()
-                .zip(expr.operands[low + 1].constant());
-            let is_ordered = known.is_some_and(|(low, high)| {
-                low.iter()
-                    .zip(high.iter())
-                    .all(|(&low, &high)| scalar.decode(low) < scalar.decode(high))
-            });
-            if !is_ordered && self.is_constant(values[low + 1].0) {
-                values[low].0 = self.at_run_time(values[low].0, values[low].1);
-            }
-        }
-        let arguments: Vec<Value> = values.iter().map(|&(value, _)| value).collect();
-        let first = arguments[0];
-        let expression = match native {
-            Native::Each(fun, _) | Native::Whole(fun, _) => return self.math(fun, &arguments),
-            Native::PackHalf => return self.math(MathFunction::Pack2x16float, &arguments),
-            Native::UnpackHalf => return self.math(MathFunction::Unpack2x16float, &arguments),
-            Native::Select => return self.select(arguments[2], arguments[1], first),
-            Native::Any => Expression::Relational {
-                fun: RelationalFunction::Any,
-                argument: first,
-            },
-            Native::All => Expression::Relational {
-                fun: RelationalFunction::All,
-                argument: first,
-            },
-            Native::Bitcast => Expression::As {
-                expr: first,
-                kind: types::scalar(expr.ty.scalar().unwrap_or(Scalar::Float)).kind,
-                convert: None,
-            },
-            Native::Derivative(axis) => {
-                let slope = self.add(
-                    Expression::Derivative {
-                        axis,
-                        ctrl: naga::DerivativeControl::None,
-                        expr: first,
-                    },
-                    &[],
-                );
-                // GLSL's y runs up the screen, and wgpu's down.
-                return if axis == naga::DerivativeAxis::Y {
-                    self.unary(UnaryOp::Negate, (slope, expr.ty))
-                } else {
-                    slope
-                };
-            }
-        };
-        self.add(expression, &[first])
     }
 
     /// `out` and `inout` arguments are copied in and out, so that no two pointers alias.
-    pub fn call(&mut self, callee: FunctionId, operands: &[Expr]) -> Lowered<Option<Value>> {
-        let program = self.module.program;
+    fn call(&mut self, callee: FunctionId, operands: &[Expr]) -> Lowered<Option<Value>> {
+        let program = self.items.program;
+        if let (true, [Statement::Return(Some(formula))]) =
+            (program[callee].formula, &program[callee].body[..])
+        {
+            let values = self.values(operands)?.into_iter().map(Slot::Value);
+            self.slots
+                .extend(program[callee].parameters.iter().copied().zip(values));
+            let was_pure = std::mem::replace(&mut self.is_pure, true);
+            let value = self.run(formula);
+            self.is_pure = was_pure;
+            return value;
+        }
         let mut arguments = Vec::new();
         let mut copies = Vec::new();
         for (&parameter, operand) in program[callee].parameters.iter().zip(operands) {
+            let sampler = operand
+                .variable()
+                .filter(|_| matches!(operand.ty, Type::Sampler(_)));
             match (
                 program.direction(parameter),
-                operand.variable().map(|id| self.slot(id)),
+                sampler.map(|id| self.slot(id)),
             ) {
                 (_, Some(Slot::Texture(image, sampler))) => arguments.extend([image, sampler]),
                 (Direction::In, _) => arguments.push(self.value(operand)?),
                 (direction, _) => {
                     let place = self.place(operand)?;
-                    let first = if direction == Direction::InOut {
-                        self.read(&place)
-                    } else {
-                        self.zero(operand.ty)
+                    let first = match direction {
+                        Direction::InOut => self.read(&place),
+                        _ => self.zero(operand.ty),
                     };
-                    let pointer = self.temporary(&program[parameter].name, operand.ty, Some(first));
+                    let pointer = self.builder.variable(&program[parameter].name, first);
                     arguments.push(pointer);
                     copies.push((place, pointer));
                 }
             }
         }
-        let function = self.module.functions[&callee];
-        let result = (program[callee].result != Type::Void)
-            .then(|| self.leaf(Expression::CallResult(function)));
-        self.push(Statement::Call {
-            function,
-            arguments,
-            result,
-        });
+        let result = self.builder.run(self.items.functions[&callee], arguments);
         for (place, pointer) in copies {
-            let value = self.load(pointer);
+            let value = self.builder.load(pointer);
             self.write(&place, value);
         }
         Ok(result)
     }
+}
 
-    /// A read as the hardware does it. Only the linker's own functions still have these.
-    fn texture(&mut self, op: TextureOp, expr: &Expr) -> Lowered<Value> {
-        let (Some(Slot::Texture(image, sampler)), Type::Sampler(kind)) = (
-            expr.operands[0].variable().map(|id| self.slot(id)),
-            expr.operands[0].ty,
-        ) else {
-            unreachable!("the linker replaces every read of a shader's own sampler");
-        };
-        let is_array = kind.dimension == Dimension::D2Array;
-        let values = self.values(&expr.operands[1..])?;
-        let mut coordinate = values[0].0;
-        let mut array_index = None;
-        if op == TextureOp::Size {
-            let mut size = self.add(
-                Expression::ImageQuery {
-                    image,
-                    query: naga::ImageQuery::Size {
-                        level: Some(coordinate),
-                    },
-                },
-                &[],
-            );
-            let ty = Type::Vector(Scalar::Uint, expr.ty.rows());
-            if is_array {
-                let layers = self.add(
-                    Expression::ImageQuery {
-                        image,
-                        query: naga::ImageQuery::NumLayers,
-                    },
-                    &[],
-                );
-                size = self.compose(ty, vec![size, layers]);
-            }
-            return Ok(self.convert((size, ty), Scalar::Int));
+fn unary(builder: &mut Builder<'_>, op: UnaryOp, value: Value) -> Value {
+    let shape = builder.shape(value);
+    match op {
+        UnaryOp::Negate if shape.columns > 1 => {
+            let minus_one = builder.number(Scalar::Float, -1.0);
+            builder.binary(BinaryOperator::Multiply, value, minus_one)
         }
-        if is_array {
-            let layer = (
-                self.part(coordinate, 2),
-                Type::Vector(values[0].1.scalar().unwrap_or(Scalar::Int), 1),
-            );
-            array_index = Some(self.convert(layer, Scalar::Int));
-            coordinate = self.swizzle(coordinate, &[0, 1]);
+        UnaryOp::Negate if shape.scalar == Scalar::Uint => {
+            let zero = builder.filled(shape, 0.0);
+            builder.binary(BinaryOperator::Subtract, zero, value)
         }
-        let level = match op {
-            TextureOp::Fetch => {
-                return Ok(self.add(
-                    Expression::ImageLoad {
-                        image,
-                        coordinate,
-                        array_index,
-                        sample: None,
-                        level: Some(values[1].0),
-                    },
-                    &[],
-                ));
+        _ => builder.unary(op.into(), value),
+    }
+}
+
+fn binary(builder: &mut Builder<'_>, op: BinaryOp, left: Value, mut right: Value) -> Value {
+    let shapes = [left, right].map(|side| builder.shape(side));
+    let shape = Shape {
+        scalar: shapes[0].scalar,
+        columns: shapes[0].columns.max(shapes[1].columns),
+        rows: shapes[0].rows.max(shapes[1].rows),
+    };
+    let is_float = shape.scalar == Scalar::Float;
+    match op {
+        BinaryOp::Multiply if is_float => return builder.binary(op.into(), left, right),
+        _ if shape.columns > 1 => {
+            let each = |index: u8| {
+                let [left, right] = [left, right].map(|side| column(builder, side, index));
+                binary(builder, op, left, right)
+            };
+            let columns = (0..shape.columns).map(each).collect();
+            return builder.compose_shape(shape, columns);
+        }
+        // naga's `!=` is false for NaN, and shaders find NaN with `x != x`.
+        BinaryOp::NotEqual if is_float => {
+            let equal = builder.binary(BinaryOperator::Equal, left, right);
+            return builder.unary(UnaryOperator::LogicalNot, equal);
+        }
+        BinaryOp::ShiftLeft | BinaryOp::ShiftRight => right = builder.convert(right, Scalar::Uint),
+        _ => {}
+    }
+    let [left, right] = [left, right].map(|side| builder.spread(side, shape.rows));
+    builder.binary(op.into(), left, right)
+}
+
+/// A column of a matrix. A scalar or a vector stands for each column.
+fn column(builder: &mut Builder<'_>, value: Value, index: u8) -> Value {
+    match builder.shape(value).columns {
+        1 => value,
+        _ => builder.part(value, index.into()),
+    }
+}
+
+/// `==` on vectors or matrices.
+fn same(builder: &mut Builder<'_>, left: Value, right: Value) -> Value {
+    let mut all = None;
+    for index in 0..builder.shape(left).columns {
+        let [left, right] = [left, right].map(|side| column(builder, side, index));
+        let argument = builder.binary(BinaryOperator::Equal, left, right);
+        let same = builder.add(Expression::Relational {
+            fun: RelationalFunction::All,
+            argument,
+        });
+        all = Some(all.map_or(same, |all| {
+            builder.binary(BinaryOperator::LogicalAnd, all, same)
+        }));
+    }
+    all.unwrap_or(left)
+}
+
+fn native(
+    builder: &mut Builder<'_>,
+    function: Native,
+    result: Shape,
+    arguments: &[Value],
+) -> Value {
+    let argument = arguments[0];
+    match function {
+        Native::Each(fun) | Native::Whole(fun) => builder.math(fun, arguments),
+        Native::Select => builder.select(arguments[2], arguments[1], argument),
+        Native::Any => builder.add(Expression::Relational {
+            fun: RelationalFunction::Any,
+            argument,
+        }),
+        Native::All => builder.add(Expression::Relational {
+            fun: RelationalFunction::All,
+            argument,
+        }),
+        Native::Bitcast => builder.bitcast(argument, result.scalar),
+        Native::Derivative(axis) => {
+            let ctrl = naga::DerivativeControl::None;
+            let slope = builder.add(Expression::Derivative {
+                axis,
+                ctrl,
+                expr: argument,
+            });
+            // GLSL's y runs up the screen, and wgpu's down.
+            match axis {
+                DerivativeAxis::Y => builder.unary(UnaryOperator::Negate, slope),
+                _ => slope,
             }
-            TextureOp::Bias => SampleLevel::Bias(values[1].0),
-            TextureOp::Lod => SampleLevel::Exact(values[1].0),
-            TextureOp::Grad => SampleLevel::Gradient {
-                x: values[1].0,
-                y: values[2].0,
-            },
-            _ => SampleLevel::Auto,
-        };
-        let gather = None;
-        let offset = None;
-        let depth_ref = None;
-        Ok(self.add(
-            Expression::ImageSample {
-                image,
-                sampler,
-                gather,
-                coordinate,
-                array_index,
-                offset,
-                level,
-                depth_ref,
-                clamp_to_edge: false,
-            },
-            &[],
-        ))
+        }
     }
 }

@@ -1,264 +1,154 @@
-//! One function being built, and the bookkeeping that naga and WGSL demand of its expressions.
+//! One function being lowered, and how its variables are held.
 
-use super::{Global, ModuleLowerer, NO_SPAN};
-use crate::compiler::front::glsl::tree::{Direction, Function, Type, VariableId};
+use super::items::{Global, Items, shape};
+use crate::compiler::front::glsl::tree::{Direction, Function, Storage, Type, VariableId, Words};
+use crate::compiler::ir::{Builder, FunctionId, TypeId, Value, add_type, texture_types};
 use crate::compiler::source::{Error, Span, limits};
 use naga::{Expression, FastHashMap, Statement};
 
-pub type Value = naga::Handle<Expression>;
 pub type Lowered<T> = Result<T, Error>;
-
-/// A deeper expression is given a name, because WGSL parsers limit their recursion.
-const MAX_DEPTH: u8 = 24;
 
 /// How a variable is held.
 #[derive(Clone, Copy)]
 pub enum Slot {
-    /// It never changes.
+    /// A pointer to it; or its value, if that never changes.
     Value(Value),
-    Pointer(Value),
     Texture(Value, Value),
 }
 
-#[derive(Clone, Copy, Default)]
-struct Traits {
-    /// Whether WGSL would take it for a constant expression.
-    constant: bool,
-    depth: u8,
-}
-
 pub struct FunctionLowerer<'a, 'p> {
-    pub module: &'a mut ModuleLowerer<'p>,
-    pub function: naga::Function,
+    pub items: &'a mut Items<'p>,
+    pub builder: Builder<'a>,
     pub slots: FastHashMap<VariableId, Slot>,
-    pub result: Type,
+    /// Whether the expressions at hand have no side effects, so that all their operands may run.
+    pub is_pure: bool,
     /// The open branches and loops.
     pub nesting: u32,
     /// The last place in the user's code that was passed, for errors.
     pub span: Span,
-    traits: Vec<Traits>,
-    /// The first expression that no `Emit` covers yet.
-    unemitted: usize,
+    result: Type,
 }
 
 impl<'a, 'p> FunctionLowerer<'a, 'p> {
-    pub(super) fn new(module: &'a mut ModuleLowerer<'p>) -> Self {
-        let (function, slots, traits, span) = Default::default();
+    pub fn new(items: &'a mut Items<'p>, builder: Builder<'a>) -> Self {
         Self {
-            module,
-            function,
-            slots,
-            result: Type::Void,
+            items,
+            builder,
+            slots: FastHashMap::default(),
+            is_pure: false,
             nesting: 0,
-            span,
-            traits,
-            unemitted: 0,
+            span: Span::default(),
+            result: Type::Void,
         }
     }
 
-    pub fn function(mut self, function: &Function) -> Lowered<naga::Function> {
-        self.function.name = Some(function.name.clone());
+    pub fn function(mut self, function: &Function) -> Lowered<FunctionId> {
         self.result = function.result;
         self.span = function.span;
         if function.result != Type::Void {
-            self.function.result = Some(naga::FunctionResult {
-                ty: self.module.ty(function.result),
-                binding: None,
-            });
+            let ty = self.ty(function.result);
+            self.builder.set_result(ty, None);
         }
-        function
-            .parameters
-            .iter()
-            .for_each(|&parameter| self.parameter(parameter));
-        if self.statements(&function.body)? && function.result != Type::Void {
+        for &parameter in &function.parameters {
+            self.parameter(parameter);
+        }
+        self.statements(&function.body)?;
+        if !self.builder.has_jumped() && function.result != Type::Void {
             self.leave(None);
         }
-        Ok(self.finish())
+        Ok(self.builder.finish())
     }
 
-    pub fn finish(mut self) -> naga::Function {
-        self.flush();
-        self.function
+    pub fn ty(&mut self, ty: Type) -> TypeId {
+        self.items.ty(self.builder.module, ty)
     }
 
-    pub fn argument(
-        &mut self,
-        name: &str,
-        ty: naga::Handle<naga::Type>,
-        binding: Option<naga::Binding>,
-    ) -> Value {
-        self.function.arguments.push(naga::FunctionArgument {
-            name: Some(name.into()),
-            ty,
-            binding,
-        });
-        self.leaf(Expression::FunctionArgument(
-            self.function.arguments.len() as u32 - 1,
-        ))
+    pub fn zero(&mut self, ty: Type) -> Value {
+        let ty = self.ty(ty);
+        self.builder.zero(ty)
+    }
+
+    pub fn constant(&mut self, ty: Type, words: &Words) -> Value {
+        if let Some(shape) = shape(ty) {
+            return self.builder.constant(shape, words);
+        }
+        if let Some(table) = self.items.table(self.builder.module, ty, words) {
+            return self.builder.add(Expression::Constant(table));
+        }
+        let ty = self.ty(ty);
+        self.builder.constant_of(ty, &mut &words[..])
+    }
+
+    /// Returns from the function; with no value, zero.
+    pub fn leave(&mut self, value: Option<Value>) {
+        let value = value.or_else(|| (self.result != Type::Void).then(|| self.zero(self.result)));
+        self.builder.push(Statement::Return { value });
     }
 
     fn parameter(&mut self, id: VariableId) {
-        let program = self.module.program;
+        let program = self.items.program;
         let variable = &program[id];
-        let ty = self.module.ty(program[id].ty);
-        let slot = if let Type::Sampler(sampler) = variable.ty {
-            let [image, sampler] = self.module.texture_types(sampler);
-            Slot::Texture(
-                self.argument(&variable.name, image, None),
-                self.argument("image_sampler", sampler, None),
-            )
-        } else if program.direction(id) != Direction::In {
-            let pointer = self.module.insert_type(
-                None,
-                naga::TypeInner::Pointer {
-                    base: ty,
-                    space: naga::AddressSpace::Function,
-                },
-            );
-            Slot::Pointer(self.argument(&variable.name, pointer, None))
+        if let Type::Sampler(kind) = variable.ty {
+            let [image, sampler] = texture_types(self.builder.module, kind.dimension, kind.texel);
+            let image = self.builder.argument(&variable.name, image, None);
+            let sampler = self.builder.argument("image_sampler", sampler, None);
+            self.slots.insert(id, Slot::Texture(image, sampler));
+            return;
+        }
+        let base = self.ty(variable.ty);
+        if program.direction(id) == Direction::In {
+            let value = self.builder.argument(&variable.name, base, None);
+            self.declare(id, value);
         } else {
-            let value = self.argument(&variable.name, ty, None);
-            return self.declare(id, value);
-        };
-        self.slots.insert(id, slot);
+            let space = naga::AddressSpace::Function;
+            let ty = add_type(
+                self.builder.module,
+                naga::TypeInner::Pointer { base, space },
+            );
+            let pointer = self.builder.argument(&variable.name, ty, None);
+            self.slots.insert(id, Slot::Value(pointer));
+        }
     }
 
-    /// Gives a local or a parameter its first value.
+    /// Gives a variable its first value.
     pub fn declare(&mut self, id: VariableId, value: Value) {
-        let variable = &self.module.program[id];
-        if let Some(&Slot::Pointer(pointer)) = self.slots.get(&id) {
-            self.push(Statement::Store { pointer, value });
-        } else if variable.written || variable.ty.scalar().is_none() {
-            let pointer = self.temporary(&variable.name, variable.ty, Some(value));
-            self.slots.insert(id, Slot::Pointer(pointer));
-        } else {
-            self.name(value, &variable.name);
-            self.slots.insert(id, Slot::Value(value));
+        let variable = &self.items.program[id];
+        let is_held = variable.storage == Storage::Private || self.slots.contains_key(&id);
+        if is_held && let Slot::Value(pointer) = self.slot(id) {
+            return self.builder.store(pointer, value);
         }
+        // An array or a struct is indexed best through a pointer, unless it is a constant.
+        let is_table = matches!(self.builder.expression(value), Expression::Constant(_));
+        let held = if variable.written || (variable.ty.scalar().is_none() && !is_table) {
+            self.builder.variable(&variable.name, value)
+        } else {
+            self.builder.name(value, &variable.name);
+            value
+        };
+        self.slots.insert(id, Slot::Value(held));
     }
 
     pub fn slot(&mut self, id: VariableId) -> Slot {
         if let Some(&slot) = self.slots.get(&id) {
             return slot;
         }
-        let slot = match self.module.global(id) {
-            Global::Variable(global) => {
-                Slot::Pointer(self.leaf(Expression::GlobalVariable(global)))
+        let slot = match self.items.global(self.builder.module, id) {
+            // These two are computed by an `Emit`, so they serve only the block that they are in.
+            Global::Constant(words) => {
+                return Slot::Value(self.constant(self.items.program[id].ty, &words));
             }
-            Global::Texture(image, sampler) => Slot::Texture(
-                self.leaf(Expression::GlobalVariable(image)),
-                self.leaf(Expression::GlobalVariable(sampler)),
-            ),
-            Global::Override(constant) => Slot::Value(self.leaf(Expression::Override(constant))),
-            Global::Zero => Slot::Value(self.leaf(Expression::Literal(naga::Literal::U32(0)))),
+            Global::Packed(global, index) => {
+                let pack = self.builder.global(global);
+                return Slot::Value(self.builder.part(pack, index));
+            }
+            Global::Variable(global) => Slot::Value(self.builder.global(global)),
+            Global::Texture { image, sampler } => {
+                Slot::Texture(self.builder.global(image), self.builder.global(sampler))
+            }
+            Global::Override(flags) => Slot::Value(self.builder.add(Expression::Override(flags))),
         };
         self.slots.insert(id, slot);
         slot
-    }
-
-    /// A pointer to a new variable. Without a value it holds whatever it last held.
-    pub fn temporary(&mut self, name: &str, ty: Type, value: Option<Value>) -> Value {
-        let ty = self.module.ty(ty);
-        self.local(name, ty, value)
-    }
-
-    pub fn local(
-        &mut self,
-        name: &str,
-        ty: naga::Handle<naga::Type>,
-        value: Option<Value>,
-    ) -> Value {
-        let local = naga::LocalVariable {
-            name: Some(name.into()),
-            ty,
-            init: None,
-        };
-        let local = self.function.local_variables.append(local, NO_SPAN);
-        let pointer = self.leaf(Expression::LocalVariable(local));
-        value
-            .into_iter()
-            .for_each(|value| self.push(Statement::Store { pointer, value }));
-        pointer
-    }
-
-    fn name(&mut self, value: Value, name: &str) {
-        // An access is always written in place, and only what an `Emit` covers can be named.
-        let expression = &self.function.expressions[value];
-        if !expression.needs_pre_emit() && !matches!(expression, Expression::CallResult(_)) {
-            self.function
-                .named_expressions
-                .entry(value)
-                .or_insert_with(|| name.into());
-            self.traits[value.index()].depth = 0;
-        }
-    }
-
-    fn flush(&mut self) {
-        if self.unemitted < self.function.expressions.len() {
-            self.function.body.push(
-                Statement::Emit(self.function.expressions.range_from(self.unemitted)),
-                NO_SPAN,
-            );
-            self.unemitted = self.function.expressions.len();
-        }
-    }
-
-    pub fn push(&mut self, statement: Statement) {
-        self.flush();
-        self.function.body.push(statement, NO_SPAN);
-    }
-
-    /// Adds an expression that has no operands, and that no `Emit` may cover.
-    pub fn leaf(&mut self, expression: Expression) -> Value {
-        self.flush();
-        self.traits.push(Traits {
-            constant: matches!(
-                expression,
-                Expression::Literal(_) | Expression::ZeroValue(_)
-            ),
-            depth: 0,
-        });
-        self.unemitted += 1;
-        self.function.expressions.append(expression, NO_SPAN)
-    }
-
-    /// Adds an expression of these operands.
-    pub fn add(&mut self, expression: Expression, operands: &[Value]) -> Value {
-        let mut traits = Traits {
-            constant: !operands.is_empty(),
-            depth: 0,
-        };
-        for operand in operands {
-            let of_operand = self.traits[operand.index()];
-            traits = Traits {
-                constant: traits.constant && of_operand.constant,
-                depth: traits.depth.max(of_operand.depth + 1),
-            };
-        }
-        self.traits.push(traits);
-        let value = self.function.expressions.append(expression, NO_SPAN);
-        if traits.depth >= MAX_DEPTH {
-            self.name(value, "part");
-        }
-        value
-    }
-
-    pub fn load(&mut self, pointer: Value) -> Value {
-        self.add(Expression::Load { pointer }, &[])
-    }
-
-    pub fn is_constant(&self, value: Value) -> bool {
-        self.traits[value.index()].constant
-    }
-
-    /// The same value, but no constant expression. WGSL refuses a constant expression that
-    /// overflows or leaves a function's domain, where GLSL only leaves its value undefined.
-    pub fn at_run_time(&mut self, value: Value, ty: Type) -> Value {
-        if !self.is_constant(value) {
-            return value;
-        }
-        let pointer = self.temporary("value", ty, Some(value));
-        self.load(pointer)
     }
 
     /// Builds the block of a branch or a loop.
@@ -267,20 +157,16 @@ impl<'a, 'p> FunctionLowerer<'a, 'p> {
         build: impl FnOnce(&mut Self) -> Lowered<T>,
     ) -> Lowered<(naga::Block, T)> {
         if self.nesting == limits::CONTROL_NESTING {
-            return Err(Error::new(
-                self.span,
-                format!(
-                    "branches and loops nest deeper than the limit of {}",
-                    limits::CONTROL_NESTING
-                ),
-            ));
+            let message = format!(
+                "branches and loops nest deeper than the limit of {}",
+                limits::CONTROL_NESTING
+            );
+            return Err(Error::new(self.span, message));
         }
-        self.flush();
-        let outer = std::mem::take(&mut self.function.body);
+        let outer = self.builder.begin_block();
         self.nesting += 1;
         let result = build(self)?;
         self.nesting -= 1;
-        self.flush();
-        Ok((std::mem::replace(&mut self.function.body, outer), result))
+        Ok((self.builder.end_block(outer), result))
     }
 }

@@ -1,132 +1,87 @@
 //! Variables and their parts: finding them, reading them and assigning to them.
 
-use super::function::{FunctionLowerer, Lowered, Slot, Value};
+use super::function::{FunctionLowerer, Lowered, Slot};
 use crate::Scalar;
-use crate::compiler::front::glsl::tree::{Expr, Op, Type};
-use naga::{Expression, MathFunction, Statement};
+use crate::compiler::front::glsl::tree::{Expr, Op};
+use crate::compiler::ir::{Shape, Value};
 
 /// Something whose indices have run, but which has not been read yet.
 #[derive(Clone)]
 pub struct Place {
+    /// A pointer, or a value that cannot be assigned to.
     base: Value,
-    is_pointer: bool,
     /// Two or more components of the vector at `base`; empty for all of `base`.
     swizzle: Vec<u8>,
 }
 
 impl Place {
-    fn new(base: Value, is_pointer: bool) -> Self {
+    fn new(base: Value) -> Self {
         Self {
             base,
-            is_pointer,
             swizzle: Vec::new(),
         }
+    }
+
+    /// The component of `base` that stands at an index.
+    fn component(&self, index: u8) -> u8 {
+        self.swizzle
+            .get(usize::from(index))
+            .copied()
+            .unwrap_or(index)
     }
 }
 
 impl FunctionLowerer<'_, '_> {
     pub fn place(&mut self, expr: &Expr) -> Lowered<Place> {
-        let base = match &expr.op {
+        let whole = match expr.op {
             Op::Variable(id) => {
-                return Ok(match self.slot(*id) {
-                    Slot::Pointer(pointer) => Place::new(pointer, true),
-                    Slot::Value(value) | Slot::Texture(value, _) => Place::new(value, false),
-                });
-            }
-            Op::Constant(words) if expr.ty.scalar().is_none() => {
-                return Ok(Place::new(self.table(expr.ty, words), true));
+                let (Slot::Value(value) | Slot::Texture(value, _)) = self.slot(id);
+                return Ok(Place::new(value));
             }
             Op::Member(_) | Op::Swizzle(_) | Op::Index => self.place(&expr.operands[0])?,
-            _ => return Ok(Place::new(self.value(expr)?, false)),
-        };
-        let through = |component: u32| {
-            base.swizzle
-                .get(component as usize)
-                .map_or(component, |&inner| inner.into())
+            _ => return Ok(Place::new(self.value(expr)?)),
         };
         let part = match expr.op {
-            Op::Member(index) => self.part(base.base, index),
-            Op::Swizzle(pattern) if expr.ty.is_scalar() => {
-                self.part(base.base, through(pattern[0].into()))
+            Op::Member(index) => self.builder.part(whole.base, index),
+            Op::Swizzle([only, ..]) if expr.ty.is_scalar() => {
+                self.builder.part(whole.base, whole.component(only).into())
             }
             Op::Swizzle(pattern) => {
-                let swizzle = pattern[..expr.ty.rows().into()]
-                    .iter()
-                    .map(|&component| through(component.into()) as u8)
-                    .collect();
-                return Ok(Place { swizzle, ..base });
+                let pattern = pattern[..expr.ty.rows().into()].iter();
+                let swizzle = pattern.map(|&index| whole.component(index)).collect();
+                return Ok(Place { swizzle, ..whole });
             }
             _ => {
-                let last = self
-                    .module
-                    .program
-                    .types
-                    .indexed(expr.operands[0].ty)
-                    .map_or(0, |(_, length)| length - 1);
-                match expr.operands[1].number() {
-                    Some(index) => self.part(base.base, through((index as u32).min(last))),
-                    None => self.element(&base, &expr.operands[1], last)?,
+                let mut index = self.value(&expr.operands[1])?;
+                if !whole.swizzle.is_empty() {
+                    let components: Vec<u32> =
+                        whole.swizzle.iter().copied().map(u32::from).collect();
+                    let shape = Shape::vector(Scalar::Uint, components.len() as u8);
+                    let components = self.builder.constant(shape, &components);
+                    index = self.builder.element(components, index);
                 }
+                self.builder.element(whole.base, index)
             }
         };
-        Ok(Place::new(part, base.is_pointer))
-    }
-
-    /// Clamps a run-time index, as WebGL does. This is why wgpu's bounds checks can be off.
-    fn element(&mut self, of: &Place, index: &Expr, last: u32) -> Lowered<Value> {
-        let scalar = index.ty.scalar().unwrap_or(Scalar::Int);
-        let value = self.value(index)?;
-        let arguments = [
-            self.at_run_time(value, index.ty),
-            self.number(scalar, 0.0),
-            self.number(scalar, last.into()),
-        ];
-        let mut index = self.math(MathFunction::Clamp, &arguments);
-        if !of.swizzle.is_empty() {
-            let components: Vec<u32> = of
-                .swizzle
-                .iter()
-                .map(|&component| component.into())
-                .collect();
-            let base = self.constant(
-                Type::Vector(Scalar::Uint, components.len() as u8),
-                &components,
-            );
-            index = self.add(Expression::Access { base, index }, &[base, index]);
-        }
-        Ok(self.add(
-            Expression::Access {
-                base: of.base,
-                index,
-            },
-            &[of.base, index],
-        ))
+        Ok(Place::new(part))
     }
 
     pub fn read(&mut self, place: &Place) -> Value {
-        let value = if place.is_pointer {
-            self.load(place.base)
-        } else {
-            place.base
-        };
+        let value = self.builder.load(place.base);
         if place.swizzle.is_empty() {
-            value
-        } else {
-            self.swizzle(value, &place.swizzle)
+            return value;
         }
+        self.builder.swizzle(value, &place.swizzle)
     }
 
     pub fn write(&mut self, place: &Place, value: Value) {
         if place.swizzle.is_empty() {
-            self.push(Statement::Store {
-                pointer: place.base,
-                value,
-            });
+            self.builder.store(place.base, value);
         }
         for (&component, index) in place.swizzle.iter().zip(0..) {
-            let pointer = self.part(place.base, component.into());
-            let value = self.part(value, index);
-            self.push(Statement::Store { pointer, value });
+            let pointer = self.builder.part(place.base, component.into());
+            let part = self.builder.part(value, index);
+            self.builder.store(pointer, part);
         }
     }
 }

@@ -79,7 +79,12 @@ impl Evaluator<'_, '_> {
                 BinaryOp::BitXor => left ^ right,
                 BinaryOp::And => (left != 0 && right != 0).into(),
                 BinaryOp::Or => (left != 0 || right != 0).into(),
-                comparison => comparison.compare(left, right).into(),
+                BinaryOp::Equal => (left == right).into(),
+                BinaryOp::Less => (left < right).into(),
+                BinaryOp::LessEqual => (left <= right).into(),
+                BinaryOp::Greater => (left > right).into(),
+                BinaryOp::GreaterEqual => (left >= right).into(),
+                BinaryOp::NotEqual | BinaryOp::Xor => (left != right).into(),
             };
         }
         Ok(left)

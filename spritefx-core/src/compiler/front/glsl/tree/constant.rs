@@ -1,10 +1,9 @@
-//! Evaluates expressions at build time. A value is the bits of its scalars, flattened in order.
+//! Evaluates GLSL's constant expressions. A value is the bits of its scalars, flattened in order.
 
-use super::{BinaryOp, Expr, FunctionId, Op, Program, Statement, Type, Types, UnaryOp, VariableId};
-use crate::Scalar;
-use std::sync::Arc;
-
-pub type Words = Arc<[u32]>;
+use super::nodes::{Expr, FunctionId, Native, Op, Program, Statement, VariableId};
+use super::types::{Type, Types};
+use crate::compiler::ir::Words;
+use crate::compiler::ir::evaluate::{Operand, binary, convert, math, unary};
 
 /// The value of an expression, if it is pure and `known` has every variable that it reads.
 pub fn evaluate(
@@ -12,30 +11,25 @@ pub fn evaluate(
     expr: &Expr,
     known: &dyn Fn(VariableId) -> Option<Words>,
 ) -> Option<Words> {
-    let values: Vec<Words> = expr
+    let values = expr
         .operands
         .iter()
-        .map(|operand| evaluate(program, operand, known))
-        .collect::<Option<_>>()?;
+        .map(|operand| evaluate(program, operand, known));
+    let values: Vec<Words> = values.collect::<Option<_>>()?;
     let operand_type = |index: usize| expr.operands[index].ty;
+    let operand = |index: usize| {
+        Some(Operand {
+            scalar: operand_type(index).scalar()?,
+            columns: operand_type(index).shape().0,
+            words: &values[index],
+        })
+    };
     let size = program.types.components(expr.ty);
-    Some(match &expr.op {
-        Op::Constant(words) => words.clone(),
-        Op::Variable(id) => known(*id)?,
-        Op::Unary(op) => values[0]
-            .iter()
-            .map(|&word| unary(*op, expr.ty.scalar(), word))
-            .collect(),
-        Op::Binary(op) if op.is_matrix_product(operand_type(0), operand_type(1)) => {
-            product(&values[0], operand_type(0), &values[1], size)
-        }
-        Op::Binary(op) => {
-            let scalar = operand_type(0).scalar()?;
-            let part = |side: usize, index: usize| values[side][index % values[side].len()];
-            (0..size)
-                .map(|index| binary(*op, scalar, part(0, index), part(1, index)))
-                .collect()
-        }
+    Some(match expr.op {
+        Op::Constant(ref words) => words.clone(),
+        Op::Variable(id) => known(id)?,
+        Op::Unary(op) => unary(op.into(), operand(0)?),
+        Op::Binary(op) => binary(op.into(), operand(0)?, operand(1)?),
         Op::Same => [same(&program.types, operand_type(0), &values[0], &values[1]).into()].into(),
         Op::Conditional => values[if values[0][0] != 0 { 1 } else { 2 }].clone(),
         Op::Construct => construct(expr, &values, size),
@@ -43,109 +37,44 @@ pub fn evaluate(
             .iter()
             .map(|&component| values[0][component as usize])
             .collect(),
-        Op::Member(index) => values[0]
-            [program.types.members(operand_type(0))[*index as usize].first..][..size]
-            .into(),
+        Op::Member(index) => {
+            let first = program.types.members(operand_type(0))[index as usize].first;
+            values[0][first..][..size].into()
+        }
         Op::Index => {
             let index = operand_type(1).scalar()?.decode(values[1][0]) as usize;
             values[0][(index * size).min(values[0].len() - size)..][..size].into()
         }
-        Op::Call(id) => program.apply(*id, &values)?,
-        Op::Native(native) => native.evaluate(program, expr, &values)?,
+        Op::Call(id) => apply(program, id, &values)?,
+        Op::Native(Native::Each(function) | Native::Whole(function)) => {
+            let arguments: Vec<_> = (0..values.len()).map(operand).collect::<Option<_>>()?;
+            math(function, &arguments)?
+        }
+        Op::Native(Native::Any) => [values[0].contains(&1).into()].into(),
+        Op::Native(Native::All) => [(!values[0].contains(&0)).into()].into(),
+        Op::Native(Native::Select) => (0..size)
+            .map(|index| values[values[2][index] as usize][index])
+            .collect(),
+        Op::Native(Native::Bitcast) => values[0].clone(),
+        Op::Native(Native::Derivative(_)) => vec![0; size].into(),
         Op::Assign(_) | Op::Step { .. } | Op::Sequence | Op::Texture(_) => return None,
     })
 }
 
-impl Program {
-    /// The value of a formula function for these arguments.
-    pub fn apply(&self, id: FunctionId, arguments: &[Words]) -> Option<Words> {
-        let function = &self[id];
-        let [Statement::Return(Some(formula))] = &function.body[..] else {
-            return None;
-        };
-        let known = |id| {
-            Some(
-                arguments[function
-                    .parameters
-                    .iter()
-                    .position(|&parameter| parameter == id)?]
-                .clone(),
-            )
-        };
-        if function.formula {
-            evaluate(self, formula, &known)
-        } else {
-            None
-        }
-    }
-}
-
-impl BinaryOp {
-    /// Whether this is the `*` of linear algebra.
-    pub fn is_matrix_product(self, left: Type, right: Type) -> bool {
-        let has_matrix =
-            matches!(left, Type::Matrix { .. }) || matches!(right, Type::Matrix { .. });
-        self == Self::Multiply && has_matrix && !left.is_scalar() && !right.is_scalar()
-    }
-}
-
-fn unary(op: UnaryOp, scalar: Option<Scalar>, word: u32) -> u32 {
-    match op {
-        UnaryOp::Negate if scalar == Some(Scalar::Float) => word ^ (1 << 31),
-        UnaryOp::Negate => word.wrapping_neg(),
-        UnaryOp::Not => word ^ 1,
-        UnaryOp::Complement => !word,
-    }
-}
-
-fn binary(op: BinaryOp, scalar: Scalar, left: u32, right: u32) -> u32 {
-    use BinaryOp::*;
-    if op.is_comparison() {
-        return op.compare(scalar.decode(left), scalar.decode(right)).into();
-    }
-    if scalar == Scalar::Float {
-        let left = f32::from_bits(left);
-        let right = f32::from_bits(right);
-        let result = match op {
-            Add => left + right,
-            Subtract => left - right,
-            Multiply => left * right,
-            _ => left / right,
-        };
-        return result.to_bits();
-    }
-    let wide_left = scalar.decode(left) as i64;
-    let wide_right = scalar.decode(right) as i64;
-    match op {
-        Add => left.wrapping_add(right),
-        Subtract => left.wrapping_sub(right),
-        Multiply => left.wrapping_mul(right),
-        // Division by zero gives what WGSL gives at run time.
-        Divide => wide_left.checked_div(wide_right).unwrap_or(wide_left) as u32,
-        Remainder => wide_left.checked_rem(wide_right).unwrap_or(0) as u32,
-        ShiftLeft => left.wrapping_shl(right),
-        ShiftRight => (wide_left >> (right % 32)) as u32,
-        BitAnd | And => left & right,
-        BitOr | Or => left | right,
-        _ => left ^ right,
-    }
-}
-
-fn product(left: &[u32], left_type: Type, right: &[u32], size: usize) -> Words {
-    // A vector on the left is a matrix with one row.
-    let rows = if let Type::Matrix { rows, .. } = left_type {
-        rows as usize
-    } else {
-        1
+/// The value of a formula function for these arguments.
+fn apply(program: &Program, id: FunctionId, arguments: &[Words]) -> Option<Words> {
+    let function = &program[id];
+    let (true, [Statement::Return(Some(formula))]) = (function.formula, &function.body[..]) else {
+        return None;
     };
-    let inner = left.len() / rows;
-    let term = |index: usize, k: usize| {
-        f32::from_bits(left[k * rows + index % rows])
-            * f32::from_bits(right[index / rows * inner + k])
+    let known = |id| {
+        let index = function
+            .parameters
+            .iter()
+            .position(|&parameter| parameter == id)?;
+        Some(arguments[index].clone())
     };
-    (0..size)
-        .map(|index| (0..inner).map(|k| term(index, k)).sum::<f32>().to_bits())
-        .collect()
+    evaluate(program, formula, &known)
 }
 
 fn same(types: &Types, ty: Type, left: &[u32], right: &[u32]) -> bool {
@@ -161,19 +90,6 @@ fn same(types: &Types, ty: Type, left: &[u32], right: &[u32]) -> bool {
         end += types.components(part);
         same(types, part, &left[start..end], &right[start..end])
     })
-}
-
-fn convert(word: u32, from: Scalar, to: Scalar) -> u32 {
-    match (from, to) {
-        (Scalar::Int, Scalar::Uint) | (Scalar::Uint, Scalar::Int) => word,
-        _ if from == to => word,
-        // A negative float wraps, as it does in the browsers' own constant folding.
-        (Scalar::Float, Scalar::Uint) if from.decode(word) < 0.0 => {
-            convert(word, from, Scalar::Int)
-        }
-        (Scalar::Float, Scalar::Int | Scalar::Uint) => to.encode(from.decode(word).trunc()),
-        _ => to.encode(from.decode(word)),
-    }
 }
 
 fn construct(expr: &Expr, values: &[Words], size: usize) -> Words {

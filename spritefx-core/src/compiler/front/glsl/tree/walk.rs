@@ -1,13 +1,13 @@
 //! Traversals of the typed tree.
 
-use super::{Direction, Expr, FunctionId, Loop, Op, Program, Statement, VariableId};
+use super::nodes::{Expr, FunctionId, Loop, Op, Program, Statement};
 use crate::compiler::source::Span;
 
 /// Defines a pair of traversals once, for shared and for mutable references.
 macro_rules! traversals {
     ($each_statement:ident, $each_root:ident, $iter:ident $(, $mut:tt)?) => {
         /// Visits every statement, outer ones first.
-        pub fn $each_statement(block: &$($mut)? [Statement], visit: &mut impl FnMut(&$($mut)? Statement)) {
+        fn $each_statement(block: &$($mut)? [Statement], visit: &mut impl FnMut(&$($mut)? Statement)) {
             for statement in block {
                 visit(statement);
                 match statement {
@@ -63,22 +63,6 @@ impl Expr {
             operand.each_mut(visit);
         }
         visit(self);
-    }
-
-    /// Visits the variables that this one node assigns to, or passes as `out` arguments.
-    pub fn each_write(&self, program: &Program, mut visit: impl FnMut(VariableId)) {
-        match self.op {
-            Op::Assign(_) | Op::Step { .. } => self.operands[0].root().into_iter().for_each(visit),
-            Op::Call(callee) => {
-                for (&parameter, argument) in program[callee].parameters.iter().zip(&self.operands)
-                {
-                    if program.direction(parameter) != Direction::In {
-                        argument.root().into_iter().for_each(&mut visit);
-                    }
-                }
-            }
-            _ => {}
-        }
     }
 }
 

@@ -1,13 +1,25 @@
 //! Copies each function that takes samplers once for each set that it is called with. After this,
 //! the first operand of every texture operation is a sampler of [`Sampled`].
 
-use crate::compiler::front::bind::Sampled;
 use crate::compiler::front::glsl::session::Session;
 use crate::compiler::front::glsl::tree::{
     Expr, FunctionId, Op, Program, Type, VariableId, each_root_mut,
 };
 use crate::compiler::source::{Outcome, limits};
+use crate::{Filter, Source, Wrap};
 use naga::FastHashMap;
+
+/// One sampler, and what it reads.
+#[derive(Clone)]
+pub struct Sampled {
+    pub variable: VariableId,
+    /// The uniform array or struct that it is part of, and the path to it there.
+    pub within: (VariableId, String),
+    pub source: Source,
+    pub filter: Option<Filter>,
+    pub wrap: Option<Wrap>,
+    pub upright: bool,
+}
 
 /// A uniform, and the path from it to something that holds samplers.
 type Path = (VariableId, String);

@@ -1,0 +1,131 @@
+//! Lowers a checked pass to a [`Unit`].
+
+use super::glsl::lower::{self, Global, Items};
+use super::glsl::session::Session;
+use super::glsl::tree::{Op, Storage, Type, VariableId, each_expr};
+use super::pass::Checked;
+use super::unit::{Texture, Unit};
+use crate::Scalar;
+use crate::compiler::ir;
+use crate::compiler::source::{Error, Span};
+use naga::{FastHashMap, FastHashSet};
+
+pub fn unit(
+    session: &Session<'_>,
+    checked: &Checked,
+    name: &str,
+    target: Option<u32>,
+    span: Span,
+) -> Result<Unit, Error> {
+    let Checked {
+        entry,
+        bound,
+        paddings,
+    } = checked;
+    let first_reads = check_inputs(session, checked)?;
+    let mut module = naga::Module::default();
+    let mut items = Items::new(&session.program);
+    lower::functions(&mut items, &mut module, &[*entry])?;
+    let padding = (!paddings.is_empty())
+        .then(|| lower::greatest(&mut items, &mut module, "padding", paddings));
+    let padding = padding.transpose()?;
+    ir::after_pass("lowering", &module);
+
+    let uniforms =
+        bound
+            .bindings
+            .iter()
+            .filter_map(|binding| match items.globals.get(&binding.variable)? {
+                Global::Variable(global) if binding.path.is_empty() => {
+                    Some((*global, binding.value))
+                }
+                _ => None,
+            });
+    let textures = bound.samplers.iter().filter_map(|sampled| {
+        let (&Global::Texture { image, .. }, Type::Sampler(kind)) = (
+            items.globals.get(&sampled.variable)?,
+            session.program[sampled.variable].ty,
+        ) else {
+            return None;
+        };
+        Some(Texture {
+            image,
+            source: sampled.source,
+            dimension: kind.dimension,
+            filter: sampled.filter,
+            wrap: sampled.wrap,
+            upright: sampled.upright,
+            span: *first_reads.get(&sampled.variable)?,
+        })
+    });
+    Ok(Unit {
+        name: name.into(),
+        entry: items.functions[entry],
+        padding,
+        uniforms: uniforms.collect(),
+        textures: textures.collect(),
+        channels: bound.channels,
+        target,
+        span,
+        module,
+    })
+}
+
+/// Refuses a read of what nothing can supply. Gives a place where each sampler is read.
+fn check_inputs(
+    session: &Session<'_>,
+    checked: &Checked,
+) -> Result<FastHashMap<VariableId, Span>, Error> {
+    let program = &session.program;
+    let bound: FastHashSet<_> = checked
+        .bound
+        .bindings
+        .iter()
+        .map(|binding| binding.variable)
+        .collect();
+    let mut reads = naga::FastIndexMap::default();
+    let mut unknown = None;
+    for function in program.reachable(&[checked.entry]) {
+        each_expr(&program[function].body, &mut |expr| match expr.op {
+            Op::Texture(_) if let Some(sampler) = expr.operands[0].variable() => {
+                let is_generated = session
+                    .sources
+                    .file_at(expr.span.start)
+                    .is_none_or(|file| file.generated);
+                reads.entry(sampler).or_insert(if is_generated {
+                    program[sampler].span
+                } else {
+                    expr.span
+                });
+            }
+            Op::Variable(id)
+                if program[id].storage == Storage::Uniform
+                    && !bound.contains(&id)
+                    && !program.types.has_sampler(expr.ty) =>
+            {
+                unknown.get_or_insert(id);
+            }
+            _ => {}
+        });
+    }
+    if let Some(variable) = unknown.map(|id| &program[id]) {
+        let message = format!(
+            "nothing supplies the input `{}`: an effect's only inputs from the vertex stage are a \
+             `vec2` UV and a colour",
+            variable.name
+        );
+        return Err(Error::new(variable.span, message));
+    }
+    for (&sampler, &span) in &reads {
+        let variable = &program[sampler];
+        if !matches!(variable.ty, Type::Sampler(kind) if kind.texel == Scalar::Float) {
+            let message = format!(
+                "`{}` cannot be a `{}`: effects read only textures of floats, with no depth comparison",
+                variable.name,
+                program.types.name(variable.ty)
+            );
+            return Err(Error::new(span, message));
+        }
+    }
+    Ok(reads.into_iter().collect())
+}

@@ -1,0 +1,65 @@
+//! One pass of one stage, taken from tokens to a checked function whose inputs are all known.
+
+use super::bind::{Binder, Bindings};
+use super::dialect::{PassPlan, suggest_version};
+use super::glsl::check::Checker;
+use super::glsl::parse::parse;
+use super::glsl::session::Session;
+use super::glsl::tree::{Expr, FunctionId};
+use super::interface::Interface;
+use super::padding;
+use crate::compiler::source::{Outcome, Reported};
+
+pub struct Checked {
+    /// Takes nothing, initialises the globals, runs the shader and returns its colour.
+    pub entry: FunctionId,
+    pub bound: Bindings,
+    pub paddings: Vec<Expr>,
+}
+
+/// The stage's buffers start at `first_buffer`.
+pub fn check<'s>(
+    session: &mut Session<'s>,
+    pass: &PassPlan<'s>,
+    interface: &mut Interface,
+    first_buffer: u32,
+) -> Outcome<Checked> {
+    let items = session.stage(|session| {
+        let items = parse(&pass.text.tokens, pass.language, &mut session.errors);
+        suggest_version(session, pass);
+        Ok(items)
+    })?;
+    session.stage(|session| {
+        let mut checker = Checker::new(session);
+        checker.generated_items(&pass.dialect.prelude)?;
+        let provided = std::mem::take(&mut checker.interface);
+        checker.user_items(&items, pass.language);
+        let declared = std::mem::take(&mut checker.interface);
+        let is_checked = checker.session.errors.count() == 0;
+        suggest_version(checker.session, pass);
+        let binder = Binder::new(checker.session, pass, interface, first_buffer);
+        let mut bound = binder.bind(&provided, &declared);
+        if !is_checked {
+            return Err(Reported);
+        }
+
+        let body = (pass.dialect.entry)(&mut checker, &declared, pass.span)?;
+        let paddings = padding::check(&mut checker, &pass.text.comments, &bound.bindings)?;
+        checker.generated_items(&format!("vec4 run_shader() {{ {body} }}"))?;
+        let entry = checker
+            .functions_named("run_shader")
+            .pop()
+            .ok_or(Reported)?;
+        let initializers = std::mem::take(&mut checker.initializers);
+        checker.session.program[entry]
+            .body
+            .splice(..0, initializers);
+        checker.finish(entry)?;
+        bound.apply(session, entry)?;
+        Ok(Checked {
+            entry,
+            bound,
+            paddings,
+        })
+    })
+}

@@ -1,0 +1,85 @@
+//! The glue as IR, and its functions as a module needs them.
+
+use crate::abi::{self, FrameUniform, InputFlags, OutputFlags};
+use crate::compiler::front::{Library, Resource};
+use crate::compiler::ir::{self, Builder, FunctionId, Imports, Value};
+use std::sync::LazyLock;
+
+const FILES: [&str; 5] = [
+    include_str!("glue/common.glsl"),
+    include_str!("glue/texture.glsl"),
+    include_str!("glue/fullscreen.glsl"),
+    include_str!("glue/quad.glsl"),
+    include_str!("glue/frame.glsl"),
+];
+
+const RESOURCES: [(&str, Resource); 3] = [
+    ("frame", Resource::Binding(abi::FRAME_BINDING)),
+    ("regions", Resource::Binding(abi::REGIONS_BINDING)),
+    (
+        "output_flags",
+        Resource::Override(abi::OUTPUT_OVERRIDE as u16),
+    ),
+];
+
+/// All the effects of a crate are compiled in one process, so only the first pays for this.
+static LIBRARY: LazyLock<Library> =
+    LazyLock::new(|| Library::compile(&(abi_as_glsl() + &FILES.concat()), &RESOURCES));
+
+fn abi_as_glsl() -> String {
+    let others = [
+        ("LAST_LEVEL_SHIFT", abi::input::LAST_LEVEL_SHIFT),
+        ("REGIONS_PER_ROW", abi::REGIONS_PER_ROW),
+        ("MAX_REGIONS", abi::MAX_REGIONS),
+        ("MAX_PADDING", abi::MAX_PADDING),
+    ];
+    let constants = (InputFlags::all()
+        .iter_names()
+        .map(|(name, flag)| ("", name, flag.bits())))
+    .chain(
+        OutputFlags::all()
+            .iter_names()
+            .map(|(name, flag)| ("OUTPUT_", name, flag.bits())),
+    )
+    .chain(
+        abi::sprite::CONSTANTS
+            .iter()
+            .map(|&(name, value)| ("SPRITE_", name, value)),
+    )
+    .chain(others.map(|(name, value)| ("", name, value)));
+    let declare = |(prefix, name, value)| format!("const uint {prefix}{name} = {value}u;");
+    let constants: String = constants.map(declare).collect();
+    format!(
+        "{constants} struct Frame {{ {} }};\n",
+        FrameUniform::GLSL_MEMBERS
+    )
+}
+
+/// The glue that one module has taken so far.
+pub struct Glue(Imports<'static>);
+
+impl Glue {
+    pub fn new() -> Self {
+        Self(Imports::new(&LIBRARY.module))
+    }
+
+    pub fn function(&mut self, module: &mut naga::Module, name: &str) -> FunctionId {
+        ir::import_function(&mut self.0, module, LIBRARY.functions[name])
+    }
+
+    /// Calls a function that has no result.
+    pub fn run(&mut self, builder: &mut Builder<'_>, name: &str, arguments: &[Value]) {
+        let function = self.function(builder.module, name);
+        builder.run(function, arguments.into());
+    }
+
+    pub fn call(&mut self, builder: &mut Builder<'_>, name: &str, arguments: &[Value]) -> Value {
+        let function = self.function(builder.module, name);
+        builder.call(function, arguments)
+    }
+
+    /// Writes out a function that returns only at its end, so that its constants fold.
+    pub fn inline(&mut self, builder: &mut Builder<'_>, name: &str, arguments: &[Value]) -> Value {
+        ir::inline(&mut self.0, builder, LIBRARY.functions[name], arguments)
+    }
+}

@@ -1,0 +1,113 @@
+//! What the stages of one module share.
+
+use super::glue::Glue;
+use super::params::ParamsBuffer;
+use crate::compiler::ir::{self, Builder, FunctionId, GlobalId, Shape, Value};
+use crate::compiler::plan::Pass;
+use crate::{Input, Param, Scalar};
+use naga::{Expression, Handle, Module};
+
+/// The globals of one of a pass's inputs.
+#[derive(Clone, Copy)]
+pub struct BoundTexture {
+    image: GlobalId,
+    sampler: GlobalId,
+    flags: Handle<naga::Override>,
+}
+
+impl BoundTexture {
+    fn new(
+        module: &mut Module,
+        &Input {
+            binding, dimension, ..
+        }: &Input,
+    ) -> Self {
+        let [image, sampler] = ir::texture_types(module, dimension, Scalar::Float);
+        Self {
+            image: ir::add_global(module, &format!("texture{binding}"), image, Some(binding)),
+            sampler: ir::add_global(
+                module,
+                &format!("sampler{binding}"),
+                sampler,
+                Some(binding + 1),
+            ),
+            flags: ir::add_flags(module, &format!("flags{binding}"), binding as u16),
+        }
+    }
+
+    pub fn flags(self, builder: &mut Builder<'_>) -> Value {
+        builder.add(Expression::Override(self.flags))
+    }
+
+    /// The first arguments of the glue's reads: the texture, its sampler and its flags.
+    pub fn arguments(self, builder: &mut Builder<'_>) -> Vec<Value> {
+        vec![
+            builder.global(self.image),
+            builder.global(self.sampler),
+            self.flags(builder),
+        ]
+    }
+}
+
+/// A function that gives the texels that some stages draw beyond the frame; `None` for zero.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Reach(pub Option<FunctionId>);
+
+impl Reach {
+    pub fn value(self, builder: &mut Builder<'_>) -> Value {
+        match self.0 {
+            Some(function) => builder.call(function, &[]),
+            None => builder.filled(Shape::VEC2, 0.0),
+        }
+    }
+}
+
+pub struct Linker<'a> {
+    pub pass: &'a Pass<'a>,
+    pub params: &'a [Param],
+    pub glue: Glue,
+    pub buffer: ParamsBuffer,
+    /// One for each of the pass's inputs.
+    pub textures: Vec<BoundTexture>,
+    /// The globals that a sprite's own words must be loaded into, each with its parameter.
+    pub sprite_params: Vec<(GlobalId, &'a Param)>,
+    /// The globals that must hold, for each fragment, the glue's `picture_limit` at a reach.
+    pub limits: Vec<(GlobalId, Reach)>,
+}
+
+impl<'a> Linker<'a> {
+    pub fn new(
+        module: &mut Module,
+        pass: &'a Pass<'a>,
+        params: &'a [Param],
+        uniform_words: u32,
+    ) -> Self {
+        Self {
+            pass,
+            params,
+            glue: Glue::new(),
+            buffer: ParamsBuffer::new(module, params, uniform_words),
+            textures: pass
+                .inputs
+                .iter()
+                .map(|input| BoundTexture::new(module, input))
+                .collect(),
+            sprite_params: Vec::new(),
+            limits: Vec::new(),
+        }
+    }
+
+    pub fn limit(&mut self, module: &mut Module, reach: Reach) -> GlobalId {
+        if let Some(&(global, _)) = self.limits.iter().find(|(_, other)| *other == reach) {
+            return global;
+        }
+        let global = add_private(module, "limit", Shape::VEC2);
+        self.limits.push((global, reach));
+        global
+    }
+}
+
+pub fn add_private(module: &mut Module, name: &str, shape: Shape) -> GlobalId {
+    let ty = shape.handle(module);
+    ir::add_global(module, name, ty, None)
+}
