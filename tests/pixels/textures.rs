@@ -44,6 +44,20 @@ fn arrays_and_volumes_of_any_number_of_square_layers_are_read() {
 }
 
 #[test]
+fn an_array_has_the_layers_that_it_was_given() {
+    let read = "uniform sampler2DArray iChannel1;\n\
+                int count = textureSize(iChannel1, 0).z;\n\
+                float past_the_end = texelFetch(iChannel1, ivec3(0, 0, count), 0).a;\n\
+                O = vec4(float(count) / 255., past_the_end, 0, 1);";
+    let mut shot = Shot::of(read, [1, 1]);
+    for count in [1, 2, 6, 7, 12] {
+        let texture = layers(&shot, Dimension::D2Array, count, Filter::Nearest);
+        shot.textures = vec![(1, texture)];
+        assert_eq!(shot.fullscreen().pixels, [[count as u8, 0, 0, 255]]);
+    }
+}
+
+#[test]
 fn a_texture_read_as_another_kind_is_right_or_refused() {
     let read = "uniform sampler2DArray iChannel1;\nO = texture(iChannel1, vec3(.5, .5, 4));";
     let mut shot = Shot::of(read, [1, 1]);

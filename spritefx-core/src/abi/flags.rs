@@ -73,6 +73,9 @@ flags! {
         /// Each frame of the atlas has mip levels of its own. Level `n` of a frame has its corner
         /// at `origin >> n` in level `n` of the texture, and the size `max(size >> n, 1)`.
         FRAME_MIPS = 1 << 13;
+        /// The array's last layer is a spare that the shader does not count. On OpenGL, wgpu takes
+        /// one square layer for a picture, and a multiple of six for cube maps.
+        SPARE_LAYER = 1 << 14;
     }
 
     /// The index of the last mip level is shifted left by this.

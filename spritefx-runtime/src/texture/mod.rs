@@ -44,6 +44,7 @@ struct Inner {
     raw: wgpu::Texture,
     options: TextureOptions,
     is_opaque: bool,
+    has_spare_layer: bool,
     /// For art whose texels are all either opaque or clear: the same with the clear ones black.
     /// That is premultiplied with no loss, so a sampler can filter it.
     blackened: Option<wgpu::TextureView>,
@@ -58,6 +59,7 @@ impl Inner {
             raw,
             options,
             is_opaque: false,
+            has_spare_layer: false,
             blackened: None,
             regions: Mutex::new(regions),
         }
@@ -137,6 +139,7 @@ impl Texture {
         let regions = Regions::new([width, height], coverage, mips);
         Ok(Self(Arc::new(Inner {
             is_opaque,
+            has_spare_layer: image.extent.depth_or_array_layers > layers,
             blackened,
             ..Inner::new(raw, options, regions)
         })))
@@ -229,6 +232,8 @@ impl Texture {
             && reading.flags.contains(InputFlags::MIPMAP);
         reading.flags.set(InputFlags::FRAME_MIPS, has_frame_mips);
         reading.flags.set(InputFlags::OPAQUE, self.0.is_opaque);
+        let has_spare_layer = self.0.has_spare_layer;
+        reading.flags.set(InputFlags::SPARE_LAYER, has_spare_layer);
         Ok(reading)
     }
 

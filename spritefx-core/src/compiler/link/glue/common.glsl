@@ -47,7 +47,9 @@ vec4 encode(vec4 color) {
         if (!(color.a > 0.0)) discard;
     }
     if (has(output_flags, OUTPUT_LINEAR)) color = vec4(to_linear(color.rgb), color.a);
-    if (has(output_flags, OUTPUT_CLAMP)) color = clamp(color, vec4(0.0), vec4(vec3(MAX_HALF_FLOAT), 1.0));
+    if (has(output_flags, OUTPUT_CLAMP)) {
+        color = clamp(color, vec4(0.0), vec4(vec3(MAX_HALF_FLOAT), 1.0));
+    }
     if (has(output_flags, OUTPUT_PREMULTIPLY)) {
         color = vec4(clamp(color.rgb, 0.0, 1.0) * clamp(color.a, 0.0, 1.0), color.a);
     }
@@ -94,5 +96,6 @@ float[4] input_channel_time() { return float[](0.0, 0.0, 0.0, 0.0); }
 
 vec3[4] input_channel_resolution(bool first_is_picture) {
     return vec3[](first_is_picture ? vec3(resolution, 1.0) : frame.channel_sizes[0].xyz,
-                  frame.channel_sizes[1].xyz, frame.channel_sizes[2].xyz, frame.channel_sizes[3].xyz);
+                  frame.channel_sizes[1].xyz, frame.channel_sizes[2].xyz,
+                  frame.channel_sizes[3].xyz);
 }

@@ -98,7 +98,8 @@ vec4 frame_lod(sampler2D atlas, uint flags, vec2 position, float level) {
         float kept = min(level, float(last_frame_level(atlas, flags)));
         vec4 fine = blend_frame(atlas, flags, position, int(kept));
         vec4 coarse = blend_frame(atlas, flags, position, int(ceil(kept)));
-        return unmultiply(mix(vec4(fine.rgb, 1.0) * fine.a, vec4(coarse.rgb, 1.0) * coarse.a, fract(kept)));
+        return unmultiply(mix(vec4(fine.rgb, 1.0) * fine.a, vec4(coarse.rgb, 1.0) * coarse.a,
+                              fract(kept)));
     }
     if (!has(flags, SHADER_FILTER) || has(flags, NEAREST)) {
         // In texels from the middle of the frame's bottom left one.

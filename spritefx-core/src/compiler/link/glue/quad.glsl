@@ -60,7 +60,8 @@ void begin_sprite(uint words[SPRITE_PARAMS]) {
     extent = mix(size, -size, is_flipped);
     center = floats(words[SPRITE_POSITION], words[SPRITE_POSITION + 1u]);
     axis = direction(uintBitsToFloat(words[SPRITE_ROTATION]));
-    pivot = vec2(ivec2(words[SPRITE_PIVOT] << 16u, words[SPRITE_PIVOT]) >> 16) / float(SPRITE_PIVOT_ONE);
+    ivec2 pivot_steps = ivec2(words[SPRITE_PIVOT] << 16u, words[SPRITE_PIVOT]) >> 16;
+    pivot = vec2(pivot_steps) / float(SPRITE_PIVOT_ONE);
     tint = words[SPRITE_TINT];
 
     vec2 fractions = halves(words[SPRITE_FRACTIONS]) / float(SPRITE_FRACTION_ONE);
@@ -118,15 +119,15 @@ vec4 avoid_ties(vec4 clip, vec2 corner) {
 vec4 sprite_vertex(uint index, vec2 reach, bool may_shrink, uint flags, out vec2 position) {
     uint corner = frame.vertices == 8u ? OCTAGON_CORNERS >> 4u * index & 3u : index;
     bvec2 is_far = bvec2(corner & uvec2(1u, 2u));
-    vec2 inset = has(output_flags, OUTPUT_TRIM) && may_shrink ? trim(index, corner, is_far) : -reach;
+    bool shrinks = has(output_flags, OUTPUT_TRIM) && may_shrink;
+    vec2 inset = shrinks ? trim(index, corner, is_far) : -reach;
     position = mix(inset, resolution - inset, is_far);
     if (resolution.x == 0.0) return vec4(0.0);
 
     vec4 clip = place(mix(inset / resolution, 1.0 - inset / resolution, is_far));
     bool faces_camera = frame.camera[0].w == 0.0 && frame.camera[1].w == 0.0;
-    if (has(flags, NEAREST) && faces_camera && is_straight(axis) && is_straight(frame.camera[0].xy)) {
-        return avoid_ties(clip, vec2(is_far));
-    }
+    bool is_upright = is_straight(axis) && is_straight(frame.camera[0].xy);
+    if (has(flags, NEAREST) && faces_camera && is_upright) return avoid_ties(clip, vec2(is_far));
     return clip;
 }
 

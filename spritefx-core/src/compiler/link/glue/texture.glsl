@@ -46,7 +46,9 @@ vec4 read_grad_2d(sampler2D image, uint flags, vec2 uv, vec2 along_x, vec2 along
 vec4 read_bias_2d(sampler2D image, uint flags, vec2 uv, float bias) {
     float level = 0.0;
     if (has(flags, MIPMAP)) {
-        if (!has(flags, SHADER_FILTER)) return decode(flags, texture(image, locate(image, flags, uv), bias));
+        if (!has(flags, SHADER_FILTER)) {
+            return decode(flags, texture(image, locate(image, flags, uv), bias));
+        }
         vec2 position = uv * vec2(textureSize(image, 0));
         level = level_of(dFdx(position), dFdy(position)) + bias;
     }
@@ -83,7 +85,8 @@ ivec2 read_size_2d(sampler2D image, uint flags, int level) {
 }
 
 ivec3 read_size_array(sampler2DArray image, uint flags, int level) {
-    return max(textureSize(image, 0) >> ivec3(ivec2(clamp(level, 0, MAX_LEVEL)), 0), 1);
+    ivec3 size = textureSize(image, 0) - ivec3(0, 0, int(has(flags, SPARE_LAYER)));
+    return max(size >> ivec3(ivec2(clamp(level, 0, MAX_LEVEL)), 0), 1);
 }
 
 ivec3 read_size_3d(sampler3D image, uint flags, int level) {
