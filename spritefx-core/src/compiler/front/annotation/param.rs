@@ -1,6 +1,6 @@
 //! `@param [MIN..MAX | A|B|C] [= DEFAULT] [color] [step N] [log] [shared] ["Label"]`
 
-use super::Attached;
+use super::attached::Attached;
 use super::origin::Slot;
 use super::words::Words;
 use crate::compiler::front::glsl::preprocess::Comment;
