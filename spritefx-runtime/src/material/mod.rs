@@ -19,9 +19,6 @@ use spritefx_core::abi::{self, OutputFlags};
 use spritefx_core::{Effect, Input, Shader, Source};
 use std::sync::Arc;
 
-/// The first slots of an effect's textures, which need not be set.
-const CHANNELS: u32 = 4;
-
 /// Stands for the effect's type in a [`crate::SpriteBatch`] or [`crate::FullscreenPass`] whose
 /// effect was compiled at run time, and whose parameters are [`spritefx_core::Values`].
 #[derive(Clone, Copy, Debug)]
@@ -141,7 +138,7 @@ impl Material {
         if let Some(texture) = self.texture(input.source) {
             return texture.reading(&self.context, input, None);
         }
-        if let Source::Texture(index @ CHANNELS..) = input.source {
+        if let Source::Texture(index @ abi::CHANNELS..) = input.source {
             let slot = self.effect.textures.get(index as usize);
             let slot = slot.ok_or(Error::NoSuchTexture(index))?;
             if !slot.optional {
