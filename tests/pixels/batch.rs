@@ -10,7 +10,7 @@ use spritefx::{
 #[shader(path = "tests/shaders/paint.glsl")]
 pub struct Paint;
 
-fn letters(picture: &Picture) -> String {
+pub fn letters(picture: &Picture) -> String {
     let letter = |pixel: &[u8; 4]| match *pixel {
         RED => 'r',
         GREEN => 'g',
@@ -409,4 +409,39 @@ fn each_sprites_event_is_true_for_one_frame() {
     assert_eq!(draw(true, &[false, true]), "gg");
     assert_eq!(draw(true, &[true]), "rg");
     assert_eq!(draw(true, &[]), "gg");
+}
+
+#[test]
+fn update_infers_no_changes_and_takes_owned_or_borrowed_parameters() {
+    fn from_any(row: &mut Row, changes: impl IntoIterator<Item = (usize, Sprite, PaintParams)>) {
+        let mut encoder = row.canvas.encoder();
+        row.batch.update(&mut encoder, &row.frame, changes).unwrap();
+        row.canvas.submit(encoder).unwrap();
+    }
+    let mut row = Row::new(&GPU, PLAIN, 6);
+    let mut encoder = row.canvas.encoder();
+    row.prepare(&mut encoder, &[RED; 6]);
+    row.canvas.submit(encoder).unwrap();
+    let dots: Vec<_> = (0..6).map(|x| row.dot(x, GREEN)).collect();
+    let borrowed = |x: usize| (x, dots[x].0, &dots[x].1);
+    from_any(&mut row, [(0, dots[0].0, dots[0].1)]);
+
+    let mut encoder = row.canvas.encoder();
+    let Row { batch, frame, .. } = &mut row;
+    let results = [
+        batch.update(&mut encoder, frame, []),
+        batch.update::<PaintParams>(&mut encoder, frame, []),
+        batch.update(&mut encoder, frame, [borrowed(1)]),
+        batch.update(&mut encoder, frame, vec![borrowed(2)]),
+        batch.update(&mut encoder, frame, (3..4).map(borrowed)),
+        batch.update(
+            &mut encoder,
+            frame,
+            Some((4, dots[4].0, Box::new(dots[4].1))),
+        ),
+    ];
+    assert!(results.iter().all(Result::is_ok));
+    row.batch
+        .render(&mut row.canvas.begin(&mut encoder, wgpu::Color::BLACK));
+    assert_eq!(letters(&Picture::read(&row.canvas, encoder)), "gggggr");
 }

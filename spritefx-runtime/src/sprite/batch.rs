@@ -3,6 +3,7 @@
 use super::binding::{ATLAS_SLOT, Binding, sprite_shader};
 use super::instance::Sprite;
 use super::storage::Storage;
+use super::updates::Updates;
 use crate::context::Context;
 use crate::error::Error;
 use crate::material::{Dynamic, Events, Material, Uniforms};
@@ -106,14 +107,14 @@ impl<E: ShaderEffect> SpriteBatch<E> {
     ///
     /// As [`Self::prepare`], or [`Error::NoSuchSprite`], which also changes nothing.
     /// [`Error::AtlasChanged`] and [`Error::SpritesLost`] last until the next `prepare`.
-    pub fn update<P: Borrow<E::Params>>(
+    pub fn update<Kind>(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame,
-        changes: impl IntoIterator<Item = (usize, Sprite, P)>,
+        changes: impl Updates<E::Params, Kind>,
     ) -> Result<(), Error> {
         let changes = changes
-            .into_iter()
+            .into_changes()
             .map(|(index, sprite, params)| (index, (sprite, params)));
         self.storage
             .change(encoder, self.atlas.id(), changes, Self::write)?;

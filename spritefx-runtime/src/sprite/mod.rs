@@ -6,6 +6,8 @@ mod changes;
 mod delivery;
 mod instance;
 mod storage;
+mod updates;
 
 pub use batch::SpriteBatch;
 pub use instance::Sprite;
+pub use updates::Updates;
