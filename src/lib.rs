@@ -56,5 +56,6 @@ pub mod describe {
 #[doc = include_str!("../docs/first-effect.md")]
 #[doc = include_str!("../docs/annotations.md")]
 #[doc = include_str!("../docs/sprites-and-stacks.md")]
+#[doc = include_str!("../docs/batches-and-lists.md")]
 #[doc = include_str!("../docs/without-the-runtime.md")]
 struct Manual;

@@ -38,6 +38,12 @@ impl Device {
         }
     }
 
+    /// The size of the largest vertex buffer. OpenGL's offsets are 32-bit signed numbers.
+    pub fn max_vertex_bytes(&self) -> usize {
+        let bytes = self.limits.max_buffer_size.min(i32::MAX as u64) as usize;
+        bytes - bytes % size_of::<u32>()
+    }
+
     /// Turns what wgpu would report to its panic handler into an [`Error`].
     ///
     /// WebGPU answers an error scope only after this has returned, and a scope keeps its errors

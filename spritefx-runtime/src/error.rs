@@ -33,8 +33,10 @@ pub enum Error {
     /// A texture has been asked for too many different regions.
     #[error("a texture holds at most {limit} different regions")]
     TooManyRegions { limit: u32 },
-    /// A sprite's region belongs to another texture than its batch's.
-    #[error("a sprite's region comes from another texture than the batch's")]
+    /// A sprite's region belongs to another texture than the atlas of its batch or material.
+    #[error(
+        "a sprite's region comes from another texture than the batch's or the material's atlas"
+    )]
     ForeignRegion,
     /// A batch was given another atlas, and still has the sprites of the old one.
     #[error("the batch's sprites are frames of its old atlas; `prepare` them again")]
@@ -43,13 +45,16 @@ pub enum Error {
     #[error("sprites were lost with an encoder that was never submitted; `prepare` them again")]
     SpritesLost,
     /// The sprites do not fit in the device's largest buffer.
-    #[error(
-        "a batch of this effect holds at most {limit} sprites on this device; use several batches"
-    )]
+    #[error("at most {limit} of these sprites fit on this device; use several batches or lists")]
     TooManySprites { limit: usize },
     /// An update names a sprite that the batch does not have.
     #[error("there is no sprite {index} in a batch of {len}")]
     NoSuchSprite { index: usize, len: usize },
+    /// A draw names a camera that the last upload did not have.
+    #[error(
+        "there is no camera {camera}: the sprites were prepared with {count} from `set_cameras`"
+    )]
+    NoSuchCamera { camera: usize, count: usize },
     /// The effect can only be drawn full screen.
     #[error("the effect cannot be drawn on sprites: {0}")]
     NotForSprites(String),

@@ -27,7 +27,7 @@ pub use context::Context;
 pub use error::Error;
 pub use material::Dynamic;
 pub use pass::FullscreenPass;
-pub use sprite::{Sprite, SpriteBatch, Updates};
+pub use sprite::{Sprite, SpriteBatch, SpriteList, SpriteMaterial, Updates};
 pub use target::{Blend, ColorSpace, Target};
 pub use texture::{Alpha, Region, Texture, TextureOptions};
 #[cfg(feature = "headless")]

@@ -1,9 +1,10 @@
 //! A steady frame allocates nothing in spritefx's own code. wgpu's allocations are its own affair.
 
-use crate::batch::Row;
+use crate::batch::{Paint, Row};
 use crate::rig::*;
-use spritefx::FullscreenPass;
+use spritefx::effects::{Outline, OutlineParams};
 use spritefx::headless::Canvas;
+use spritefx::{Camera, FullscreenPass, SpriteList, SpriteMaterial, Values};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
@@ -71,12 +72,45 @@ fn only_the_first_frames_of_a_batch_allocate() {
     assert_steady(&row.canvas, |encoder| {
         let changes = (0..50).map(|x| (x * 9, dots[x].0, dots[x].1));
         let batch = &mut row.batch;
+        batch.set_cameras(&[(Camera::Screen, [2, 1])]);
         batch
             .prepare(encoder, &row.frame, dots.iter().copied())
             .unwrap();
         batch.update(encoder, &row.frame, changes).unwrap();
         batch.render(&mut row.canvas.begin(encoder, wgpu::Color::BLACK));
     });
+}
+
+#[test]
+fn only_the_first_frames_of_a_list_allocate() {
+    let row = Row::new(&GPU, PLAIN, 64);
+    let context = context();
+    let mut paint = SpriteMaterial::<Paint>::new(&row.atlas);
+    let outline = SpriteMaterial::<Outline>::new(&row.atlas);
+    let modded = SpriteMaterial::from_effect(&row.atlas, effect(&["flash"]).effect).unwrap();
+    let values = Values::new(modded.effect());
+    let mut level = 1.0;
+    let mut record = |list: &mut SpriteList, encoder: &mut wgpu::CommandEncoder| {
+        // Depths and shared parameters may change in every frame.
+        level /= 2.0;
+        paint.set_depth(level);
+        list.clear();
+        for x in 0..20 {
+            let (sprite, params) = row.dot(x, RED);
+            list.push(&paint, sprite, &params.with_gain(level)).unwrap();
+            list.push(&outline, sprite, &OutlineParams::DEFAULT)
+                .unwrap();
+            list.push_values(&modded, sprite, &values).unwrap();
+        }
+        list.set_cameras(&[(Camera::Screen, [2, 1])]);
+        list.prepare(encoder, &row.frame).unwrap();
+        list.render(&mut row.canvas.begin(encoder, wgpu::Color::BLACK));
+    };
+    // Another list makes the pipelines, whose allocations are slow to count.
+    let mut other = SpriteList::new(&context);
+    record(&mut other, &mut row.canvas.encoder());
+    let mut list = SpriteList::new(&context);
+    assert_steady(&row.canvas, |encoder| record(&mut list, encoder));
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod hosts;
 mod inputs;
 mod language;
 mod library;
+mod list;
 mod misuse;
 mod multipass;
 mod optimizer;

@@ -16,7 +16,8 @@ use crate::pipeline::{Pipeline, Variant};
 use crate::target::{Blend, Target};
 use crate::texture::{Reading, Texture};
 use spritefx_core::abi::{self, OutputFlags};
-use spritefx_core::{Effect, Input, Shader, Source};
+use spritefx_core::{Effect, Input, Param, Shader, Source, Values};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// Stands for the effect's type in a [`crate::SpriteBatch`] or [`crate::FullscreenPass`] whose
@@ -53,8 +54,8 @@ pub struct DrawDescriptor<'a> {
 }
 
 /// An effect with the textures and the blending that a program has chosen for it.
+#[derive(Clone)]
 pub struct Material {
-    context: Context,
     effect: Effect,
     textures: Vec<Option<Texture>>,
     blend: Blend,
@@ -62,18 +63,13 @@ pub struct Material {
 }
 
 impl Material {
-    pub fn new(context: &Context, effect: Effect, blend: Blend) -> Self {
+    pub fn new(effect: Effect, blend: Blend) -> Self {
         Self {
-            context: context.clone(),
             textures: vec![None; effect.textures.len()],
             effect,
             blend,
             version: 0,
         }
-    }
-
-    pub fn context(&self) -> &Context {
-        &self.context
     }
 
     pub fn effect(&self) -> &Effect {
@@ -87,6 +83,10 @@ impl Material {
     /// Counts the changes. A [`Draw`] of an earlier version is out of date.
     pub fn version(&self) -> u64 {
         self.version
+    }
+
+    pub fn has_texture(&self, slot: u32, texture: &Texture) -> bool {
+        self.textures.get(slot as usize).and_then(Option::as_ref) == Some(texture)
     }
 
     pub fn set_texture(&mut self, slot: u32, texture: &Texture) -> Result<(), Error> {
@@ -118,8 +118,19 @@ impl Material {
         if words.len() == self.effect.uniform_words as usize {
             return Ok(());
         }
-        let change = "the values belong to another effect";
-        Err(Error::LayoutChanged(change.into()))
+        Err(foreign_values())
+    }
+
+    /// Checks that these are values of the effect's own parameters.
+    pub fn check_values(&self, values: &Values) -> Result<(), Error> {
+        fn identity(param: &Param) -> impl PartialEq {
+            (param.offset, param.ty, &*param.name, &*param.stage)
+        }
+        let own = self.effect.params.iter().map(identity);
+        if !own.eq(values.params().iter().map(identity)) {
+            return Err(foreign_values());
+        }
+        self.check_words(values.words())
     }
 
     /// The texture that a source reads. An optional slot reads channel 0 until it is set.
@@ -134,9 +145,9 @@ impl Material {
     }
 
     /// How to read an input that is no buffer. An unset channel is transparent black.
-    pub fn reading(&self, input: &Input) -> Result<Reading, Error> {
+    pub fn reading(&self, context: &Context, input: &Input) -> Result<Reading, Error> {
         if let Some(texture) = self.texture(input.source) {
-            return texture.reading(&self.context, input, None);
+            return texture.reading(context, input, None);
         }
         if let Source::Texture(index @ abi::CHANNELS..) = input.source {
             let slot = self.effect.textures.get(index as usize);
@@ -145,13 +156,13 @@ impl Material {
                 return Err(Error::MissingTexture(slot.name.to_string()));
             }
         }
-        Ok(Reading::blank(&self.context, input.dimension))
+        Ok(Reading::blank(context, input.dimension))
     }
 
     /// Finds the pipeline of one of the effect's own shaders, and binds what it reads.
-    pub fn bind(&self, draw: DrawDescriptor<'_>) -> Result<Draw, Error> {
+    pub fn bind(&self, context: &Context, draw: DrawDescriptor<'_>) -> Result<Draw, Error> {
         use wgpu::BindingResource::{Buffer, Sampler, TextureView};
-        let shared = &self.context.shared;
+        let shared = &context.shared;
         let readings = draw.readings.iter();
         let variant = Variant {
             output: draw.target.flags(draw.blend, shared.device.backend) | draw.flags,
@@ -187,5 +198,25 @@ impl Material {
             pipeline,
             bind_group,
         })
+    }
+}
+
+fn foreign_values() -> Error {
+    Error::LayoutChanged("the values belong to another effect".into())
+}
+
+/// Equal materials draw alike, whatever their versions.
+impl PartialEq for Material {
+    fn eq(&self, other: &Self) -> bool {
+        self.blend == other.blend && self.textures == other.textures && self.effect == other.effect
+    }
+}
+
+impl Hash for Material {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.effect.name, self.blend).hash(state);
+        for texture in self.textures.iter().flatten() {
+            texture.id().hash(state);
+        }
     }
 }

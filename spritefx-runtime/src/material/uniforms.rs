@@ -22,11 +22,16 @@ pub struct Uniforms {
 
 impl Uniforms {
     pub fn new(effect: &Description, draws: usize) -> Self {
-        let param_words = effect.uniform_words as usize;
-        Self {
-            words: vec![0; param_words.next_multiple_of(STRIDE) + draws * FRAME_STRIDE],
-            param_words,
-        }
+        let mut uniforms = Self {
+            words: Vec::new(),
+            param_words: effect.uniform_words as usize,
+        };
+        uniforms.set_draw_count(draws);
+        uniforms
+    }
+
+    pub fn set_draw_count(&mut self, draws: usize) {
+        self.words.resize(self.frame_start(draws), 0);
     }
 
     /// All of them. The length suits the offset of any kind of binding that follows.

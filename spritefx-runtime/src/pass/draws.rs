@@ -1,6 +1,7 @@
 //! The bound passes of a full-screen effect.
 
 use super::buffers::Buffers;
+use crate::context::Context;
 use crate::error::Error;
 use crate::material::{Draw, DrawDescriptor, Material, UniformBindings, Uniforms};
 use crate::target::{Blend, ColorSpace, Target};
@@ -27,6 +28,7 @@ impl Draws {
     /// `uniforms` go to the start of `uniform_buffer`.
     pub fn plan(
         &mut self,
+        context: &Context,
         material: &Material,
         buffers: &Buffers,
         uniforms: &Uniforms,
@@ -54,7 +56,7 @@ impl Draws {
                         buffers.all()[buffer as usize].texture_after(self.writes[buffer as usize])
                     };
                     let uniforms = uniforms.bindings(uniform_buffer, index);
-                    entry.insert(bind(material, pass, uniforms, texture)?)
+                    entry.insert(bind(context, material, pass, uniforms, texture)?)
                 }
             };
             self.planned.push(draw.clone());
@@ -73,12 +75,12 @@ impl Draws {
 
 /// `texture` gives what a buffer holds when the pass runs.
 fn bind<'a>(
+    context: &Context,
     material: &Material,
     pass: &Pass,
     uniforms: UniformBindings<'_>,
     texture: impl Fn(u32) -> &'a wgpu::Texture,
 ) -> Result<Draw, Error> {
-    let context = material.context();
     // Between the stages of a stack, a picture is read as channel 0 would be.
     let channel0 = material.texture(Source::Texture(0)).map(Texture::options);
     let TextureOptions { filter, wrap, .. } = channel0.unwrap_or_default();
@@ -90,7 +92,7 @@ fn bind<'a>(
     };
     let reading = |input: &Input| match input.source {
         Source::Buffer(buffer) => Reading::new(context, texture(buffer), options, input),
-        _ => material.reading(input),
+        _ => material.reading(context, input),
     };
     let readings = pass.shader.inputs.iter().map(reading);
     let mut draw = DrawDescriptor {
@@ -111,5 +113,5 @@ fn bind<'a>(
             ..texture(buffer).format().into()
         };
     }
-    material.bind(draw)
+    material.bind(context, draw)
 }

@@ -36,6 +36,7 @@ use std::marker::PhantomData;
 /// }
 /// ```
 pub struct FullscreenPass<E> {
+    context: Context,
     material: Material,
     buffers: Buffers,
     draws: Draws,
@@ -134,7 +135,8 @@ impl<E> FullscreenPass<E> {
             start_time: 0.0,
             start_index: 0,
             next_index: None,
-            material: Material::new(context, effect, Blend::Opaque),
+            context: context.clone(),
+            material: Material::new(effect, Blend::Opaque),
             effect_type: PhantomData,
         }
     }
@@ -212,7 +214,7 @@ impl<E> FullscreenPass<E> {
         // Nothing fails from here on.
         for (index, old) in &replaced {
             if self.material.effect().buffers[*index].persistent {
-                self.buffers.all()[*index].stretch_from(self.material.context(), encoder, old);
+                self.buffers.all()[*index].stretch_from(&self.context, encoder, old);
             }
         }
         let mut undo = Some(Undo {
@@ -252,7 +254,7 @@ impl<E> FullscreenPass<E> {
     }
 
     fn fit_buffers(&mut self, frame: &Frame, words: &[u32]) -> Result<Replaced, Error> {
-        let context = self.material.context();
+        let context = &self.context;
         let effect = self.material.effect();
         match self.buffers.fit(context, effect, frame.size, words)? {
             Fit::Resized(replaced) => Ok(replaced),
@@ -271,13 +273,18 @@ impl<E> FullscreenPass<E> {
         let buffer = match &self.uniform_buffer {
             Some(buffer) => buffer,
             None => {
-                let device = &self.material.context().shared.device;
+                let device = &self.context.shared.device;
                 let buffer = device.buffer(bytes, wgpu::BufferUsages::UNIFORM)?;
                 self.uniform_buffer.insert(buffer)
             }
         };
-        self.draws
-            .plan(&self.material, &self.buffers, &self.uniforms, buffer)?;
+        self.draws.plan(
+            &self.context,
+            &self.material,
+            &self.buffers,
+            &self.uniforms,
+            buffer,
+        )?;
         self.staging.begin(bytes);
         self.staging.reserve(bytes)?;
         self.staging.route(bytes, buffer, 0);
@@ -339,7 +346,7 @@ impl<E> FullscreenPass<E> {
             };
             self.buffers
                 .get_mut(buffer as usize)
-                .write(self.material.context(), encoder, |pass| {
+                .write(&self.context, encoder, |pass| {
                     draw.set(pass);
                     cover(pass);
                 });

@@ -1,19 +1,19 @@
 //! Many sprites of one effect and one texture, in one draw call.
 
-use super::binding::{ATLAS_SLOT, Binding, sprite_shader};
-use super::instance::Sprite;
+use super::binding::{Bindings, Inputs};
+use super::instance::{Sprite, instance_words};
+use super::material::SpriteMaterial;
 use super::storage::Storage;
 use super::updates::Updates;
 use crate::context::Context;
 use crate::error::Error;
-use crate::material::{Dynamic, Events, Material, Uniforms};
+use crate::material::{Dynamic, Events};
 use crate::target::Blend;
 use crate::texture::{Texture, TextureId};
-use crate::view::{Frame, View};
+use crate::view::{Camera, Cameras, Frame, MAIN_VIEW};
 use spritefx_core::abi::SPRITE_WORDS;
 use spritefx_core::{Effect, Parameters, ShaderEffect, Values};
-use std::borrow::{Borrow, Cow};
-use std::marker::PhantomData;
+use std::borrow::Borrow;
 use std::ops::{Bound, RangeBounds};
 
 /// Sprites of the effect `E`, each with its own parameters, drawn in order by one draw call.
@@ -39,40 +39,23 @@ use std::ops::{Bound, RangeBounds};
 /// }
 /// ```
 pub struct SpriteBatch<E> {
-    material: Material,
-    /// The material's channel 0.
-    atlas: Texture,
+    context: Context,
+    material: SpriteMaterial<E>,
     storage: Storage,
-    uniforms: Uniforms,
+    cameras: Cameras,
+    bindings: Bindings,
     /// The uniform struct that `shared` parameters are read from.
     shared: Vec<u32>,
     is_shared_set: bool,
     shared_events: Events,
-    depth: f32,
-    /// `None` draws nothing.
-    binding: Option<Binding>,
-    /// The vertices of each sprite.
-    vertices: u32,
-    effect_type: PhantomData<fn() -> E>,
 }
 
 impl<E: ShaderEffect> SpriteBatch<E> {
-    /// A constant, so that the optimiser unrolls [`Sprite::pack`] for each effect.
-    const PICKED: &[u32] = match &E::EFFECT.description().sprite_words {
-        Cow::Borrowed(words) => words,
-        Cow::Owned(words) => words.as_slice(),
-    };
-
     /// An empty batch of frames of `atlas`, with alpha blending.
     ///
     /// An effect that cannot be drawn on sprites makes this a build error that says why.
     pub fn new(context: &Context, atlas: &Texture) -> Self {
-        const {
-            if let Err(Cow::Borrowed(why)) = &E::EFFECT.description().sprite {
-                panic!("{}", *why);
-            }
-        }
-        Self::with_effect(context, atlas, E::EFFECT.clone())
+        Self::with_material(context, SpriteMaterial::new(atlas))
     }
 
     /// Replaces the sprites.
@@ -91,9 +74,9 @@ impl<E: ShaderEffect> SpriteBatch<E> {
         let mut sprites = sprites.into_iter().peekable();
         let first = sprites.peek().filter(|_| !self.is_shared_set);
         let shared = first.map(|(_, params)| params.borrow().to_uniform());
-        let words = SPRITE_WORDS + Self::PICKED.len();
+        let words = SPRITE_WORDS + SpriteMaterial::<E>::PICKED.len();
         self.storage
-            .replace(self.atlas.id(), sprites, words, Self::write)?;
+            .replace(self.atlas(), sprites, words, Self::write)?;
         if let Some(shared) = shared {
             self.shared.copy_from_slice(bytemuck::cast_slice(&[shared]));
         }
@@ -101,7 +84,7 @@ impl<E: ShaderEffect> SpriteBatch<E> {
     }
 
     /// Keeps the sprites, changes those with the given indices, and moves on to `frame`. The cost
-    /// follows the number of changes, which may be none.
+    /// follows the number of changes, which may be none: `[]`. Each is `(index, sprite, params)`.
     ///
     /// # Errors
     ///
@@ -117,7 +100,7 @@ impl<E: ShaderEffect> SpriteBatch<E> {
             .into_changes()
             .map(|(index, sprite, params)| (index, (sprite, params)));
         self.storage
-            .change(encoder, self.atlas.id(), changes, Self::write)?;
+            .change(encoder, self.atlas(), changes, Self::write)?;
         self.send(encoder, frame)
     }
 
@@ -133,15 +116,18 @@ impl<E: ShaderEffect> SpriteBatch<E> {
     /// Channel 0 is the atlas. With another atlas, the next call must be a `prepare`, of sprites
     /// whose regions come from it.
     pub fn set_texture(&mut self, slot: E::Texture, texture: &Texture) {
-        // The type has no variant without a slot.
-        self.set_texture_at(slot.into(), texture).ok();
+        self.material.set_texture(slot, texture);
     }
 
     #[inline(always)]
     fn write<P: Borrow<E::Params>>(instance: &mut [u32], item: (Sprite, P)) -> TextureId {
         let (sprite, params) = item;
         let uniform = [params.borrow().to_uniform()];
-        sprite.pack(instance, bytemuck::cast_slice(&uniform), Self::PICKED)
+        sprite.pack(
+            instance,
+            bytemuck::cast_slice(&uniform),
+            SpriteMaterial::<E>::PICKED,
+        )
     }
 }
 
@@ -152,8 +138,8 @@ impl SpriteBatch<Dynamic> {
     ///
     /// [`Error::NotForSprites`] if the effect can only be drawn full screen.
     pub fn from_effect(context: &Context, atlas: &Texture, effect: Effect) -> Result<Self, Error> {
-        sprite_shader(&effect)?;
-        Ok(Self::with_effect(context, atlas, effect))
+        let material = SpriteMaterial::from_effect(atlas, effect)?;
+        Ok(Self::with_material(context, material))
     }
 
     /// As [`SpriteBatch::prepare`]. The `shared` parameters are the first sprite's.
@@ -168,15 +154,15 @@ impl SpriteBatch<Dynamic> {
         sprites: &[(Sprite, &Values)],
     ) -> Result<(), Error> {
         for (_, values) in sprites {
-            self.material.check_words(values.words())?;
+            self.material.setup.material.check_words(values.words())?;
         }
         let picked = &self.material.effect().sprite_words;
-        let words = SPRITE_WORDS + picked.len();
+        let words = instance_words(self.material.effect());
         let write = |instance: &mut [u32], (sprite, values): &(Sprite, &Values)| {
             sprite.pack(instance, values.words(), picked)
         };
         self.storage
-            .replace(self.atlas.id(), sprites.iter(), words, write)?;
+            .replace(self.atlas(), sprites.iter(), words, write)?;
         if let Some((_, values)) = sprites.first() {
             self.shared.copy_from_slice(values.words());
         }
@@ -185,24 +171,23 @@ impl SpriteBatch<Dynamic> {
 }
 
 impl<E> SpriteBatch<E> {
-    fn with_effect(context: &Context, atlas: &Texture, effect: Effect) -> Self {
-        let uniforms = Uniforms::new(&effect, 1);
-        let mut batch = Self {
-            atlas: atlas.clone(),
-            storage: Storage::new(context, &effect, uniforms.bytes().len()),
-            uniforms,
+    fn with_material(context: &Context, material: SpriteMaterial<E>) -> Self {
+        let effect = material.effect();
+        let bindings = Bindings::new(effect);
+        Self {
+            context: context.clone(),
+            storage: Storage::new(context, effect, bindings.bytes().len()),
+            cameras: Cameras::default(),
+            bindings,
             shared: vec![0; effect.uniform_words as usize],
             is_shared_set: false,
-            shared_events: Events::in_uniform(&effect),
-            depth: 0.0,
-            binding: None,
-            vertices: 0,
-            material: Material::new(context, effect, Blend::Alpha),
-            effect_type: PhantomData,
-        };
-        // Every effect has the channels.
-        batch.set_texture_at(ATLAS_SLOT, atlas).ok();
-        batch
+            shared_events: Events::in_uniform(effect),
+            material,
+        }
+    }
+
+    fn atlas(&self) -> TextureId {
+        self.material.setup.atlas.id()
     }
 
     /// As [`SpriteBatch::set_texture`], by an index into [`spritefx_core::Description::textures`].
@@ -211,11 +196,7 @@ impl<E> SpriteBatch<E> {
     ///
     /// [`Error::NoSuchTexture`].
     pub fn set_texture_at(&mut self, slot: u32, texture: &Texture) -> Result<(), Error> {
-        self.material.set_texture(slot, texture)?;
-        if slot == ATLAS_SLOT {
-            self.atlas = texture.clone();
-        }
-        Ok(())
+        self.material.set_texture_at(slot, texture)
     }
 
     /// Sets how sprites combine with the target, from the next `prepare` or `update`.
@@ -226,7 +207,15 @@ impl<E> SpriteBatch<E> {
     /// Sets the world z of all the sprites; 0 at first. Unless the camera is the program's own
     /// matrix, it is also their depth, 0 to 1.
     pub fn set_depth(&mut self, z: f32) {
-        self.depth = z;
+        self.material.set_depth(z);
+    }
+
+    /// Sets more cameras for [`Self::render_camera`], each with the size of its viewport, from the
+    /// next `prepare` or `update`. They share its sprites, and its frame's clock and mouse.
+    pub fn set_cameras(&mut self, cameras: &[(Camera, [u32; 2])]) {
+        self.cameras.set(cameras);
+        self.bindings.set_view_count(self.cameras.next_count());
+        self.storage.set_header_bytes(self.bindings.bytes().len());
     }
 
     /// Swaps in a new version of the effect, keeping the sprites and textures.
@@ -235,7 +224,6 @@ impl<E> SpriteBatch<E> {
     ///
     /// [`Error::LayoutChanged`] if its parameters or textures differ, or [`Error::NotForSprites`].
     pub fn set_effect(&mut self, effect: Effect) -> Result<(), Error> {
-        sprite_shader(&effect)?;
         self.material.set_effect(effect)?;
         let effect = self.material.effect();
         self.shared_events.replace(Events::in_uniform(effect));
@@ -261,6 +249,30 @@ impl<E> SpriteBatch<E> {
     /// Draws some of the sprites, so that other draws can go between. The range is cut to the
     /// batch.
     pub fn render_range(&self, pass: &mut wgpu::RenderPass<'_>, range: impl RangeBounds<usize>) {
+        self.render_view(pass, MAIN_VIEW, range);
+    }
+
+    /// As [`Self::render_range`], through the camera with this index in [`Self::set_cameras`].
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchCamera`] if the last `prepare` or `update` did not have it.
+    pub fn render_camera(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        camera: usize,
+        range: impl RangeBounds<usize>,
+    ) -> Result<(), Error> {
+        self.render_view(pass, self.cameras.view_index(camera)?, range);
+        Ok(())
+    }
+
+    fn render_view(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        view: usize,
+        range: impl RangeBounds<usize>,
+    ) {
         let start = match range.start_bound() {
             Bound::Included(&first) => first,
             Bound::Excluded(&before) => before.saturating_add(1),
@@ -271,33 +283,32 @@ impl<E> SpriteBatch<E> {
             Bound::Excluded(&end) => end,
             Bound::Unbounded => usize::MAX,
         };
-        if let Some(binding) = &self.binding {
-            self.storage.draw(pass, start..end, self.vertices, |pass| {
-                binding.draw.set(pass)
-            });
+        if let Some(draw) = self.bindings.draw(view) {
+            self.storage.draw(pass, start..end, draw);
         }
     }
 
     /// Records the staged sprites, which are kept even if they cannot be drawn yet.
     fn send(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame) -> Result<(), Error> {
-        let bound = self.bind(&View::new(frame));
-        self.storage.send(encoder, self.uniforms.bytes());
+        let bound = self.bind(frame);
+        self.storage.send(encoder, self.bindings.bytes());
         bound
     }
 
-    /// Brings the binding and the uniforms up to date.
-    fn bind(&mut self, view: &View) -> Result<(), Error> {
+    /// Brings the bindings and the uniforms up to date.
+    fn bind(&mut self, frame: &Frame) -> Result<(), Error> {
+        let inputs = Inputs {
+            setup: &self.material.setup,
+            depth: self.material.depth,
+            typical_area: self.storage.typical_area(),
+            views: self.cameras.views_of(frame),
+        };
         let Some(buffer) = self.storage.header_buffer() else {
             return Ok(());
         };
-        let uniforms = self.uniforms.bindings(buffer, 0);
-        let binding = Binding::refresh(self.binding.take(), &self.material, &self.atlas, uniforms)?;
-        let frame = binding.uniform(view, self.storage.typical_area(), self.depth);
-        self.binding = Some(binding);
-        self.vertices = frame.vertices;
-        self.uniforms.set_frame(0, &frame);
+        self.bindings.refresh(&self.context, buffer, &inputs)?;
 
-        let params = self.uniforms.params_mut();
+        let params = self.bindings.params_mut();
         params.copy_from_slice(&self.shared);
         self.shared_events.filter(0, params, drop);
         Ok(())

@@ -1,14 +1,14 @@
-//! A material bound for drawing the frames of an atlas.
+//! A material bound for drawing the frames of its atlas, in each of some views.
 
+use super::material::{ATLAS_SLOT, Setup, sprite_shader};
+use crate::context::Context;
 use crate::error::Error;
-use crate::material::{Draw, DrawDescriptor, Material, UniformBindings};
+use crate::material::{Draw, DrawDescriptor, UniformBindings, Uniforms};
 use crate::texture::{Atlas, Texture};
 use crate::view::View;
 use spritefx_core::abi::{FrameUniform, OutputFlags};
-use spritefx_core::{Effect, Filter, Input, Shader, Source};
+use spritefx_core::{Description, Filter, Input, Source};
 
-/// The slot of an effect's textures that the frames come from.
-pub const ATLAS_SLOT: u32 = 0;
 const ATLAS: Source = Source::Texture(ATLAS_SLOT);
 
 /// Cutting a sprite's corners pays for its extra edges from about this many pixels.
@@ -16,13 +16,97 @@ const MIN_PIXELS_TO_CUT: f32 = 128.0 * 128.0;
 const RECTANGLE_VERTICES: u32 = 4;
 const OCTAGON_VERTICES: u32 = 8;
 
-pub fn sprite_shader(effect: &Effect) -> Result<&Shader, Error> {
-    let shader = effect.sprite.as_ref();
-    shader.map_err(|why| Error::NotForSprites(why.to_string()))
+/// All that a draw call needs besides its sprites.
+#[derive(Clone)]
+pub struct SpriteDraw {
+    draw: Draw,
+    /// The vertices of each sprite.
+    vertices: u32,
 }
 
-pub struct Binding {
-    pub draw: Draw,
+impl SpriteDraw {
+    /// Draws the first `count` instances of a slice.
+    ///
+    /// WebGL2 has no first instance. wgpu emulates one by offsetting the buffer in whole strides,
+    /// but a list mixes strides in one buffer, so the slice is offset here.
+    pub fn record(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        instances: wgpu::BufferSlice<'_>,
+        count: u32,
+    ) {
+        self.draw.set(pass);
+        pass.set_vertex_buffer(0, instances);
+        pass.draw(0..self.vertices, 0..count);
+    }
+}
+
+/// What some sprites are drawn with in one frame.
+pub struct Inputs<'a> {
+    pub setup: &'a Setup,
+    pub depth: f32,
+    /// The area of the world that a sprite typically covers.
+    pub typical_area: f32,
+    pub views: &'a [View],
+}
+
+/// The uniforms of some sprites, and a binding for each view.
+pub struct Bindings {
+    uniforms: Uniforms,
+    by_view: Vec<Option<Binding>>,
+}
+
+impl Bindings {
+    /// With room for one view.
+    pub fn new(effect: &Description) -> Self {
+        Self {
+            uniforms: Uniforms::new(effect, 1),
+            by_view: Vec::new(),
+        }
+    }
+
+    /// Makes room for the views of the next [`Self::refresh`].
+    pub fn set_view_count(&mut self, count: usize) {
+        self.uniforms.set_draw_count(count);
+    }
+
+    /// The uniforms, which go to the start of the buffer that they are bound with.
+    pub fn bytes(&self) -> &[u8] {
+        self.uniforms.bytes()
+    }
+
+    pub fn params_mut(&mut self) -> &mut [u32] {
+        self.uniforms.params_mut()
+    }
+
+    pub fn draw(&self, view: usize) -> Option<&SpriteDraw> {
+        Some(&self.by_view.get(view)?.as_ref()?.draw)
+    }
+
+    /// Brings all but the parameters up to date. After an error there are no draws.
+    pub fn refresh(
+        &mut self,
+        context: &Context,
+        buffer: &wgpu::Buffer,
+        inputs: &Inputs<'_>,
+    ) -> Result<(), Error> {
+        let mut by_view = std::mem::take(&mut self.by_view);
+        by_view.resize_with(inputs.views.len(), || None);
+        for (index, (old, view)) in by_view.iter_mut().zip(inputs.views).enumerate() {
+            let uniforms = self.uniforms.bindings(buffer, index);
+            let mut binding = Binding::refresh(old.take(), context, inputs.setup, uniforms)?;
+            let frame = binding.uniform(view, inputs.typical_area, inputs.depth);
+            binding.draw.vertices = frame.vertices;
+            self.uniforms.set_frame(index, &frame);
+            *old = Some(binding);
+        }
+        self.by_view = by_view;
+        Ok(())
+    }
+}
+
+struct Binding {
+    draw: SpriteDraw,
     /// Whether sprites shrink to their visible texels.
     trims: bool,
     channel_sizes: [Option<[u32; 3]>; 4],
@@ -32,32 +116,33 @@ pub struct Binding {
 }
 
 impl Binding {
-    /// Keeps `old` if it still suits. `texture` is the material's channel 0.
-    pub fn refresh(
+    /// Keeps `old` if it still suits.
+    fn refresh(
         old: Option<Self>,
-        material: &Material,
-        texture: &Texture,
+        context: &Context,
+        setup: &Setup,
         uniforms: UniformBindings<'_>,
     ) -> Result<Self, Error> {
-        let atlas = texture.atlas(material.context())?;
+        let atlas = setup.atlas.atlas(context)?;
         let still_suits = |old: &Self| {
-            old.material_version == material.version()
+            old.material_version == setup.material.version()
                 && old.atlas == atlas
                 && old.uniform_buffer == *uniforms.frame.buffer
         };
         match old.filter(still_suits) {
             Some(binding) => Ok(binding),
-            None => Self::new(material, texture, atlas, uniforms),
+            None => Self::new(context, setup, atlas, uniforms),
         }
     }
 
     fn new(
-        material: &Material,
-        texture: &Texture,
+        context: &Context,
+        setup: &Setup,
         atlas: Atlas,
         uniforms: UniformBindings<'_>,
     ) -> Result<Self, Error> {
-        let context = material.context();
+        let material = &setup.material;
+        let texture = &setup.atlas;
         let shader = sprite_shader(material.effect())?;
         let own_filter = texture.options().filter;
         let atlas_input = shader.inputs.iter().find(|input| input.source == ATLAS);
@@ -77,7 +162,7 @@ impl Binding {
 
         let reading = |input: &Input| {
             if input.source != ATLAS {
-                return material.reading(input);
+                return material.reading(context, input);
             }
             let mut reading = texture.reading(context, input, Some(&atlas))?;
             if trims && shader.hides_clear_colors && filter == Filter::Linear {
@@ -88,7 +173,7 @@ impl Binding {
         let mut flags = OutputFlags::empty();
         flags.set(OutputFlags::TRIM, trims);
         let uniform_buffer = uniforms.frame.buffer.clone();
-        let draw = material.bind(DrawDescriptor {
+        let descriptor = DrawDescriptor {
             shader,
             target: context.target().clone(),
             blend: material.blend(),
@@ -100,7 +185,11 @@ impl Binding {
                 .map(reading)
                 .collect::<Result<_, _>>()?,
             regions: Some(&atlas.table),
-        })?;
+        };
+        let draw = SpriteDraw {
+            draw: material.bind(context, descriptor)?,
+            vertices: RECTANGLE_VERTICES,
+        };
 
         let size = |source| material.texture(source).map(Texture::extent);
         let mut channel_sizes = shader.channels.map(size);
@@ -118,7 +207,7 @@ impl Binding {
     }
 
     /// The uniform struct for sprites that typically cover this area of the world.
-    pub fn uniform(&self, view: &View, typical_area: f32, depth: f32) -> FrameUniform {
+    fn uniform(&self, view: &View, typical_area: f32, depth: f32) -> FrameUniform {
         let is_cut = self.trims && typical_area * view.pixels_per_area() >= MIN_PIXELS_TO_CUT;
         FrameUniform {
             depth,

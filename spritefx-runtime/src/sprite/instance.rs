@@ -2,6 +2,7 @@
 
 use crate::texture::{Region, TextureId};
 use crate::view::split_time;
+use spritefx_core::Description;
 use spritefx_core::abi::SPRITE_WORDS;
 use spritefx_core::abi::sprite as word;
 use std::mem::offset_of;
@@ -58,6 +59,11 @@ const _: () = {
 const FLIPS: u32 = word::FLIP_X | word::FLIP_Y;
 /// 2^32 over the golden ratio, which spreads consecutive numbers evenly.
 const SEED_HASH: u32 = 0x9e37_79b9;
+
+/// The words of one instance of an effect.
+pub fn instance_words(effect: &Description) -> usize {
+    SPRITE_WORDS + effect.sprite_words.len()
+}
 
 impl Sprite {
     /// A sprite centred on `position`, at one unit of the world to a texel.
@@ -184,6 +190,21 @@ impl Sprite {
             seed: (seed.wrapping_mul(SEED_HASH) >> u16::BITS) as u16,
             ..self
         }
+    }
+
+    /// The pivot as the shader reads it.
+    pub(crate) fn pivot(&self) -> [f32; 2] {
+        self.pivot
+            .map(|part| f32::from(part) / word::PIVOT_ONE as f32)
+    }
+
+    /// Its size, negated along each axis that is flipped.
+    pub(crate) fn flipped_size(&self) -> [f32; 2] {
+        let sign = |flip: u32| if self.region & flip == 0 { 1.0 } else { -1.0 };
+        [
+            self.size[0] * sign(word::FLIP_X),
+            self.size[1] * sign(word::FLIP_Y),
+        ]
     }
 
     /// Writes its instance: its own words, then the `picked` words of the parameters' struct.

@@ -1,13 +1,18 @@
-//! Drawing sprites. A batch joins a material, the sprites' storage and a view.
+//! Drawing sprites. A batch joins a material, the sprites' storage and its views. A list does the
+//! same for many materials.
 
 mod batch;
 mod binding;
 mod changes;
 mod delivery;
 mod instance;
+mod list;
+mod material;
 mod storage;
 mod updates;
 
 pub use batch::SpriteBatch;
 pub use instance::Sprite;
+pub use list::SpriteList;
+pub use material::SpriteMaterial;
 pub use updates::Updates;

@@ -3,15 +3,17 @@
 //! Each upload starts with a header of uniforms, whose meaning is the caller's. A small batch keeps
 //! it in the same buffer as its sprites, so that a `prepare` is one copy.
 
+use super::binding::SpriteDraw;
 use super::changes::{Changes, can_scatter};
 use super::delivery::Delivery;
+use super::instance::instance_words;
 use crate::context::Context;
 use crate::error::Error;
 use crate::material::Events;
 use crate::texture::TextureId;
 use crate::upload::Staging;
 use spritefx_core::Description;
-use spritefx_core::abi::{SPRITE_WORDS, sprite::SIZE};
+use spritefx_core::abi::sprite::SIZE;
 use std::ops::Range;
 use wgpu::BufferUsages;
 
@@ -24,6 +26,8 @@ const MAX_JOINT_BYTES: usize = 64 << 10;
 
 struct Buffers {
     header: wgpu::Buffer,
+    /// The longest header that fits.
+    header_room: usize,
     sprites: wgpu::Buffer,
     /// The byte of `sprites` at which they start.
     start: usize,
@@ -71,7 +75,7 @@ impl SpriteEvents {
 
 impl Storage {
     pub fn new(context: &Context, effect: &Description, header_bytes: usize) -> Self {
-        let words = SPRITE_WORDS + effect.sprite_words.len();
+        let words = instance_words(effect);
         let mut storage = Self {
             context: context.clone(),
             header_bytes,
@@ -97,6 +101,11 @@ impl Storage {
         self.events.watched.replace(Events::in_instance(effect));
     }
 
+    /// Sets the length of the header, from the next upload.
+    pub fn set_header_bytes(&mut self, bytes: usize) {
+        self.header_bytes = bytes;
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }
@@ -110,24 +119,19 @@ impl Storage {
         self.buffers.as_ref().map(|buffers| &buffers.header)
     }
 
-    /// Draws those of the sprites that are in `range`, with the pipeline that `set_up` sets.
-    pub fn draw(
-        &self,
-        pass: &mut wgpu::RenderPass<'_>,
-        range: Range<usize>,
-        vertices: u32,
-        set_up: impl FnOnce(&mut wgpu::RenderPass<'_>),
-    ) {
+    /// Draws those of the sprites that are in `range`.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, range: Range<usize>, draw: &SpriteDraw) {
         let range = range.start..range.end.min(self.len);
         if let Some(buffers) = &self.buffers
             && !range.is_empty()
             && self.delivery.ensure_arrival()
         {
-            set_up(pass);
-            // WebGL2 has no first instance, so the buffer is offset instead.
             let offset = buffers.start + self.bytes(range.start);
-            pass.set_vertex_buffer(0, buffers.sprites.slice(offset as u64..));
-            pass.draw(0..vertices, 0..range.len() as u32);
+            draw.record(
+                pass,
+                buffers.sprites.slice(offset as u64..),
+                range.len() as u32,
+            );
         }
     }
 
@@ -271,6 +275,14 @@ impl Storage {
     }
 
     fn begin(&mut self, bytes: usize) -> Result<(), Error> {
+        // A header that has outgrown its room moves out, and the sprites stay where they are.
+        if let Some(buffers) = &mut self.buffers
+            && buffers.header_room < self.header_bytes
+        {
+            let device = &self.context.shared.device;
+            buffers.header = device.buffer(self.header_bytes, BufferUsages::UNIFORM)?;
+            buffers.header_room = self.header_bytes;
+        }
         self.staging.begin(bytes.saturating_add(self.header_bytes));
         self.staging.reserve(self.header_bytes)
     }
@@ -280,9 +292,7 @@ impl Storage {
     }
 
     fn max_sprites(&self) -> usize {
-        let max_bytes = self.context.shared.device.limits.max_buffer_size;
-        // OpenGL's offsets are 32-bit signed numbers.
-        max_bytes.min(i32::MAX as u64) as usize / self.bytes(1)
+        self.context.shared.device.max_vertex_bytes() / self.bytes(1)
     }
 
     fn create_buffers(&self, capacity: usize) -> Result<Buffers, Error> {
@@ -297,6 +307,7 @@ impl Storage {
             let joint = device.buffer(joint_bytes, usage | BufferUsages::UNIFORM)?;
             return Ok(Buffers {
                 header: joint.clone(),
+                header_room: self.header_bytes,
                 sprites: joint,
                 start: self.header_bytes,
                 capacity,
@@ -304,6 +315,7 @@ impl Storage {
         }
         Ok(Buffers {
             header: device.buffer(self.header_bytes, BufferUsages::UNIFORM)?,
+            header_room: self.header_bytes,
             sprites: device.buffer(bytes, usage)?,
             start: 0,
             capacity,

@@ -1,0 +1,95 @@
+//! Shares a list's sprites out among as few draws as their order allows.
+//!
+//! A sprite goes to the end of the earliest draw of its group that is no earlier than any sprite
+//! which it may overlap. So at every pixel the sprites are still drawn in the order given.
+
+use super::bounds::Bounds;
+use super::grid::Grid;
+use crate::view::View;
+
+/// One sprite of a list.
+pub struct Entry {
+    pub group: usize,
+    /// `None` may cover anything.
+    pub bounds: Option<Bounds>,
+}
+
+/// The sprites of one draw call.
+#[derive(Clone, Copy)]
+pub struct Run {
+    pub group: usize,
+    pub sprites: u32,
+}
+
+#[derive(Default)]
+pub struct Order {
+    pub runs: Vec<Run>,
+    /// For each sprite, the index of its run.
+    pub run_of: Vec<u32>,
+    /// For each group, the indices of its runs in order.
+    runs_by_group: Vec<Vec<u32>>,
+    /// One for each view.
+    grids: Vec<Grid>,
+}
+
+impl Order {
+    /// Joins only neighbours.
+    pub fn keep(&mut self, entries: &[Entry], groups: usize) {
+        self.begin(groups);
+        for entry in entries {
+            self.place(entry.group, self.last_run());
+        }
+    }
+
+    /// Also joins sprites to earlier runs, where that changes the picture in none of the views.
+    pub fn merge(&mut self, entries: &[Entry], groups: usize, views: &[View]) {
+        self.begin(groups);
+        self.grids.resize_with(views.len(), Grid::default);
+        for (grid, view) in self.grids.iter_mut().zip(views) {
+            grid.reset(view, entries.iter().flat_map(|entry| &entry.bounds));
+        }
+        // The last run with a sprite that has no bounds.
+        let mut barrier = 0;
+        let mut number = 0;
+        for entry in entries {
+            if entry.bounds.is_none() {
+                barrier = self.place(entry.group, self.last_run());
+                continue;
+            }
+            let overlapped = self.grids.iter().map(|grid| grid.last_draw(number));
+            let run = self.place(entry.group, overlapped.fold(barrier, u32::max));
+            for grid in &mut self.grids {
+                grid.add(number, run);
+            }
+            number += 1;
+        }
+    }
+
+    fn begin(&mut self, groups: usize) {
+        self.runs.clear();
+        self.run_of.clear();
+        let kept = self.runs_by_group.len().max(groups);
+        self.runs_by_group.resize_with(kept, Vec::new);
+        for runs in &mut self.runs_by_group[..groups] {
+            runs.clear();
+        }
+    }
+
+    fn last_run(&self) -> u32 {
+        self.runs.len().saturating_sub(1) as u32
+    }
+
+    /// Puts the next sprite in the first run of its group from `earliest` on, or in a new one.
+    fn place(&mut self, group: usize, earliest: u32) -> u32 {
+        let own = &mut self.runs_by_group[group];
+        let found = own.partition_point(|&run| run < earliest);
+        if found == own.len() {
+            own.push(self.runs.len() as u32);
+            self.runs.push(Run { group, sprites: 0 });
+        }
+        let run = own[found];
+        self.runs[run as usize].sprites += 1;
+        self.run_of.push(run);
+        run
+    }
+}
