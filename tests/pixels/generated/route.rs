@@ -89,8 +89,11 @@ impl Route {
         for stage in &stages[..earlier] {
             let alone = std::slice::from_ref(stage);
             let painter = Painter {
-                // A shader that never writes alpha means an opaque picture.
-                blend: stage.own_read.map_or(Blend::Opaque, |_| Blend::Replace),
+                // Unless the scene asks for alpha, a stage that makes its own picture is opaque.
+                blend: match (stage.own_read, scene.blend) {
+                    (None, Blend::Opaque) => Blend::Opaque,
+                    _ => Blend::Replace,
+                },
                 background: wgpu::Color::TRANSPARENT,
                 ..self.one_effect(&context, alone, scene, input)?
             };

@@ -58,16 +58,21 @@ impl Builder<'_> {
                 return self.by_bit_groups(fun, arg);
             }
             Expression::Binary {
-                op: op @ (Divide | Multiply),
+                op: Divide,
+                left,
+                right,
+            } if self.shape(left).scalar == Scalar::Float => {
+                if let Some(inverse) = self.infinite_inverse(right) {
+                    return self.binary(Multiply, left, inverse);
+                }
+            }
+            Expression::Binary {
+                op: Multiply,
                 ref mut left,
                 ref mut right,
             } if self.shape(*left).scalar == Scalar::Float => {
-                if op == Divide {
-                    self.keep_infinity(left, right, |divisor| divisor == 0.0);
-                } else {
-                    self.keep_infinity(left, right, f32::is_infinite);
-                    self.keep_infinity(right, left, f32::is_infinite);
-                }
+                self.keep_infinity(left, right);
+                self.keep_infinity(right, left);
             }
             _ => self.avoid_constant_errors(&mut expression),
         }
@@ -121,15 +126,22 @@ impl Builder<'_> {
         }
     }
 
-    /// Where a `constant` makes a product or a quotient infinite, only the sign of the `other` operand
-    /// counts. Saying so keeps a driver from multiplying out `(a - b) / 0.0` to NaN.
-    fn keep_infinity(
-        &mut self,
-        other: &mut Value,
-        constant: &mut Value,
-        is_extreme: fn(f32) -> bool,
-    ) {
-        let is_extreme = |&word: &u32| is_extreme(f32::from_bits(word));
+    /// One over a constant that has a zero in it. Mesa's software driver gives any value at all for
+    /// a division by that, though it divides rightly by a variable.
+    fn infinite_inverse(&mut self, divisor: Value) -> Option<Value> {
+        let inverse = |&word: &u32| f32::from_bits(word).recip();
+        let known = self.known(divisor)?;
+        if !known.iter().map(inverse).any(f32::is_infinite) {
+            return None;
+        }
+        let words: Vec<u32> = known.iter().map(inverse).map(f32::to_bits).collect();
+        Some(self.constant(self.shape(divisor), &words))
+    }
+
+    /// Where a `constant` makes a product infinite, only the sign of the `other` operand counts.
+    /// Saying so keeps a driver from multiplying out `(a - b) / 0.0` to NaN.
+    fn keep_infinity(&mut self, other: &mut Value, constant: &mut Value) {
+        let is_extreme = |&word: &u32| f32::from_bits(word).is_infinite();
         let Some(words) = self
             .known(*constant)
             .filter(|words| words.iter().any(is_extreme))
