@@ -232,7 +232,11 @@ impl<'s> Checker<'_, 's> {
         self.make(Op::Conditional, operands, ty, span)
     }
 
-    pub(super) fn sequence(&mut self, operands: [Expr; 2], span: Span) -> Outcome<Expr> {
+    pub(super) fn sequence(&mut self, mut operands: [Expr; 2], span: Span) -> Outcome<Expr> {
+        // Naming a variable does nothing, so browsers take `(iChannel0, uv)`.
+        if operands[0].variable().is_some() {
+            operands[0] = Expr::scalar(Scalar::Bool, 0, operands[0].span);
+        }
         self.without_samplers(&operands, ",")?;
         let ty = operands[1].ty;
         Ok(Expr::new(Op::Sequence, operands.into(), ty, span))

@@ -124,7 +124,9 @@ pub fn tokenize<'s>(mut text: &'s str, span_of: impl Fn(&str) -> Span) -> Vec<To
 pub fn lex<'s>(session: &mut Session<'s>, id: FileId) -> Outcome<Vec<Token<'s>>> {
     let mut text = session.sources[id].text;
     let base = session.sources[id].start;
-    // A backslash joins two lines before anything else happens, even inside a token.
+    // A backslash joins two lines before anything else happens, even inside a token. The last
+    // line may lack its newline.
+    text = text.strip_suffix('\\').unwrap_or(text);
     let splices: Vec<usize> = text
         .match_indices("\\\n")
         .enumerate()

@@ -1,0 +1,5 @@
+// The last line of a file may end with a backslash, and no newline.
+
+void mainImage(out vec4 fragColor, in vec2 fragCoord) {
+    fragColor = vec4(0.0, 1.0, 0.0, 1.0);
+}\
