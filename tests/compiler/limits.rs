@@ -68,6 +68,12 @@ fn past_a_limit() {
             }),
             "limit of 256",
         ),
+        (
+            chain(40, "float f0(float x) { return sin(x); }", |new, old| {
+                format!("float f{new}(float x) {{ return f{old}(x) + f{old}(-x); }}")
+            }) + &in_main("O.x = f40(x);".into()),
+            "inlined",
+        ),
         (format!("uniform vec4 a[1025];\n{MAIN} {{}}"), "16 KiB"),
         (format!("float {};", "a".repeat(1025)), "1024 characters"),
         (

@@ -280,3 +280,17 @@ fn loops_that_never_end_are_stopped() {
         assert_eq!(picture.pixels, [GREEN], "{endless}");
     }
 }
+
+#[test]
+#[ignore = "needs a GPU: Mesa's software driver takes minutes over a long table"]
+fn a_long_table_is_read_whole() {
+    let rows: Vec<_> = (0..5000).map(|row| (row % 251).to_string()).collect();
+    let text = format!(
+        "const int TABLE[] = int[]({});\n\
+         O = vec4(float(TABLE[int(U.x) + 100 * int(U.y)]) / 255., 0, 0, 1);",
+        rows.join(",")
+    );
+    let pixel = |x, y| [((x + 100 * (49 - y)) % 251) as u8, 0, 0, 255];
+    let picture = Shot::of(&text, [100, 50]).fullscreen();
+    assert_eq!(picture, Picture::from_fn([100, 50], pixel));
+}

@@ -88,3 +88,55 @@ fn shrinking_a_sprite_loses_none_of_its_texels() {
         }
     }
 }
+
+fn white(size: u32) -> Picture {
+    Picture::from_fn([size, size], |_, _| WHITE)
+}
+
+#[test]
+fn a_ramp_with_no_width_is_a_step() {
+    let wipe = "uniform float uProgress; // @param = 0.5\n\
+                uniform float uSoftness; // @param = 0.0\n\
+                vec2 uv = U / iResolution.xy; O = texture(iChannel0, uv); \
+                O.rgb *= clamp((uv.x - uProgress) / uSoftness, 0., 1.);";
+    let halves = Picture::from_fn([8, 8], |x, _| if x < 4 { [0, 0, 0, 255] } else { WHITE });
+    for fields in [None, Some(Vec::new())] {
+        let options = Options {
+            fields,
+            ..Options::default()
+        };
+        let shot = Shot::new(effect_with(&[wipe], &options), [8, 8]);
+        let picture = shot.sprite(&white(8), Filter::Nearest, |sprite| sprite);
+        assert_eq!(picture, halves);
+    }
+}
+
+#[test]
+fn a_helper_keeps_its_own_arguments_whatever_its_name() {
+    let twins = "vec4 transition(sampler2D image, vec2 uv, float phase) {\n\
+                     return texture(image, uv) * (0.5 + 0.5 * sin(phase));\n\
+                 }\n\
+                 void mainImage(out vec4 O, vec2 U) {\n\
+                     U /= iResolution.xy;\n\
+                     O = transition(iChannel0, U, iTime) + transition(iChannel1, U, -iTime);\n\
+                     O.a = 1.;\n\
+                 }";
+    let mut shot = Shot::of(twins, [2, 2]);
+    shot.frame = spritefx::Frame::at([2, 2], 1.0);
+    let picture = shot.sprite(&white(2), Filter::Nearest, |sprite| sprite);
+    assert_near(picture.at(0, 0), [235, 235, 235, 255]);
+}
+
+#[test]
+fn the_colour_of_a_clear_neighbour_is_kept() {
+    let split = "vec2 uv = U / iResolution.xy, d = vec2(2. / iResolution.x, 0); \
+                 O = texture(iChannel0, uv); \
+                 O.r = texture(iChannel0, uv + d).r; O.b = texture(iChannel0, uv - d).b;";
+    let bar = Picture::from_fn([16, 4], |x, _| match x {
+        5..11 => WHITE,
+        _ => [255, 255, 255, 0],
+    });
+    let [optimized, _] = pair(split, [16, 4]);
+    let picture = optimized.sprite(&bar, Filter::Linear, |sprite| sprite);
+    assert_eq!(picture.differences(&bar, 0), 0);
+}

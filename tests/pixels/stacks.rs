@@ -102,3 +102,75 @@ fn stages_fuse_unless_that_would_cost_samples() {
     assert_eq!(blurs.passes.len(), 2);
     assert!(blurs.sprite.as_ref().unwrap_err().contains("576 samples"));
 }
+
+#[test]
+fn a_first_stage_that_never_writes_alpha_is_opaque() {
+    let toy = "O.rgb = vec3(.2, .6, 1);";
+    // The second stack has a buffer between its passes.
+    for stack in [&[toy, "blur"][..], &[toy, "blur", "blur"]] {
+        let mut shot = Shot::new(effect(stack), [32, 32]);
+        shot.blend = spritefx::Blend::Opaque;
+        assert_near(shot.fullscreen().at(16, 16), [51, 153, 255, 255]);
+    }
+}
+
+#[test]
+fn a_stage_that_reads_its_picture_upside_down_does_so_in_a_stack() {
+    let export = format!(
+        r#"{{"renderpass": [{{"type": "image", "name": "Image", "code": {:?}, "inputs": [
+            {{"channel": 0, "id": 1, "ctype": "texture", "sampler": {{"vflip": "false"}}}}
+        ]}}]}}"#,
+        shader(COPY)
+    );
+    let flipped = [BLUE, WHITE, RED, GREEN];
+    for stack in [&[&*export][..], &[COPY, &export], &[&export, COPY]] {
+        let corners = Picture::corners();
+        let shot = Shot::new(effect(stack), [2, 2]).with(0, &corners, Filter::Nearest);
+        assert_eq!(shot.fullscreen().pixels, flipped);
+        let sprite = shot.sprite(&corners, Filter::Nearest, |sprite| sprite);
+        assert_eq!(sprite.pixels, flipped);
+    }
+}
+
+#[test]
+fn a_stage_sees_the_padding_of_those_before() {
+    let tile = Picture::from_fn([8, 8], |_, _| RED);
+    let draw = |next: &[&str], settings: &[(&str, &str)]| {
+        let stack = [&["outline"], next].concat();
+        let mut shot = Shot::new(effect(&stack), [16, 16]).set("thickness", "2");
+        for (name, value) in settings {
+            shot = shot.set(name, value);
+        }
+        shot.sprite(&tile, Filter::Nearest, |sprite| sprite)
+    };
+    let outline = draw(&[], &[]);
+    assert_eq!([outline.at(1, 8)[3], outline.at(2, 8)[3]], [0, 255]);
+    let pixelated = draw(&["pixelate"], &[("size", "1")]);
+    assert_eq!(pixelated.differences(&outline, 1), 0);
+    let screen = draw(&["crt"], &[]);
+    for (x, y) in [(3, 8), (12, 8), (8, 3), (8, 12)] {
+        assert!(screen.at(x, y)[1] > 60, "{:?}", screen.at(x, y));
+    }
+    let bounds = draw(&["O = (iBounds + 2.) / 255.; O.a = 1.;"], &[]);
+    assert_eq!(bounds.at(8, 8), [0, 0, 12, 255]);
+}
+
+/// A driver inlines every call, so four reads in each stage must not become 4 to the 32nd.
+#[test]
+fn thirty_two_stages_that_each_read_in_several_branches() {
+    let own = "texture(iChannel0, U / iResolution.xy)";
+    let beside = "texture(iChannel0, (U + vec2(float(uMode) - 1., 0)) / iResolution.xy)";
+    for read in [own, beside] {
+        let modes = format!(
+            "uniform int uMode; // @param none|turn|grey|dark = turn shared\n\
+             if (uMode == 0) O = {read}; else if (uMode == 1) O = {read}.gbra; \
+             else if (uMode == 2) O = {read}.ggga; else O = {read} * .5;"
+        );
+        let corners = Picture::corners();
+        let shot = Shot::new(effect(&[&*modes; 32]), [2, 2]).with(0, &corners, Filter::Nearest);
+        let turned_twice = [GREEN, BLUE, RED, WHITE];
+        assert_eq!(shot.fullscreen().pixels, turned_twice);
+        let sprite = shot.sprite(&corners, Filter::Nearest, |sprite| sprite);
+        assert_eq!(sprite.pixels, turned_twice);
+    }
+}
