@@ -1,73 +1,8 @@
 //! What the compiler writes.
 
 use crate::reparse;
-use naga::back::{glsl, hlsl, msl};
 use spritefx::compiler::{Options, ShaderSource, compile};
-use spritefx::effects::{Dissolve, Wind};
 use spritefx::{ShaderEffect, layout};
-
-#[test]
-fn the_founding_effects_as_wgsl() {
-    insta::assert_snapshot!("dissolve_sprite", Dissolve::SPRITE_WGSL);
-    insta::assert_snapshot!("wind_fullscreen", Wind::WGSL);
-}
-
-#[test]
-fn every_back_end_of_naga_takes_every_case_and_effect() {
-    let cases = std::fs::read_dir("tests/cases")
-        .unwrap()
-        .map(|entry| ShaderSource::file(entry.unwrap().path()));
-    for source in cases.chain(
-        spritefx_effects::EFFECTS
-            .iter()
-            .map(|file| ShaderSource::file(file.name)),
-    ) {
-        let effect = compile(
-            std::slice::from_ref(&source),
-            &Options {
-                spirv: true,
-                ..Options::default()
-            },
-        )
-        .unwrap()
-        .effect;
-        for shader in [&effect.passes[0].shader, effect.sprite.as_ref().unwrap()] {
-            assert_eq!(shader.spirv[0], 0x0723_0203);
-            let (module, info) = reparse(&shader.wgsl);
-            msl::write_string(&module, &info, &Default::default(), &Default::default()).unwrap();
-            hlsl::Writer::new(String::new(), &Default::default(), &Default::default())
-                .write(&module, &info, None)
-                .unwrap();
-            for (shader_stage, entry) in [
-                (naga::ShaderStage::Vertex, layout::VERTEX_ENTRY),
-                (naga::ShaderStage::Fragment, layout::FRAGMENT_ENTRY),
-            ] {
-                let options = glsl::Options {
-                    version: glsl::Version::Embedded {
-                        version: 300,
-                        is_webgl: true,
-                    },
-                    ..Default::default()
-                };
-                let pipeline = glsl::PipelineOptions {
-                    shader_stage,
-                    entry_point: entry.into(),
-                    multiview: None,
-                };
-                let written = glsl::Writer::new(
-                    String::new(),
-                    &module,
-                    &info,
-                    &options,
-                    &pipeline,
-                    Default::default(),
-                )
-                .and_then(|mut writer| writer.write());
-                assert!(written.is_ok(), "{source:?}: {:?}", written.err());
-            }
-        }
-    }
-}
 
 #[test]
 fn the_wgsl_structs_have_the_offsets_of_the_rust_ones() {

@@ -1,0 +1,55 @@
+//! The shaders that the tests of the compiler's output go through.
+
+use spritefx::Effect;
+use spritefx::compiler::{Options, ShaderSource, compile};
+use spritefx::describe::Shader;
+
+pub struct Sample {
+    pub name: String,
+    pub effect: Effect,
+}
+
+impl Sample {
+    fn new(name: &str, source: ShaderSource) -> Self {
+        let options = Options {
+            spirv: true,
+            ..Options::default()
+        };
+        let compiled = compile(&[source], &options).unwrap_or_else(|error| panic!("{error}"));
+        Self {
+            name: name.into(),
+            effect: compiled.effect,
+        }
+    }
+
+    pub fn passes(&self) -> impl Iterator<Item = &Shader> {
+        self.effect.passes.iter().map(|pass| &pass.shader)
+    }
+
+    pub fn shaders(&self) -> impl Iterator<Item = &Shader> {
+        self.passes().chain(&self.effect.sprite)
+    }
+}
+
+pub fn library() -> Vec<Sample> {
+    let names = spritefx_effects::EFFECTS.iter().map(|file| file.name);
+    names
+        .map(|name| Sample::new(name, ShaderSource::file(name)))
+        .collect()
+}
+
+pub fn folder(name: &str) -> Vec<Sample> {
+    let mut samples = Vec::new();
+    for entry in std::fs::read_dir(format!("tests/{name}")).unwrap() {
+        let path = entry.unwrap().path();
+        let stem = path.file_stem().unwrap().to_str().unwrap();
+        samples.push(Sample::new(stem, ShaderSource::file(&path)));
+    }
+    assert!(!samples.is_empty());
+    samples
+}
+
+pub fn all() -> impl Iterator<Item = Sample> {
+    let groups = [library(), folder("dialects"), folder("cases")];
+    groups.into_iter().flatten()
+}
