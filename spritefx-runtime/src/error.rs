@@ -30,6 +30,12 @@ pub enum Error {
         rect[0], rect[1], rect[2], rect[3], size[0], size[1]
     )]
     BadRegion { rect: [u32; 4], size: [u32; 2] },
+    /// What a packer kept of a frame reaches outside the untrimmed frame.
+    #[error(
+        "the trimmed rectangle {},{},{},{} reaches outside its {}x{} frame",
+        kept[0], kept[1], kept[2], kept[3], size[0], size[1]
+    )]
+    BadTrim { kept: [u32; 4], size: [u32; 2] },
     /// A texture has been asked for too many different regions.
     #[error("a texture holds at most {limit} different regions")]
     TooManyRegions { limit: u32 },

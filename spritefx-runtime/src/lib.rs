@@ -29,7 +29,7 @@ pub use material::Dynamic;
 pub use pass::FullscreenPass;
 pub use sprite::{Sprite, SpriteBatch, SpriteList, SpriteMaterial, Updates};
 pub use target::{Blend, ColorSpace, Target};
-pub use texture::{Alpha, Region, Texture, TextureOptions};
+pub use texture::{Alpha, Packing, Region, Rotation, Texture, TextureOptions};
 #[cfg(feature = "headless")]
 pub use tools::headless;
 #[cfg(feature = "egui")]

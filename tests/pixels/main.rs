@@ -17,6 +17,7 @@ mod multipass;
 mod optimizer;
 mod reload;
 mod rig;
+mod sheets;
 mod stacks;
 mod textures;
 mod tiles;

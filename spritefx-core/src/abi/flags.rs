@@ -76,6 +76,9 @@ flags! {
         /// The array's last layer is a spare that the shader does not count. On OpenGL, wgpu takes
         /// one square layer for a picture, and a multiple of six for cube maps.
         SPARE_LAYER = 1 << 14;
+        /// The atlas has trimmed or rotated frames. Its table of regions is twice as wide, and the
+        /// right half holds each region's [`super::sprite::packing_texel`].
+        PACKED = 1 << 15;
     }
 
     /// The index of the last mip level is shifted left by this.

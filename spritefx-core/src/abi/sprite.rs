@@ -42,6 +42,13 @@ shared_with_glue! {
     PIVOT_ONE = 4096;
     /// One, in the unit of the [`FRACTIONS`] word.
     FRACTION_ONE = 65_536;
+
+    /// The most texels on a side of a trimmed or rotated frame.
+    MAX_PACKED_SIDE = 0x7fff;
+    /// The bit of a [`packing_texel`]'s second word for a frame that is stored turned clockwise.
+    CLOCKWISE = 1 << 15;
+    /// The same for a frame that is stored turned counter-clockwise.
+    COUNTER_CLOCKWISE = 1 << 31;
 }
 
 /// A vertex attribute: a run of an instance's words.
@@ -84,4 +91,14 @@ pub fn region_texel([x, y, width, height]: [u32; 4], margins: [u8; 4], cuts: [u8
         u32::from_le_bytes(margins),
         u32::from_le_bytes(cuts),
     ]
+}
+
+/// The second texel of a region, with [`super::InputFlags::PACKED`]. Its [`region_texel`] then has
+/// the corner of what the atlas stores, and the size of the upright, untrimmed frame.
+///
+/// `stored` is the size of the rectangle in the atlas. `offset` is the texels that were trimmed from
+/// the upright frame's left and top. `rotation` is 0, [`CLOCKWISE`] or [`COUNTER_CLOCKWISE`].
+pub fn packing_texel(stored: [u32; 2], offset: [u32; 2], rotation: u32) -> [u32; 4] {
+    let halves = |[low, high]: [u32; 2]| low | high << 16;
+    [halves(stored), halves(offset) | rotation, 0, 0]
 }

@@ -1,5 +1,6 @@
 //! Where a texture is transparent, so that sprites can skip those parts.
 
+use super::packing::Packing;
 use spritefx_core::Filter;
 
 const WORD_BITS: usize = u64::BITS as usize;
@@ -21,15 +22,26 @@ impl Shape {
     };
 }
 
-/// Which texels have any alpha.
+/// Which texels may have any alpha.
 pub struct Coverage {
     width: usize,
-    bits: Vec<u64>,
+    /// `None` if all may.
+    bits: Option<Vec<u64>>,
     /// How far a texel shows beyond its own square.
     spill: f32,
 }
 
 impl Coverage {
+    /// For a texture that is opaque, or whose texels are not known.
+    pub fn full(filter: Filter) -> Self {
+        let spill = if filter == Filter::Nearest { 0.0 } else { 0.5 };
+        Self {
+            width: 0,
+            bits: None,
+            spill: spill + VERTEX_ROUNDING,
+        }
+    }
+
     pub fn new(width: u32, texels: &[[u8; 4]], filter: Filter) -> Self {
         let word = |texels: &[[u8; 4]]| {
             texels
@@ -37,30 +49,42 @@ impl Coverage {
                 .rev()
                 .fold(0, |bits, texel| bits << 1 | u64::from(texel[3] > 0))
         };
-        let spill = if filter == Filter::Nearest { 0.0 } else { 0.5 };
         Self {
             width: width as usize,
-            bits: texels.chunks(WORD_BITS).map(word).collect(),
-            spill: spill + VERTEX_ROUNDING,
+            bits: Some(texels.chunks(WORD_BITS).map(word).collect()),
+            ..Self::full(filter)
         }
     }
 
+    pub fn is_full(&self) -> bool {
+        self.bits.is_none()
+    }
+
+    fn is_visible(&self, [x, y]: [u32; 2]) -> bool {
+        let index = y as usize * self.width + x as usize;
+        let bits = self.bits.as_ref();
+        bits.is_none_or(|bits| bits[index / WORD_BITS] >> (index % WORD_BITS) & 1 == 1)
+    }
+
     /// The shape round a frame's visible texels. Its fractions are rounded down.
-    pub fn shape(&self, [x, y, width, height]: [u32; 4]) -> Shape {
-        let is_visible = |column: u32, row: u32| {
-            let index = (y + height - 1 - row) as usize * self.width + (x + column) as usize;
-            self.bits[index / WORD_BITS] >> (index % WORD_BITS) & 1 == 1
-        };
-        // For each row from the bottom, the clear space to its left, below, right and above.
+    pub fn shape(&self, packing: Packing) -> Shape {
+        if self.is_full() && packing.is_plain() {
+            return Shape::default();
+        }
+        let [width, height] = packing.size();
+        let [left, top, columns, rows] = packing.kept();
+        // For each row, the clear space to its left, below, right and above.
         let space = |row: u32| {
-            let first = (0..width).find(|&column| is_visible(column, row))?;
-            let last = (0..width).rfind(|&column| is_visible(column, row))?;
+            let is_visible = |&column: &u32| self.is_visible(packing.locate(column, row));
+            let first = left + (0..columns).find(is_visible)?;
+            let last = left + (0..columns).rfind(is_visible)?;
+            let above = top + row;
             Some(
-                [first, row, width - 1 - last, height - 1 - row]
+                [first, height - 1 - above, width - 1 - last, above]
                     .map(|texels| texels as f32 - self.spill),
             )
         };
-        let rows: Vec<[f32; 4]> = (0..height).filter_map(space).collect();
+        let rows: Vec<[f32; 4]> = (0..rows).filter_map(space).collect();
         if rows.is_empty() {
             return Shape::NOTHING;
         }

@@ -3,21 +3,27 @@
 //! Level `n` of a frame has its corner at `origin >> n` in level `n` of a texture, and goes on
 //! while both its sides are a texel or more. So the levels of frames that do not overlap do not
 //! overlap either. They are written to a copy of the atlas, as the atlas may also be read whole.
+//! A trimmed or rotated frame is unpacked there.
 
 use super::image::{Image, create_texture};
 use super::options::Alpha;
 use super::packer::Packer;
+use super::packing::Packing;
 use crate::device::{Device, flat_extent};
 use crate::error::Error;
 use wgpu::TextureDimension::D2;
 
 /// Each write takes a staging buffer, so more new frames than this go up as whole levels.
 const MAX_SINGLE_WRITES: usize = 64;
+/// Copies of frames may make the atlas this large on a side, or twice its own size if that is more.
+const MAX_SPARE_SIDE: u32 = 4096;
+/// The same where frames are unpacked, which may take many times the room that they had.
+const MAX_UNPACKED_SIDE: u32 = 8192;
 
-/// A rectangle of the atlas, and where it is in the texture that sprites read.
+/// A frame of the atlas, and where it is in the texture that sprites read.
 #[derive(Clone, Copy)]
 struct Placed {
-    rect: [u32; 4],
+    packing: Packing,
     origin: [u32; 2],
 }
 
@@ -30,8 +36,8 @@ enum State {
         /// The frames that the texture holds.
         written: usize,
     },
-    /// Overlapping frames have filled the largest texture. The shader makes do with the atlas's
-    /// own levels.
+    /// Copies of frames have filled the largest texture. The shader makes do with the atlas's own
+    /// levels.
     Full,
 }
 
@@ -40,10 +46,12 @@ pub struct FrameMips {
     alpha: Alpha,
     max_side: u32,
     frames: Vec<Placed>,
+    has_packed_frames: bool,
     state: State,
 }
 
-fn last_level([_, _, width, height]: [u32; 4]) -> u32 {
+fn last_level(packing: Packing) -> u32 {
+    let [width, height] = packing.size();
     width.min(height).ilog2()
 }
 
@@ -55,6 +63,7 @@ impl FrameMips {
             alpha,
             max_side,
             frames: Vec::new(),
+            has_packed_frames: false,
             state: State::Aligned,
         }
     }
@@ -64,25 +73,29 @@ impl FrameMips {
         !matches!(self.state, State::Full)
     }
 
-    /// Where the frame that was added `number`th is.
-    pub fn origin(&self, number: usize) -> [u32; 2] {
-        match (&self.state, self.frames[number]) {
-            (State::Copied { .. }, frame) => frame.origin,
-            (_, Placed { rect, .. }) => [rect[0], rect[1]],
+    /// How the texture that sprites read holds the frame that was added `number`th.
+    pub fn packing(&self, number: usize) -> Packing {
+        let Placed { packing, origin } = self.frames[number];
+        let [width, height] = packing.size();
+        match self.state {
+            State::Copied { .. } => Packing::new(origin[0], origin[1], width, height),
+            State::Aligned | State::Full => packing,
         }
     }
 
     /// Adds a frame. Returns whether earlier ones may have moved.
-    pub fn add(&mut self, rect: [u32; 4]) -> bool {
+    pub fn add(&mut self, packing: Packing) -> bool {
         let mut first_unplaced = self.frames.len();
         self.frames.push(Placed {
-            rect,
+            packing,
             origin: [0, 0],
         });
-        if matches!(self.state, State::Aligned) && !self.is_aligned(rect) {
+        let is_first_packed = !packing.is_plain() && !self.has_packed_frames;
+        self.has_packed_frames |= is_first_packed;
+        if is_first_packed || (matches!(self.state, State::Aligned) && !self.is_aligned(packing)) {
             first_unplaced = 0;
             self.state = State::Copied {
-                packer: Packer::new(self.image.size(), self.max_side),
+                packer: self.packer(),
                 texture: None,
                 written: 0,
             };
@@ -91,7 +104,12 @@ impl FrameMips {
             return false;
         };
         for frame in &mut self.frames[first_unplaced..] {
-            let Some(origin) = packer.place(frame.rect) else {
+            let place = if frame.packing.is_plain() {
+                packer.place(frame.packing.rect)
+            } else {
+                packer.shelve(frame.packing.size())
+            };
+            let Some(origin) = place else {
                 self.state = State::Full;
                 return true;
             };
@@ -100,9 +118,21 @@ impl FrameMips {
         first_unplaced == 0
     }
 
-    fn is_aligned(&self, rect: [u32; 4]) -> bool {
+    fn packer(&self) -> Packer {
         let size = self.image.size();
-        let grid = 1 << last_level(rect);
+        let spare_side = if self.has_packed_frames {
+            MAX_UNPACKED_SIDE
+        } else {
+            MAX_SPARE_SIDE
+        };
+        let side = spare_side.max(2 * size[0].max(size[1]));
+        Packer::new(size, side.min(self.max_side))
+    }
+
+    fn is_aligned(&self, packing: Packing) -> bool {
+        let size = self.image.size();
+        let rect = packing.rect;
+        let grid = 1 << last_level(packing);
         rect[2..] == size || rect.iter().chain(&size).all(|edge| edge % grid == 0)
     }
 
@@ -166,9 +196,9 @@ fn each_level(
     mut write: impl FnMut(u32, [u32; 2], &Image<'_>),
 ) {
     for frame in frames {
-        let mut image = atlas.crop(frame.rect);
+        let mut image = atlas.unpack(frame.packing);
         write(0, frame.origin, &image);
-        for level in 1..=last_level(frame.rect) {
+        for level in 1..=last_level(frame.packing) {
             image = image.next_level(D2, alpha);
             write(level, frame.origin.map(|edge| edge >> level), &image);
         }

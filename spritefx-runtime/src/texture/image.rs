@@ -1,6 +1,7 @@
 //! 8-bit RGBA texels on the CPU, and their mip levels.
 
 use super::options::{Alpha, TextureOptions};
+use super::packing::Packing;
 use crate::device::{Device, flat_extent, texture_descriptor};
 use crate::error::Error;
 use spritefx_core::Filter;
@@ -44,6 +45,23 @@ impl Image<'_> {
             extent: flat_extent([width, height]),
             texels: texels.into(),
         }
+    }
+
+    /// A frame of this atlas as a loose picture: upright, and with what was trimmed.
+    pub fn unpack(&self, packing: Packing) -> Image<'static> {
+        if packing.is_plain() {
+            return self.crop(packing.rect);
+        }
+        let [left, top, width, height] = packing.kept();
+        let mut frame = Image::clear(packing.size());
+        for row in 0..height {
+            let start = frame.index(left, top + row);
+            for (texel, column) in frame.texels.to_mut()[start..].iter_mut().zip(0..width) {
+                let [x, y] = packing.locate(column, row);
+                *texel = self.texels[self.index(x, y)];
+            }
+        }
+        frame
     }
 
     /// Copies a smaller image in, with its top left corner here.

@@ -5,10 +5,12 @@ mod frame_mips;
 mod image;
 mod options;
 mod packer;
+mod packing;
 mod reading;
 mod regions;
 
 pub use options::{Alpha, TextureOptions};
+pub use packing::{Packing, Rotation};
 pub use reading::Reading;
 pub use regions::{Atlas, Region, TextureId};
 
@@ -127,10 +129,10 @@ impl Texture {
         let is_opaque = image.texels.iter().all(|texel| texel[3] == u8::MAX);
         let is_flat = layers == 1 && raw_dimension == wgpu::TextureDimension::D2;
         let mut blackened = None;
-        let mut coverage = None;
+        let mut coverage = Coverage::full(options.filter);
         if is_flat && !is_opaque {
             blackened = blacken(device, &image, &raw, options)?;
-            coverage = Some(Coverage::new(width, &image.texels, options.filter));
+            coverage = Coverage::new(width, &image.texels, options.filter);
         }
         let mips = (is_flat && options.filter == Filter::Mipmap).then(|| {
             let max_side = device.limits.max_texture_dimension_2d.min(MAX_COORDINATE);
@@ -168,8 +170,10 @@ impl Texture {
         } else if !matches!(sample_type, Some(wgpu::TextureSampleType::Float { .. })) {
             format!("effects cannot read the format {format:?}")
         } else {
-            let regions = Regions::new([texture.width(), texture.height()], None, None);
-            let inner = Inner::new(texture.clone(), options.into(), regions);
+            let options: TextureOptions = options.into();
+            let coverage = Coverage::full(options.filter);
+            let regions = Regions::new([texture.width(), texture.height()], coverage, None);
+            let inner = Inner::new(texture.clone(), options, regions);
             return Ok(Self(Arc::new(inner)));
         };
         Err(Error::UnsuitableTexture(problem))
@@ -187,7 +191,17 @@ impl Texture {
     ///
     /// [`Error::BadRegion`] if it is empty or reaches outside, or [`Error::TooManyRegions`].
     pub fn region(&self, x: u32, y: u32, width: u32, height: u32) -> Result<Region, Error> {
-        lock(&self.0.regions).find([x, y, width, height])
+        self.packed_region(Packing::new(x, y, width, height))
+    }
+
+    /// A frame that a packer has trimmed or rotated. Sprites and effects see the upright, untrimmed
+    /// frame, which is transparent black where it was trimmed.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::region`], [`Error::BadTrim`], or [`Error::BadSize`] for a side over 32,767.
+    pub fn packed_region(&self, packing: Packing) -> Result<Region, Error> {
+        lock(&self.0.regions).find(packing)
     }
 
     /// The whole texture as one frame.
@@ -231,7 +245,14 @@ impl Texture {
         let has_frame_mips = atlas.is_some_and(|atlas| atlas.has_frame_mips)
             && reading.flags.contains(InputFlags::MIPMAP);
         reading.flags.set(InputFlags::FRAME_MIPS, has_frame_mips);
-        reading.flags.set(InputFlags::OPAQUE, self.0.is_opaque);
+        let is_packed = atlas.is_some_and(|atlas| atlas.has_packed_frames);
+        // In the copy, frames are unpacked, and have the clear texels that were trimmed.
+        let is_unpacked = is_packed && copy.is_some();
+        reading
+            .flags
+            .set(InputFlags::PACKED, is_packed && !is_unpacked);
+        let is_opaque = self.0.is_opaque && !is_unpacked;
+        reading.flags.set(InputFlags::OPAQUE, is_opaque);
         let has_spare_layer = self.0.has_spare_layer;
         reading.flags.set(InputFlags::SPARE_LAYER, has_spare_layer);
         Ok(reading)

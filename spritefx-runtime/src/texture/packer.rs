@@ -1,10 +1,7 @@
 //! Finds each frame of an atlas a place that no other frame overlaps.
 
-/// Copies of frames may make the atlas this large on a side, or twice its own size if that is more.
-const MAX_SPARE_SIDE: u32 = 4096;
-
 /// A frame stays where it is if that is free. Otherwise it goes on a shelf in the spare room: below
-/// the atlas, and then in columns of the atlas's width to its right.
+/// the atlas, and then in columns to its right, each as wide as the atlas or as its widest frame.
 pub struct Packer {
     atlas: [u32; 2],
     max_side: u32,
@@ -12,6 +9,7 @@ pub struct Packer {
     is_taken: Vec<bool>,
     /// The left edge of the current column.
     column: u32,
+    column_width: u32,
     /// The top left corner of the free part of the current shelf.
     cursor: [u32; 2],
     shelf_height: u32,
@@ -20,13 +18,14 @@ pub struct Packer {
 }
 
 impl Packer {
-    /// `max_side` is that of the largest texture that there can be.
+    /// `max_side` is that of the largest texture that the places may need.
     pub fn new(atlas: [u32; 2], max_side: u32) -> Self {
         Self {
             atlas,
-            max_side: max_side.min(MAX_SPARE_SIDE.max(2 * atlas[0].max(atlas[1]))),
+            max_side,
             is_taken: vec![false; atlas[0] as usize * atlas[1] as usize],
             column: 0,
+            column_width: atlas[0],
             cursor: [0, atlas[1]],
             shelf_height: 0,
             reach: atlas,
@@ -59,18 +58,20 @@ impl Packer {
         Some([x, y])
     }
 
-    fn shelve(&mut self, [width, height]: [u32; 2]) -> Option<[u32; 2]> {
-        if self.cursor[0] + width > self.max_side.min(self.column + self.atlas[0]) {
+    /// As [`Self::place`], for a frame that cannot stay where it is.
+    pub fn shelve(&mut self, [width, height]: [u32; 2]) -> Option<[u32; 2]> {
+        self.column_width = self.column_width.max(width);
+        if self.cursor[0] + width > self.max_side.min(self.column + self.column_width) {
             self.cursor = [self.column, self.cursor[1] + self.shelf_height];
             self.shelf_height = 0;
         }
         if self.cursor[1] + height > self.max_side {
-            self.column += self.atlas[0];
+            self.column += self.column_width;
             self.cursor = [self.column, 0];
             self.shelf_height = 0;
         }
         let [x, y] = self.cursor;
-        if x + width > self.max_side {
+        if x + width > self.max_side || y + height > self.max_side {
             return None;
         }
         self.cursor[0] += width;

@@ -2,6 +2,7 @@
 
 use super::coverage::{Coverage, Shape};
 use super::frame_mips::FrameMips;
+use super::packing::Packing;
 use crate::device::{Device, flat_extent, texture_descriptor};
 use crate::error::Error;
 use spritefx_core::abi::sprite::region_texel;
@@ -15,7 +16,8 @@ pub const MAX_COORDINATE: u32 = u16::MAX as u32;
 /// Tells a texture from every other that the program ever makes.
 pub type TextureId = u64;
 
-/// One frame of a [`crate::Texture`], from [`crate::Texture::region`] or [`crate::Texture::whole`].
+/// One frame of a [`crate::Texture`], from [`crate::Texture::region`],
+/// [`crate::Texture::packed_region`] or [`crate::Texture::whole`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Region {
     pub(crate) texture: TextureId,
@@ -25,7 +27,7 @@ pub struct Region {
 }
 
 impl Region {
-    /// The width and height in texels.
+    /// The width and height in texels: upright, and with what was trimmed.
     pub fn size(self) -> [u32; 2] {
         self.size
     }
@@ -42,24 +44,27 @@ pub struct Atlas {
     pub has_frame_mips: bool,
     /// Whether the table has the shapes of the frames.
     pub has_shapes: bool,
+    /// Whether some frames are trimmed or rotated. In the `copy`, they no longer are.
+    pub has_packed_frames: bool,
 }
 
 pub struct Regions {
     id: TextureId,
     size: [u32; 2],
-    coverage: Option<Coverage>,
+    coverage: Coverage,
     mips: Option<FrameMips>,
-    indices: HashMap<[u32; 4], u32>,
+    indices: HashMap<Packing, u32>,
     /// The index of the whole texture, once it has been asked for.
     whole: Option<u32>,
-    entries: Vec<([u32; 4], Shape)>,
+    entries: Vec<(Packing, Shape)>,
+    has_packed_frames: bool,
     table: Option<wgpu::TextureView>,
     /// The entries that the table holds.
     uploaded: usize,
 }
 
 impl Regions {
-    pub fn new(size: [u32; 2], coverage: Option<Coverage>, mips: Option<FrameMips>) -> Self {
+    pub fn new(size: [u32; 2], coverage: Coverage, mips: Option<FrameMips>) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Self {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
@@ -69,6 +74,7 @@ impl Regions {
             indices: HashMap::new(),
             whole: None,
             entries: Vec::new(),
+            has_packed_frames: false,
             table: None,
             uploaded: 0,
         }
@@ -82,13 +88,14 @@ impl Regions {
     pub fn whole(&mut self) -> Region {
         let index = match self.whole {
             Some(index) => index,
-            None => self.add([0, 0, self.size[0], self.size[1]]),
+            None => self.add(Packing::new(0, 0, self.size[0], self.size[1])),
         };
         self.whole = Some(index);
         self.region(index, self.size)
     }
 
-    pub fn find(&mut self, rect @ [x, y, width, height]: [u32; 4]) -> Result<Region, Error> {
+    pub fn find(&mut self, packing: Packing) -> Result<Region, Error> {
+        let rect @ [x, y, width, height] = packing.rect;
         let fits = |start: u32, length: u32, side: u32| {
             length > 0 && start.saturating_add(length) <= side.min(MAX_COORDINATE)
         };
@@ -96,18 +103,19 @@ impl Regions {
             let size = self.size;
             return Err(Error::BadRegion { rect, size });
         }
-        if [width, height] == self.size {
+        let packing = packing.checked()?;
+        if packing.is_plain() && [width, height] == self.size {
             return Ok(self.whole());
         }
-        if let Some(&index) = self.indices.get(&rect) {
-            return Ok(self.region(index, [width, height]));
+        if let Some(&index) = self.indices.get(&packing) {
+            return Ok(self.region(index, packing.size()));
         }
         if self.indices.len() + 1 == MAX_REGIONS as usize {
             return Err(Error::TooManyRegions { limit: MAX_REGIONS });
         }
-        let index = self.add(rect);
-        self.indices.insert(rect, index);
-        Ok(self.region(index, [width, height]))
+        let index = self.add(packing);
+        self.indices.insert(packing, index);
+        Ok(self.region(index, packing.size()))
     }
 
     fn region(&self, index: u32, size: [u32; 2]) -> Region {
@@ -118,11 +126,13 @@ impl Regions {
         }
     }
 
-    fn add(&mut self, rect: [u32; 4]) -> u32 {
-        let shape = self.coverage.as_ref().map(|coverage| coverage.shape(rect));
-        self.entries.push((rect, shape.unwrap_or_default()));
+    fn add(&mut self, packing: Packing) -> u32 {
+        self.entries.push((packing, self.coverage.shape(packing)));
+        let is_first_packed = !packing.is_plain() && !self.has_packed_frames;
+        self.has_packed_frames |= is_first_packed;
+        let has_moved = self.mips.as_mut().is_some_and(|mips| mips.add(packing));
         // An entry of a table never changes, so that earlier draws are safe.
-        if self.mips.as_mut().is_some_and(|mips| mips.add(rect)) {
+        if has_moved || is_first_packed {
             self.table = None;
         }
         self.entries.len() as u32 - 1
@@ -138,44 +148,56 @@ impl Regions {
             table: self.table(device)?,
             copy,
             has_frame_mips: self.mips.as_ref().is_some_and(FrameMips::is_exact),
-            has_shapes: self.coverage.is_some(),
+            has_shapes: !self.coverage.is_full() || self.has_packed_frames,
+            has_packed_frames: self.has_packed_frames,
         })
     }
 
     fn table(&mut self, device: &Device) -> Result<wgpu::TextureView, Error> {
         let count = self.entries.len() as u32;
         let rows = count.div_ceil(REGIONS_PER_ROW).next_power_of_two();
+        let texels_per_region = 1 + u32::from(self.has_packed_frames);
         let table = match &self.table {
             Some(table) if table.texture().height() >= rows => table.clone(),
             _ => {
                 self.uploaded = 0;
-                self.table.insert(create_table(device, rows)?).clone()
+                let size = [REGIONS_PER_ROW * texels_per_region, rows];
+                self.table.insert(create_table(device, size)?).clone()
             }
         };
         while self.uploaded < self.entries.len() {
             let x = self.uploaded as u32 % REGIONS_PER_ROW;
             let y = self.uploaded as u32 / REGIONS_PER_ROW;
             let end = count.min((y + 1) * REGIONS_PER_ROW) as usize;
-            let texels: Vec<_> = (self.uploaded..end).map(|at| self.texel(at)).collect();
-            let extent = flat_extent([texels.len() as u32, 1]);
-            let bytes = bytemuck::cast_slice(&texels);
-            device.write_texels(table.texture(), 0, [x, y], extent, bytes);
+            for half in 0..texels_per_region {
+                let texel = |index| self.texels(index)[half as usize];
+                let texels: Vec<_> = (self.uploaded..end).map(texel).collect();
+                let origin = [x + half * REGIONS_PER_ROW, y];
+                let extent = flat_extent([texels.len() as u32, 1]);
+                let bytes = bytemuck::cast_slice(&texels);
+                device.write_texels(table.texture(), 0, origin, extent, bytes);
+            }
             self.uploaded = end;
         }
         Ok(table)
     }
 
-    fn texel(&self, index: usize) -> [u32; 4] {
-        let ([x, y, width, height], shape) = self.entries[index];
-        let [x, y] = self.mips.as_ref().map_or([x, y], |mips| mips.origin(index));
-        region_texel([x, y, width, height], shape.margins, shape.cuts)
+    /// An entry's texels in the left and right halves of the table.
+    fn texels(&self, index: usize) -> [[u32; 4]; 2] {
+        let (packing, shape) = self.entries[index];
+        let mips = self.mips.as_ref();
+        let packing = mips.map_or(packing, |mips| mips.packing(index));
+        let [x, y, ..] = packing.rect;
+        let [width, height] = packing.size();
+        let region = region_texel([x, y, width, height], shape.margins, shape.cuts);
+        [region, packing.texel()]
     }
 }
 
-fn create_table(device: &Device, rows: u32) -> Result<wgpu::TextureView, Error> {
+fn create_table(device: &Device, size: [u32; 2]) -> Result<wgpu::TextureView, Error> {
     let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
     let format = wgpu::TextureFormat::Rgba32Uint;
-    let descriptor = texture_descriptor([REGIONS_PER_ROW, rows], format, usage);
+    let descriptor = texture_descriptor(size, format, usage);
     device.checked(|raw| {
         let texture = raw.create_texture(&descriptor);
         texture.create_view(&Default::default())

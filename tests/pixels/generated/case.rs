@@ -4,6 +4,7 @@ use super::art::Edge;
 use super::dice::Dice;
 use super::effects::{self, Rules};
 use super::expressions::Reads;
+use super::packed::Packer;
 use super::route::{Route, Surface};
 use super::scene::Scene;
 use super::stage::{MAX_REACH, Stage};
@@ -11,7 +12,7 @@ use spritefx::{Blend, Filter};
 use std::fmt;
 
 /// Seeds take these in turn, so that any run covers them all, and the riskiest most.
-const COMPARISONS: [fn(&mut Dice) -> Case; 12] = [
+const COMPARISONS: [fn(&mut Dice) -> Case; 14] = [
     optimizer_on_sprites,
     atlas_and_loose,
     optimizer_on_sprites,
@@ -24,6 +25,8 @@ const COMPARISONS: [fn(&mut Dice) -> Case; 12] = [
     atlas_and_loose,
     optimizer_on_cut_outs,
     stack_and_stages_fullscreen,
+    packed_and_loose,
+    packed_and_loose,
 ];
 
 /// A frame's mip levels end when its shorter side is one texel, and a loose picture's go on. Scenes
@@ -180,6 +183,21 @@ fn atlas_and_loose(dice: &mut Dice) -> Case {
         reference: Surface::LooseSprites.into(),
         subject: Surface::AtlasSprites.into(),
         exempt: Exempt::Nothing,
+    }
+}
+
+fn packed_and_loose(dice: &mut Dice) -> Case {
+    let mut case = atlas_and_loose(dice);
+    // A sampler may round a faint edge's alpha to zero and give its hidden colour, seen here.
+    if (case.scene.art.edge, case.scene.blend) == (Edge::Soft, Blend::Opaque) {
+        case.scene.blend = Blend::Alpha;
+    }
+    let [loose, packed] = Packer::pair(dice, &case.scene.art).map(Surface::Packed);
+    Case {
+        comparison: "packed and loose",
+        reference: loose.into(),
+        subject: packed.into(),
+        ..case
     }
 }
 

@@ -21,6 +21,7 @@ mod case;
 pub mod dice;
 mod effects;
 mod expressions;
+mod packed;
 mod report;
 mod route;
 mod scene;

@@ -1,6 +1,7 @@
 //! The ways to draw a stack in a scene.
 
 use super::art::second_channel;
+use super::packed::Packer;
 use super::scene::Scene;
 use super::stage::{Scope, Stage};
 use crate::rig::{PLAIN, Picture};
@@ -27,6 +28,7 @@ pub enum Surface {
     /// Sprites of a texture that holds only the art.
     LooseSprites,
     AtlasSprites,
+    Packed(Packer),
     Fullscreen,
 }
 
@@ -78,6 +80,7 @@ impl Route {
         let context = gpu.context(Target::from(PLAIN).with_samples(scene.samples));
         let mut input = match self.surface {
             Surface::AtlasSprites => scene.art.atlas(),
+            Surface::Packed(packer) => packer.picture(&scene.art),
             _ => scene.art.picture(),
         }
         .texture(&context, scene.filter);
@@ -145,6 +148,7 @@ impl Route {
         let region = match self.surface {
             Surface::LooseSprites => Some(input.whole()),
             Surface::AtlasSprites => Some(input.region(x, y, width, height)?),
+            Surface::Packed(packer) => Some(packer.region(&scene.art, &input)?),
             Surface::Fullscreen => None,
         };
         Ok(Painter {

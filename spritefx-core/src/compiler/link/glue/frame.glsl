@@ -1,11 +1,16 @@
 // Reads of a sprite's frame, which never reach a neighbour in the atlas. A `position` is in texels
 // from the frame's bottom left.
+//
+// A PACKED atlas stores only a rectangle of each frame, perhaps turned. A read there is a read of
+// that rectangle, faded by the share of the filter that falls on it.
 
 // In texels: a read that is meant for the border between two texels takes the upper one, however
 // it rounds.
 const float TEXEL_NUDGE = 1.0 / 1024.0;
 // In pixels: how far a rasteriser's rounding of the vertices can move a position.
 const float SNAP_ERROR = 1.0 / 128.0;
+// A sampler's weights have 8 bits, so a read at a texel's centre takes nothing from its neighbours.
+const float MIN_WEIGHT = 1.0 / 512.0;
 
 // The texels that a pixel spans.
 vec2 pixel_size;
@@ -48,6 +53,42 @@ vec4 within(vec4 color, vec2 position, vec2 limit) {
     return all(lessThan(abs(position - 0.5 * resolution), limit)) ? color : vec4(0.0);
 }
 
+// The corner and the size of what the atlas stores of the frame. What follows from `flags` is not
+// hoisted, so the work for packed frames takes no varyings from other atlases.
+ivec4 stored_rect(uint flags) {
+    ivec4 words = ivec4(uvec4(origin, origin, packing.xx) >> uvec4(0u, 16u, 0u, 16u) & 0xffffu);
+    return ivec4(words.xy, has(flags, PACKED) ? words.zw : ivec2(resolution));
+}
+
+// The same texels within the upright frame: their corner from its top left, and their size.
+ivec4 kept_rect(uint flags) {
+    ivec2 offset = ivec2(packing.yy >> uvec2(0u, 16u) & SPRITE_MAX_PACKED_SIDE);
+    ivec2 size = stored_rect(flags).zw;
+    bool is_turned = has(packing.y, SPRITE_CLOCKWISE | SPRITE_COUNTER_CLOCKWISE);
+    return ivec4(offset, is_turned ? size.yx : size);
+}
+
+// The nearest spot of a packed frame's stored rectangle, as a position in a frame that has the
+// same top left corner.
+vec2 stored_position(uint flags, vec2 position) {
+    vec4 kept = vec4(kept_rect(flags));
+    vec2 at = clamp(upside_down(position) - kept.xy, vec2(0.5), kept.zw - 0.5);
+    if (has(packing.y, SPRITE_CLOCKWISE)) at = vec2(kept.w - at.y, at.x);
+    if (has(packing.y, SPRITE_COUNTER_CLOCKWISE)) at = vec2(at.y, kept.z - at.x);
+    return upside_down(at);
+}
+
+// Blends in the transparent black that was trimmed away, for a filter `width` texels wide.
+vec4 fade_to_trimmed(vec4 color, uint flags, vec2 position, float width) {
+    vec4 kept = vec4(kept_rect(flags));
+    vec2 start = max(min(upside_down(position) - 0.5 * width, resolution - width), 0.0);
+    vec2 outside = max(kept.xy - start, 0.0) + max(start + width - kept.xy - kept.zw, 0.0);
+    vec2 inside = max(1.0 - outside / width, 0.0);
+    float share = min(inside.x, inside.y) < MIN_WEIGHT ? 0.0 : inside.x * inside.y;
+    // Each texel counts by its alpha, unless all are clear.
+    return color.a * share > 0.0 ? vec4(color.rgb, color.a * share) : color * share;
+}
+
 // The clamp is in integers, so that not even NaN can leave the frame.
 vec4 frame_texel(sampler2D atlas, uint flags, ivec2 at, ivec4 bounds, int level) {
     return decode(flags, texelFetch(atlas, clamp(at, bounds.xy, bounds.zw), level));
@@ -56,15 +97,16 @@ vec4 frame_texel(sampler2D atlas, uint flags, ivec2 at, ivec4 bounds, int level)
 // Filters one mip level. Each texel counts by its alpha, so that the hidden colour of a clear one
 // leaves no fringe.
 vec4 blend_frame(sampler2D atlas, uint flags, vec2 position, int level) {
-    ivec2 first = ivec2(origin) >> level, size = max(ivec2(resolution) >> level, 1);
-    vec2 corner = vec2(0.0), scale = vec2(size) / resolution;
+    ivec4 stored = stored_rect(flags);
+    ivec2 first = stored.xy >> level, size = max(stored.zw >> level, 1);
+    vec2 corner = vec2(0.0), scale = vec2(size) / vec2(stored.zw);
     if (level > 0 && !has(flags, FRAME_MIPS)) {
         // The levels are those of the whole atlas: keep to the texels that lie wholly inside.
         ivec2 whole = max(textureSize(atlas, 0) >> level, 1);
         scale = vec2(whole) / vec2(textureSize(atlas, 0));
-        first = min(ivec2(ceil(origin * scale - TEXEL_NUDGE)), whole - 1);
-        size = max(ivec2((origin + resolution) * scale + TEXEL_NUDGE) - first, 1);
-        corner = origin * scale - vec2(first);
+        first = min(ivec2(ceil(vec2(stored.xy) * scale - TEXEL_NUDGE)), whole - 1);
+        size = max(ivec2(vec2(stored.xy + stored.zw) * scale + TEXEL_NUDGE) - first, 1);
+        corner = vec2(stored.xy) * scale - vec2(first);
     }
     ivec4 bounds = ivec4(first, first + size - 1);
     vec2 local = corner + upside_down(position) * scale - 0.5;
@@ -87,13 +129,14 @@ int exponent(float number) {
 
 // The last mip level at which the frame has a texel that no neighbour shares.
 int last_frame_level(sampler2D atlas, uint flags) {
-    if (resolution == vec2(textureSize(atlas, 0))) return last_level(flags);
-    int level = exponent(min(resolution.x, resolution.y));
-    bool is_aligned = (ivec2(origin) & (1 << level) - 1) == ivec2(0);
+    ivec4 stored = stored_rect(flags);
+    if (stored.zw == textureSize(atlas, 0)) return last_level(flags);
+    int level = exponent(float(min(stored.z, stored.w)));
+    bool is_aligned = (stored.xy & (1 << level) - 1) == ivec2(0);
     return clamp(level - int(!is_aligned && !has(flags, FRAME_MIPS)), 0, last_level(flags));
 }
 
-vec4 frame_lod(sampler2D atlas, uint flags, vec2 position, float level) {
+vec4 stored_lod(sampler2D atlas, uint flags, vec2 position, float level) {
     if (has(flags, MIPMAP) && level > 0.0 && !has(flags, NEAREST)) {
         float kept = min(level, float(last_frame_level(atlas, flags)));
         vec4 fine = blend_frame(atlas, flags, position, int(kept));
@@ -104,15 +147,31 @@ vec4 frame_lod(sampler2D atlas, uint flags, vec2 position, float level) {
     if (!has(flags, SHADER_FILTER) || has(flags, NEAREST)) {
         // In texels from the middle of the frame's bottom left one.
         vec2 at = has(flags, NEAREST) ? floor(position + TEXEL_NUDGE) : position - 0.5;
-        vec2 texel = vec2(1.0, -1.0) / frame.channel_sizes[0].xy;
-        vec2 start = vec2(origin.x + 0.5, 0.5 - origin.y - resolution.y) * texel;
-        vec4 color = textureLod(atlas, start + clamp(at, vec2(0.0), resolution - 1.0) * texel, 0.0);
+        if (!has(flags, PACKED)) at = clamp(at, vec2(0.0), resolution - 1.0);
+        vec2 texel = vec2(1.0, -1.0) / frame.channel_sizes[0].xy, corner = halves(origin);
+        vec2 start = vec2(corner.x + 0.5, 0.5 - corner.y - resolution.y) * texel;
+        vec4 color = textureLod(atlas, start + at * texel, 0.0);
         // The sampler is right unless it has blended straight colours of unequal alpha.
         if (has(flags, NEAREST | PREMULTIPLIED | OPAQUE) || color.a == 0.0 || color.a == 1.0) {
             return decode(flags, color);
         }
     }
     return blend_frame(atlas, flags, position, 0);
+}
+
+vec4 frame_lod(sampler2D atlas, uint flags, vec2 position, float level) {
+    vec2 at = position;
+    if (has(flags, PACKED)) {
+        if (has(flags, NEAREST)) position = floor(position + TEXEL_NUDGE) + 0.5;
+        at = stored_position(flags, position);
+    }
+    vec4 color = stored_lod(atlas, flags, at, level);
+    if (!has(flags, PACKED)) return color;
+    float width = 1.0;
+    if (has(flags, MIPMAP) && !has(flags, NEAREST)) {
+        width = exp2(clamp(level, 0.0, float(last_frame_level(atlas, flags))));
+    }
+    return fade_to_trimmed(color, flags, position, width);
 }
 
 vec4 frame_bias(sampler2D atlas, uint flags, vec2 position, float bias) {
@@ -127,6 +186,10 @@ vec4 frame_grad(sampler2D atlas, uint flags, vec2 position, vec2 along_x, vec2 a
 
 vec4 frame_fetch(sampler2D atlas, uint flags, vec2 position, int level) {
     if (level != 0) return frame_lod(atlas, flags, position, float(level));
-    ivec4 bounds = ivec4(origin, origin + resolution - 1.0);
-    return frame_texel(atlas, flags, ivec2(origin + upside_down(position)), bounds, 0);
+    ivec4 stored = stored_rect(flags), bounds = ivec4(stored.xy, stored.xy + stored.zw - 1);
+    vec2 at = position;
+    if (has(flags, PACKED)) at = stored_position(flags, position);
+    vec4 color = frame_texel(atlas, flags, stored.xy + ivec2(upside_down(at)), bounds, 0);
+    if (!has(flags, PACKED)) return color;
+    return fade_to_trimmed(color, flags, position, 1.0);
 }

@@ -4,8 +4,10 @@
 uniform usampler2D regions;
 
 // What `begin_sprite` unpacks. The fragment stage gets those that it reads.
-// The frame's top left corner in the atlas.
-vec2 origin;
+// The top left corner of the frame's texels in the atlas, as two halves.
+uint origin;
+// The words of `abi::sprite::packing_texel`.
+uvec2 packing;
 uint tint;
 // The pivot within the frame and in the world, the frame's size with its flips, and its x axis.
 vec2 pivot, center, extent, axis;
@@ -31,8 +33,9 @@ vec4 bytes(uint word) {
     return vec4(uvec4(word) >> uvec4(0u, 8u, 16u, 24u) & 255u) * (1.0 / 255.0);
 }
 
-uvec4 find_region(uint index) {
-    ivec2 at = ivec2(index % REGIONS_PER_ROW, index / REGIONS_PER_ROW);
+// The first or second texel of a region. Only a PACKED atlas has the second.
+uvec4 find_region(uint index, uint texel) {
+    ivec2 at = ivec2(index % REGIONS_PER_ROW + texel * REGIONS_PER_ROW, index / REGIONS_PER_ROW);
     if (any(greaterThanEqual(at, textureSize(regions, 0)))) return uvec4(0u);
     return texelFetch(regions, at, 0);
 }
@@ -49,8 +52,10 @@ vec2 floats(uint x, uint y) {
 }
 
 void begin_sprite(uint words[SPRITE_PARAMS]) {
-    uvec4 region = find_region(words[SPRITE_REGION] >> SPRITE_REGION_SHIFT & (MAX_REGIONS - 1u));
-    origin = halves(region.x);
+    uint index = words[SPRITE_REGION] >> SPRITE_REGION_SHIFT & (MAX_REGIONS - 1u);
+    uvec4 region = find_region(index, 0u);
+    origin = region.x;
+    packing = find_region(index, 1u).xy;
     resolution = halves(region.y);
     margins = region.z;
     cuts = region.w;
