@@ -16,6 +16,7 @@ mod misuse;
 mod multipass;
 mod optimizer;
 mod reload;
+mod replace;
 mod rig;
 mod sheets;
 mod stacks;

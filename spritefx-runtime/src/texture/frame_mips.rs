@@ -68,6 +68,14 @@ impl FrameMips {
         }
     }
 
+    /// Takes new texels of the same size. The frames keep their places.
+    pub fn replace(&mut self, image: Image<'static>) {
+        self.image = image;
+        if let State::Copied { texture, .. } = &mut self.state {
+            *texture = None;
+        }
+    }
+
     /// Whether each frame has levels of its own.
     pub fn is_exact(&self) -> bool {
         !matches!(self.state, State::Full)

@@ -17,7 +17,31 @@ pub struct Image<'a> {
     pub texels: Cow<'a, [[u8; 4]]>,
 }
 
-impl Image<'_> {
+impl<'a> Image<'a> {
+    pub fn from_rgba([width, height, layers]: [u32; 3], rgba: &'a [u8]) -> Result<Self, Error> {
+        let expected = (width as usize * height as usize * 4).saturating_mul(layers as usize);
+        if rgba.len() != expected {
+            let given = rgba.len();
+            return Err(Error::WrongByteCount { expected, given });
+        }
+        Ok(Self {
+            extent: Extent3d {
+                width,
+                height,
+                depth_or_array_layers: layers,
+            },
+            texels: rgba.as_chunks().0.into(),
+        })
+    }
+
+    /// Adds a spare layer. A read past the end of the array then still gives the last layer.
+    pub fn repeat_last_layer(&mut self) {
+        let layer = self.texels.len() / self.extent.depth_or_array_layers as usize;
+        let last = self.texels.len() - layer;
+        self.texels.to_mut().extend_from_within(last..);
+        self.extent.depth_or_array_layers += 1;
+    }
+
     /// One layer of transparent black.
     pub fn clear(size: [u32; 2]) -> Image<'static> {
         Image {
@@ -123,15 +147,20 @@ impl Image<'_> {
     ) -> Result<wgpu::Texture, Error> {
         let has_mips = options.filter == Filter::Mipmap;
         let texture = create_texture(device, self.extent, dimension, has_mips)?;
-        self.write(device, &texture, 0, [0, 0]);
+        self.fill(device, &texture, options.alpha);
+        Ok(texture)
+    }
+
+    /// Writes every mip level of a texture of its size.
+    pub fn fill(&self, device: &Device, texture: &wgpu::Texture, alpha: Alpha) {
+        self.write(device, texture, 0, [0, 0]);
         let mut finer: Option<Image<'_>> = None;
         for level in 1..texture.mip_level_count() {
             let source = finer.as_ref().unwrap_or(self);
-            let image = source.next_level(dimension, options.alpha);
-            image.write(device, &texture, level, [0, 0]);
+            let image = source.next_level(texture.dimension(), alpha);
+            image.write(device, texture, level, [0, 0]);
             finer = Some(image);
         }
-        Ok(texture)
     }
 }
 

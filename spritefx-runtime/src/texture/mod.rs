@@ -8,6 +8,7 @@ mod packer;
 mod packing;
 mod reading;
 mod regions;
+mod survey;
 
 pub use options::{Alpha, TextureOptions};
 pub use packing::{Packing, Rotation};
@@ -15,7 +16,7 @@ pub use reading::Reading;
 pub use regions::{Atlas, Region, TextureId};
 
 use crate::context::Context;
-use crate::device::{Device, lock, view_dimension};
+use crate::device::{lock, view_dimension};
 use crate::error::Error;
 use coverage::Coverage;
 use frame_mips::FrameMips;
@@ -24,6 +25,7 @@ use regions::{MAX_COORDINATE, Regions};
 use spritefx_core::abi::InputFlags;
 use spritefx_core::{Dimension, Filter, Input};
 use std::sync::{Arc, Mutex};
+use survey::{Shortcuts, is_flat, survey};
 
 /// An image, atlas, cube map or volume, with the way to read it. Clones are cheap and equal.
 ///
@@ -45,27 +47,10 @@ struct Inner {
     id: TextureId,
     raw: wgpu::Texture,
     options: TextureOptions,
-    is_opaque: bool,
-    has_spare_layer: bool,
-    /// For art whose texels are all either opaque or clear: the same with the clear ones black.
-    /// That is premultiplied with no loss, so a sampler can filter it.
-    blackened: Option<wgpu::TextureView>,
+    /// The width, height and layers that were uploaded. `None` for the program's own texture.
+    uploaded: Option<[u32; 3]>,
+    shortcuts: Mutex<Shortcuts>,
     regions: Mutex<Regions>,
-}
-
-impl Inner {
-    /// A texture of whose texels nothing is known.
-    fn new(raw: wgpu::Texture, options: TextureOptions, regions: Regions) -> Self {
-        Self {
-            id: regions.id(),
-            raw,
-            options,
-            is_opaque: false,
-            has_spare_layer: false,
-            blackened: None,
-            regions: Mutex::new(regions),
-        }
-    }
 }
 
 impl Texture {
@@ -104,46 +89,31 @@ impl Texture {
         let options: TextureOptions = options.into();
         let device = &context.shared.device;
         device.check_size([width, height])?;
-        let expected = (width as usize * height as usize * 4).saturating_mul(layers as usize);
-        if rgba.len() != expected {
-            let given = rgba.len();
-            return Err(Error::WrongByteCount { expected, given });
-        }
+        let mut image = Image::from_rgba([width, height, layers], rgba)?;
         if layers == 0 {
             return Err(Error::UnsuitableTexture("it has no layers".into()));
         }
-        let mut image = Image {
-            extent: wgpu::Extent3d {
-                width,
-                height,
-                depth_or_array_layers: layers,
-            },
-            texels: rgba.as_chunks().0.into(),
-        };
-        if dimension == Dimension::D2Array && device.backend == wgpu::Backend::Gl {
-            make_array_for_gl(&mut image);
+        // OpenGL would take some arrays for a picture or for cube maps.
+        let is_gl_array = dimension == Dimension::D2Array && device.backend == wgpu::Backend::Gl;
+        if is_gl_array && reading::kind_on_gl(image.extent) != view_dimension(dimension) {
+            image.repeat_last_layer();
         }
         let raw_dimension = view_dimension(dimension).compatible_texture_dimension();
         let raw = image.upload(device, raw_dimension, options)?;
 
-        let is_opaque = image.texels.iter().all(|texel| texel[3] == u8::MAX);
-        let is_flat = layers == 1 && raw_dimension == wgpu::TextureDimension::D2;
-        let mut blackened = None;
-        let mut coverage = Coverage::full(options.filter);
-        if is_flat && !is_opaque {
-            blackened = blacken(device, &image, &raw, options)?;
-            coverage = Coverage::new(width, &image.texels, options.filter);
-        }
-        let mips = (is_flat && options.filter == Filter::Mipmap).then(|| {
+        let (shortcuts, coverage) = survey(device, &image, &raw, options)?;
+        let mips = (is_flat(&raw) && options.filter == Filter::Mipmap).then(|| {
             let max_side = device.limits.max_texture_dimension_2d.min(MAX_COORDINATE);
             FrameMips::new(image.crop([0, 0, width, height]), options.alpha, max_side)
         });
         let regions = Regions::new([width, height], coverage, mips);
         Ok(Self(Arc::new(Inner {
-            is_opaque,
-            has_spare_layer: image.extent.depth_or_array_layers > layers,
-            blackened,
-            ..Inner::new(raw, options, regions)
+            id: regions.id(),
+            raw,
+            options,
+            uploaded: Some([width, height, layers]),
+            shortcuts: Mutex::new(shortcuts),
+            regions: Mutex::new(regions),
         })))
     }
 
@@ -173,10 +143,52 @@ impl Texture {
             let options: TextureOptions = options.into();
             let coverage = Coverage::full(options.filter);
             let regions = Regions::new([texture.width(), texture.height()], coverage, None);
-            let inner = Inner::new(texture.clone(), options, regions);
-            return Ok(Self(Arc::new(inner)));
+            return Ok(Self(Arc::new(Inner {
+                id: regions.id(),
+                raw: texture.clone(),
+                options,
+                uploaded: None,
+                shortcuts: Mutex::default(),
+                regions: Mutex::new(regions),
+            })));
         };
         Err(Error::UnsuitableTexture(problem))
+    }
+
+    /// Replaces the texels with others of the same size, for art that has been reloaded. `rgba`
+    /// has all the layers. Clones, regions, batches and passes keep working, and draw the new art.
+    ///
+    /// Call it before the frame's `prepare` or `update`, from which a batch learns where the new
+    /// art is transparent.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::WrongByteCount`], [`Error::Device`], or [`Error::UnsuitableTexture`] for another
+    /// size or a texture from [`Self::from_wgpu`]. The old art then stays.
+    pub fn replace(&self, context: &Context, size: [u32; 2], rgba: &[u8]) -> Result<(), Error> {
+        let Inner { raw, options, .. } = &*self.0;
+        let Some(extent @ [width, height, _]) = self.0.uploaded else {
+            let problem = "it wraps the program's own texture; write to that";
+            return Err(Error::UnsuitableTexture(problem.into()));
+        };
+        if size != [width, height] {
+            return Err(Error::UnsuitableTexture(format!(
+                "it is {width}x{height} and the new art is {}x{}; make a new texture",
+                size[0], size[1]
+            )));
+        }
+        let mut image = Image::from_rgba(extent, rgba)?;
+        if self.has_spare_layer() {
+            image.repeat_last_layer();
+        }
+        let device = &context.shared.device;
+        let (shortcuts, coverage) = survey(device, &image, raw, *options)?;
+        // No batch may bind the new table with the old shortcuts.
+        let mut regions = lock(&self.0.regions);
+        device.checked(|_| image.fill(device, raw, options.alpha))?;
+        *lock(&self.0.shortcuts) = shortcuts;
+        regions.replace(coverage, &image);
+        Ok(())
     }
 
     /// The width and height in texels.
@@ -217,6 +229,11 @@ impl Texture {
         self.0.options
     }
 
+    fn has_spare_layer(&self) -> bool {
+        let stored = self.0.raw.depth_or_array_layers();
+        self.0.uploaded.is_some_and(|[.., layers]| layers < stored)
+    }
+
     /// Its entry in `iChannelResolution`.
     pub(crate) fn extent(&self) -> [u32; 3] {
         let raw = &self.0.raw;
@@ -251,57 +268,20 @@ impl Texture {
         reading
             .flags
             .set(InputFlags::PACKED, is_packed && !is_unpacked);
-        let is_opaque = self.0.is_opaque && !is_unpacked;
+        let is_opaque = lock(&self.0.shortcuts).is_opaque && !is_unpacked;
         reading.flags.set(InputFlags::OPAQUE, is_opaque);
-        let has_spare_layer = self.0.has_spare_layer;
+        let has_spare_layer = self.has_spare_layer();
         reading.flags.set(InputFlags::SPARE_LAYER, has_spare_layer);
         Ok(reading)
     }
 
     /// Makes a linear reading faster, for a shader that shows nothing of a clear texel's colour.
     pub(crate) fn forget_hidden_colors(&self, reading: &mut Reading) {
-        if let Some(view) = &self.0.blackened {
+        if let Some(view) = &lock(&self.0.shortcuts).blackened {
             reading.view = view.clone();
             reading.flags |= InputFlags::PREMULTIPLIED;
         }
     }
-}
-
-/// Repeats the last layer of an array that OpenGL would take for a picture or for cube maps. A
-/// read past the end then still gives the last layer.
-fn make_array_for_gl(image: &mut Image<'_>) {
-    if reading::kind_on_gl(image.extent) != wgpu::TextureViewDimension::D2Array {
-        let layer = image.texels.len() / image.extent.depth_or_array_layers as usize;
-        let last = image.texels.len() - layer;
-        image.texels.to_mut().extend_from_within(last..);
-        image.extent.depth_or_array_layers += 1;
-    }
-}
-
-/// [`Inner::blackened`] for an image that has been uploaded to `raw`.
-fn blacken(
-    device: &Device,
-    image: &Image<'_>,
-    raw: &wgpu::Texture,
-    options: TextureOptions,
-) -> Result<Option<wgpu::TextureView>, Error> {
-    let is_cut_out = |texel: &[u8; 4]| matches!(texel[3], 0 | u8::MAX);
-    if (options.filter, options.alpha) != (Filter::Linear, Alpha::Straight)
-        || !image.texels.iter().all(is_cut_out)
-    {
-        return Ok(None);
-    }
-    let blacken = |&texel: &[u8; 4]| if texel[3] == 0 { [0; 4] } else { texel };
-    let black = Image {
-        extent: image.extent,
-        texels: image.texels.iter().map(blacken).collect(),
-    };
-    let texture = if black.texels == image.texels {
-        raw.clone()
-    } else {
-        black.upload(device, raw.dimension(), options)?
-    };
-    Ok(Some(texture.create_view(&Default::default())))
 }
 
 impl PartialEq for Texture {

@@ -2,6 +2,7 @@
 
 use super::coverage::{Coverage, Shape};
 use super::frame_mips::FrameMips;
+use super::image::Image;
 use super::packing::Packing;
 use crate::device::{Device, flat_extent, texture_descriptor};
 use crate::error::Error;
@@ -136,6 +137,19 @@ impl Regions {
             self.table = None;
         }
         self.entries.len() as u32 - 1
+    }
+
+    /// Follows the texture's new texels. The next [`Atlas`] differs from every earlier one, so
+    /// that batches bind afresh.
+    pub fn replace(&mut self, coverage: Coverage, image: &Image<'_>) {
+        for (packing, shape) in &mut self.entries {
+            *shape = coverage.shape(*packing);
+        }
+        self.coverage = coverage;
+        if let Some(mips) = &mut self.mips {
+            mips.replace(image.crop([0, 0, self.size[0], self.size[1]]));
+        }
+        self.table = None;
     }
 
     /// Brings the GPU up to date.
