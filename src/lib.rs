@@ -15,6 +15,7 @@
 //! |---|---|
 //! | `runtime` (default) | `SpriteBatch` and `FullscreenPass`, and with them wgpu 30 |
 //! | `effects` | The library's effects as ready types, in `effects` |
+//! | `sheets` | `Sheet`, which loads the JSON of Aseprite and TexturePacker |
 //! | `serde` | Presets: parameters save and load by name |
 //! | `egui` | `inspect`, which shows a control for each parameter |
 //! | `hot-reload` | `Reloader`, and with it the compiler |
@@ -57,5 +58,6 @@ pub mod describe {
 #[doc = include_str!("../docs/annotations.md")]
 #[doc = include_str!("../docs/sprites-and-stacks.md")]
 #[doc = include_str!("../docs/batches-and-lists.md")]
+#[doc = include_str!("../docs/sheets.md")]
 #[doc = include_str!("../docs/without-the-runtime.md")]
 struct Manual;

@@ -28,6 +28,7 @@ Examples:
   spritefx render plasma.glsl --size 1280x720 --time 2.5 -o plasma.png
   spritefx render crt --channel0 screenshot.png --set curvature=0.2 -o tube.png
   spritefx render outline --sprite --channel0 atlas.png --region 32,0,32,32 -o frame.png
+  spritefx render glow --sprite --atlas hero.json --frame walk_0.png -o frame.png
   spritefx render wind --sprite --channel0 rug.png --frames 50 --fps 25 -o rug.gif
   spritefx render dissolve --sprite --animate amount=0..1 --frames 16 --sheet=4 -o sheet.png";
 
@@ -186,6 +187,17 @@ pub struct Inputs {
     /// The sprite's frame in channel 0, in pixels from the top left
     #[arg(long, value_name = "X,Y,W,H", value_parser = region)]
     pub region: Option<[u32; 4]>,
+    /// The JSON of an Aseprite or TexturePacker sheet. Its image is the default for channel 0
+    #[arg(
+        long,
+        value_name = "SHEET",
+        requires = "frame",
+        conflicts_with = "region"
+    )]
+    pub atlas: Option<PathBuf>,
+    /// The sprite's frame in that sheet
+    #[arg(long, value_name = "NAME", requires = "atlas")]
+    pub frame: Option<String>,
 }
 
 #[derive(Args)]

@@ -1,6 +1,7 @@
 //! The images that an effect reads, from files to textures.
 
 use crate::args::Inputs;
+use crate::atlas::AtlasFrame;
 use crate::slots;
 use anyhow::{Context as _, Result, anyhow, bail};
 use image::{ImageDecoder, RgbaImage, imageops};
@@ -32,6 +33,8 @@ pub struct Images {
     pub by_slot: Vec<Option<RgbaImage>>,
     /// The files that they came from.
     pub paths: Vec<PathBuf>,
+    /// The sprite's frame in channel 0, if a sheet gives it.
+    pub frame: Option<AtlasFrame>,
 }
 
 /// The file that the options give for each slot.
@@ -89,7 +92,15 @@ impl Images {
         let effect = &compiled.effect;
         let mut by_slot = Vec::new();
         let mut paths = Vec::new();
-        for (index, given) in given_paths(effect, inputs)?.into_iter().enumerate() {
+        let mut given = given_paths(effect, inputs)?;
+        let frame = AtlasFrame::load(inputs)?;
+        if let Some(frame) = &frame {
+            paths.push(frame.path.clone());
+            if given[0].is_none() {
+                given[0] = Some(frame.image()?);
+            }
+        }
+        for (index, given) in given.into_iter().enumerate() {
             let slot = &effect.textures[index];
             let shader = owner(compiled, inputs, slot);
             by_slot.push(if let Some(path) = given {
@@ -107,7 +118,11 @@ impl Images {
                 stand_in(effect, index, shader)?
             });
         }
-        Ok(Self { by_slot, paths })
+        Ok(Self {
+            by_slot,
+            paths,
+            frame,
+        })
     }
 
     /// The texture for a slot, of the kind that the effect reads there.

@@ -1,6 +1,7 @@
 //! The `spritefx` command.
 
 mod args;
+mod atlas;
 mod browse;
 mod check;
 mod error;

@@ -22,6 +22,9 @@ pub fn run(args: &Render) -> Result<()> {
     if args.inputs.region.is_some() && !args.inputs.sprite {
         bail!(Usage("`--region` needs `--sprite`".into()));
     }
+    if args.inputs.atlas.is_some() && !args.inputs.sprite {
+        bail!(Usage("`--atlas` needs `--sprite`".into()));
+    }
     // A driver takes longer to start than most shaders take to compile, so both go at once.
     let opening = std::thread::spawn(pixels::open_gpu);
     let job = Job::load(args, export.frames);

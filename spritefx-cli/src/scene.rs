@@ -10,7 +10,7 @@ use spritefx::{
 #[derive(Clone, Copy, PartialEq)]
 pub enum Surface {
     Fullscreen,
-    /// Channel 0, or a rectangle of it.
+    /// A rectangle of channel 0, or else the sheet's frame, or else all of it.
     Sprite(Option<[u32; 4]>),
 }
 
@@ -42,9 +42,10 @@ impl Scene {
         let atlas = textures[0]
             .as_ref()
             .context("channel 0 of this effect holds data; give the sprite with `--channel0`")?;
-        let region = match rect {
-            Some([x, y, width, height]) => atlas.region(x, y, width, height)?,
-            None => atlas.whole(),
+        let region = match (rect, &images.frame) {
+            (Some([x, y, width, height]), _) => atlas.region(x, y, width, height)?,
+            (None, Some(frame)) => frame.region(atlas)?,
+            (None, None) => atlas.whole(),
         };
         let mut batch = SpriteBatch::from_effect(context, atlas, effect.clone())?;
         // Channel 0 is the atlas.

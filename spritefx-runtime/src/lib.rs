@@ -23,10 +23,15 @@ mod pass;
 mod sprite;
 mod tools;
 
+#[cfg(feature = "sheets")]
+mod sheet;
+
 pub use context::Context;
 pub use error::Error;
 pub use material::Dynamic;
 pub use pass::FullscreenPass;
+#[cfg(feature = "sheets")]
+pub use sheet::{Animation, Sheet, SheetError, SheetFile, SheetFrame};
 pub use sprite::{Sprite, SpriteBatch, SpriteList, SpriteMaterial, Updates};
 pub use target::{Blend, ColorSpace, Target};
 pub use texture::{Alpha, Packing, Region, Rotation, Texture, TextureOptions};

@@ -18,6 +18,7 @@ mod optimizer;
 mod reload;
 mod replace;
 mod rig;
+mod sheet_files;
 mod sheets;
 mod stacks;
 mod textures;

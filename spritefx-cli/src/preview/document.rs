@@ -98,6 +98,8 @@ impl Document {
         let images = &mut self.loaded()?.images;
         images.by_slot[0] = Some(crate::images::load(path)?);
         images.paths.push(path.into());
+        images.frame = None;
+        self.inputs.atlas = None;
         self.inputs.channel0 = Some(path.into());
         Ok(format!("Showing {}.", path.display()))
     }

@@ -70,7 +70,10 @@ impl Stage {
         });
         let inputs = &document.inputs;
         let view = View {
-            is_sprite: inputs.sprite || inputs.region.is_some() || suits_sprite,
+            is_sprite: inputs.sprite
+                || inputs.region.is_some()
+                || inputs.atlas.is_some()
+                || suits_sprite,
             region: inputs.region,
             filter: filter_for(document),
             wrap: inputs.wrap.into(),

@@ -1,5 +1,6 @@
 //! The `spritefx` binary, run as a user runs it.
 
+mod atlas;
 mod manifests;
 mod render;
 mod translate;
