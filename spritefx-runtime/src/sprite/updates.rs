@@ -16,7 +16,7 @@ use std::ops::Deref;
 /// array of up to 32; call `into_iter` on anything else. `Kind` is inferred.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a list of changes to sprites",
-    note = "`update` takes an iterator of `(usize, Sprite, {Params})`, or of the same with `&{Params}`"
+    note = "`update` takes an iterator of `(usize, Sprite, {Params})`, or of `&{Params}` there"
 )]
 pub trait Updates<Params, Kind> {
     /// Each change.
