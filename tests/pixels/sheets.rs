@@ -5,8 +5,8 @@ use crate::rig::*;
 use image::{RgbaImage, imageops};
 use spritefx::headless::Canvas;
 use spritefx::{
-    Alpha, Blend, Error, Filter, Packing, Region, Rotation, Sprite, SpriteBatch, Texture,
-    TextureOptions,
+    Alpha, Blend, Error, Filter, FullscreenPass, Packing, Region, Rotation, Sprite, SpriteBatch,
+    Texture, TextureOptions,
 };
 
 pub const ROTATIONS: [Rotation; 3] = [
@@ -160,6 +160,52 @@ fn premultiplied_frames_fade_into_what_was_trimmed() {
 }
 
 #[test]
+fn frames_of_the_programs_own_srgb_texture_may_be_packed() {
+    let shot = blended(&[COPY]);
+    let wrap = |picture: &Picture| {
+        let context = GPU.context(wgpu::TextureFormat::Rgba8UnormSrgb);
+        let canvas = Canvas::new(&context, picture.size).unwrap();
+        let copy = Shot::of(COPY, picture.size).with(0, picture, Filter::Nearest);
+        let mut pass = FullscreenPass::from_effect(&context, copy.compiled.effect.clone());
+        pass.set_blend(Blend::Replace);
+        pass.set_texture_at(0, &copy.textures[0].1).unwrap();
+        let mut encoder = canvas.encoder();
+        let prepared = pass.prepare_values(&mut encoder, &copy.frame, &copy.values);
+        prepared.unwrap();
+        pass.render(&mut canvas.begin(&mut encoder, copy.clear));
+        canvas.submit(encoder).unwrap();
+        Texture::from_wgpu(&shot.context, canvas.texture(), Filter::Linear).unwrap()
+    };
+    let loose = wrap(&translucent());
+    let expected = placed(&shot, &loose, loose.whole());
+    let packed = Packed::new(&translucent(), KEPT, Rotation::CounterClockwise);
+    let atlas = wrap(&packed.atlas);
+    let region = atlas.packed_region(packed.packing).unwrap();
+    assert_eq!(placed(&shot, &atlas, region).differences(&expected, 2), 0);
+}
+
+#[test]
+fn many_frames_wider_than_their_atlas_unpack_without_overlapping() {
+    let mut shot = blended(&[COPY]);
+    shot.context = WEBGL2.context(PLAIN);
+    let packed = Packed::new(&translucent(), KEPT, Rotation::Clockwise);
+    let atlas = packed.atlas.texture(&shot.context, Filter::Mipmap);
+    // They fill more than one column of the copy.
+    let sizes = (0..60).map(|index| [40 + index % 7 * 3, 60 + index]);
+    let region = |size| atlas.packed_region(packed.packing.with_trim([5, 2], size));
+    let regions: Vec<Region> = sizes.map(|size| region(size).unwrap()).collect();
+    let art = translucent();
+    for region in regions {
+        let texel = |x: u32, y: u32| art.at(x.min(art.size[0] - 1), y.min(art.size[1] - 1));
+        let loose = Picture::from_fn(region.size(), texel).texture(&shot.context, Filter::Mipmap);
+        let draw =
+            |texture, region| shot.sprites(texture, &[shot.centered(region).with_scale(0.3)]);
+        let expected = draw(&loose, loose.whole());
+        assert_eq!(draw(&atlas, region).differences(&expected, 2), 0);
+    }
+}
+
+#[test]
 fn plain_regions_stay_right_when_a_packed_one_joins_a_batch_that_is_drawing() {
     let shot = blended(&[COPY]);
     let packed = Packed::new(&cut_out(), KEPT, Rotation::Clockwise);
@@ -167,7 +213,8 @@ fn plain_regions_stay_right_when_a_packed_one_joins_a_batch_that_is_drawing() {
         let atlas = packed.atlas.texture(&shot.context, filter);
         // More than one row of the table.
         let texel = |index: u32| atlas.region(index % 20, index / 20, 2, 2).unwrap();
-        let plain = (0..300).map(texel).last().unwrap();
+        let regions: Vec<Region> = (0..300).map(texel).collect();
+        let plain = regions[regions.len() - 1];
         let sprites = [plain, atlas.whole()].map(|region| PLACINGS[1](shot.centered(region)));
         let before = sprites.map(|sprite| shot.sprites(&atlas, &[sprite]));
 

@@ -60,7 +60,7 @@ flags! {
         NEAREST = 1 << 2;
         /// The filter is mipmap.
         MIPMAP = 1 << 3;
-        /// The shader blends texels itself, because the sampler cannot, or would blend linear light.
+        /// The shader blends texels itself, as the sampler cannot, or would blend linear light.
         SHADER_FILTER = 1 << 4;
         /// Colour was multiplied by alpha in linear light, as blending into the texture leaves it.
         PREMULTIPLIED_LINEAR = 1 << 5;

@@ -27,7 +27,7 @@ shared_with_glue! {
     REGION = 7;
     /// The word of the whole seconds of the start, as `i32`.
     START = 8;
-    /// The word of the rest of the start and then the seed: two `u16` fractions of [`FRACTION_ONE`].
+    /// The word of the rest of the start, then the seed: two `u16` fractions of [`FRACTION_ONE`].
     FRACTIONS = 9;
     /// The first word of the parameters.
     PARAMS = 10;
@@ -96,8 +96,8 @@ pub fn region_texel([x, y, width, height]: [u32; 4], margins: [u8; 4], cuts: [u8
 /// The second texel of a region, with [`super::InputFlags::PACKED`]. Its [`region_texel`] then has
 /// the corner of what the atlas stores, and the size of the upright, untrimmed frame.
 ///
-/// `stored` is the size of the rectangle in the atlas. `offset` is the texels that were trimmed from
-/// the upright frame's left and top. `rotation` is 0, [`CLOCKWISE`] or [`COUNTER_CLOCKWISE`].
+/// `stored` is the size of the rectangle in the atlas. `offset` is the texels trimmed from the
+/// upright frame's left and top. `rotation` is 0, [`CLOCKWISE`] or [`COUNTER_CLOCKWISE`].
 pub fn packing_texel(stored: [u32; 2], offset: [u32; 2], rotation: u32) -> [u32; 4] {
     let halves = |[low, high]: [u32; 2]| low | high << 16;
     [halves(stored), halves(offset) | rotation, 0, 0]
