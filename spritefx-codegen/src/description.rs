@@ -53,6 +53,7 @@ pub fn param(param: &Param) -> TokenStream {
     let ParamType { rows, columns, .. } = param.ty;
     let scalar = variant("Scalar", param.ty.scalar);
     let length = option(param.ty.length);
+    let variant = option(param.variant);
     let range = option(param.range.map(|(min, max)| quote!((#min, #max))));
     let default = numbers(&param.default);
     let choices = list(&param.choices, choice);
@@ -60,7 +61,7 @@ pub fn param(param: &Param) -> TokenStream {
     quote!(__fx::param(
         [#name, #stage, #uniform, #label, #group],
         (#scalar, #rows, #columns, #length),
-        #offset, #range, #default, #choices, #step,
+        #variant, #offset, #range, #default, #choices, #step,
         [#log, #color, #shared, #event],
     ))
 }

@@ -2,43 +2,22 @@
 
 use crate::params::{Code, Generator};
 use crate::request::Request;
-use crate::{description, names, own_struct};
+use crate::{description, names, own_type};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use spritefx_core::compiler::{Options, ShaderSource, compile};
-use spritefx_core::{Description, Shader};
+use spritefx_core::compiler::{Compiled, Options, compile};
+use spritefx_core::{Description, Shader, mixture};
 use std::path::{Path, PathBuf};
 
 /// The generated items, and the files that they were made from.
 pub fn expand(
     request: &Request<'_>,
+    visibility: &syn::Visibility,
     root: &Path,
     facade: &TokenStream,
 ) -> syn::Result<(TokenStream, Vec<PathBuf>)> {
-    let name = &request.item.ident;
-    let visibility = &request.item.vis;
-    let sources = &request.sources;
-    let fields: Option<Vec<String>> = request.fields.as_ref().map(|fields| {
-        fields
-            .iter()
-            .map(|(field, _)| own_struct::param_name(field))
-            .collect()
-    });
-    let options = Options {
-        root: root.into(),
-        spirv: request.spirv,
-        fields: fields.clone(),
-        ..Options::default()
-    };
-    let compiled = compile(
-        &sources.iter().map(ShaderSource::file).collect::<Vec<_>>(),
-        &options,
-    )
-    .map_err(|error| {
-        // rustc writes its own `error: ` in front.
-        let text = error.to_string();
-        syn::Error::new(request.span, text.strip_prefix("error: ").unwrap_or(&text))
-    })?;
+    let name = request.name;
+    let compiled = compile_request(request, root)?;
     let effect = compiled.effect.description();
 
     let mut generator = Generator {
@@ -56,11 +35,17 @@ pub fn expand(
     let texture = names::type_name(name, "", "Texture");
     names::distinct(types.into_iter().chain([texture.clone()]), request.span)?;
     let (params_type, own_impls) = match &request.fields {
-        Some(fields) => (name, own_struct::impls(name, &uniform, fields, &compiled)?),
+        Some(fields) => (
+            name,
+            own_type::struct_impls(name, &uniform, fields, &compiled)?,
+        ),
+        None if !request.variants.is_empty() => {
+            (name, own_type::enum_impls(request, &uniform, &compiled)?)
+        }
         None => (&uniform, quote!(const _: #name = #name;)),
     };
 
-    let textures = texture_enum(effect, &texture, request)?;
+    let textures = texture_enum(effect, &texture, request, visibility)?;
     let picture = effect
         .passes
         .last()
@@ -73,11 +58,12 @@ pub fn expand(
     let params = effect.params.iter().map(description::param);
     let described = description::description(effect, name, &uniform);
     let files = compiled.files.iter().map(|file| file.to_string_lossy());
-    let root = root.to_string_lossy();
-    let fields = fields.map_or(
-        quote!(__fx::None),
-        |fields| quote!(__fx::Some(&[#(#fields),*])),
-    );
+    let recipe = request.recipe(&root.to_string_lossy());
+    let to_uniform = if mixture::has_variant_params(&effect.params) {
+        quote!(__fx::fill_slots(*self))
+    } else {
+        quote!(*self)
+    };
     let code = quote! {
         #items
         #textures
@@ -98,11 +84,7 @@ pub fn expand(
                 type Params = #params_type;
                 type Texture = #texture;
                 const EFFECT: &'static __fx::Effect = &unsafe { __fx::Effect::guarded(#described) };
-                const RECIPE: __fx::Recipe = __fx::recipe!(__fx::Recipe {
-                    root: #root,
-                    sources: &[#(#sources),*],
-                    fields: #fields
-                });
+                const RECIPE: __fx::Recipe = __fx::recipe!(#recipe);
             }
             #[automatically_derived]
             impl __fx::Parameters for #uniform {
@@ -110,7 +92,7 @@ pub fn expand(
                 const PARAMS: &'static [__fx::Param] = &[#(#params),*];
                 #[inline]
                 fn to_uniform(&self) -> Self {
-                    *self
+                    #to_uniform
                 }
                 fn set_uniform(&mut self, uniform: &Self) {
                     *self = *uniform;
@@ -131,6 +113,28 @@ pub fn expand(
     Ok((code, compiled.files))
 }
 
+fn compile_request(request: &Request<'_>, root: &Path) -> syn::Result<Compiled> {
+    let options = Options {
+        root: root.into(),
+        spirv: request.spirv,
+        fields: request.param_names(),
+        ..Options::default()
+    };
+    compile(&request.shader_sources(), &options).map_err(|error| {
+        // An error that a variant has alone is shown on that variant.
+        let alone = request.variants.iter().find_map(|variant| {
+            Some((
+                variant.span,
+                compile(&[variant.as_variant()], &options).err()?,
+            ))
+        });
+        let (span, error) = alone.unwrap_or((request.span, error));
+        // rustc writes its own `error: ` in front.
+        let text = error.to_string();
+        syn::Error::new(span, text.strip_prefix("error: ").unwrap_or(&text))
+    })
+}
+
 fn code_constants(prefix: &str, purpose: &str, shader: &Shader, has_spirv: bool) -> TokenStream {
     let wgsl = format_ident!("{prefix}WGSL");
     let wgsl_doc = format!(" The WGSL that draws {purpose}.");
@@ -148,12 +152,9 @@ fn texture_enum(
     effect: &Description,
     name: &Ident,
     request: &Request<'_>,
+    visibility: &syn::Visibility,
 ) -> syn::Result<TokenStream> {
-    let visibility = &request.item.vis;
-    let doc = format!(
-        " The textures that [`{}`] can be given.",
-        request.item.ident
-    );
+    let doc = format!(" The textures that [`{}`] can be given.", request.name);
     let variants: Vec<Ident> = effect
         .textures
         .iter()

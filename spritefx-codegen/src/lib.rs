@@ -4,7 +4,7 @@
 mod description;
 mod expand;
 mod names;
-mod own_struct;
+mod own_type;
 mod params;
 mod request;
 mod snippet;
@@ -13,7 +13,7 @@ pub use snippet::rust_expression;
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
-use request::Request;
+use request::{Request, is_shader};
 use std::path::{Path, PathBuf};
 
 /// Expands `#[derive(ShaderEffect)]`. Paths are relative to the `Cargo.toml` of the crate being
@@ -25,8 +25,8 @@ pub fn derive(input: TokenStream) -> TokenStream {
         Err(error) => return error.into_compile_error(),
     };
     let facade = facade(&root);
-    let expanded =
-        Request::read(&item).and_then(|request| expand::expand(&request, &root, &facade));
+    let expanded = Request::read(&item)
+        .and_then(|request| expand::expand(&request, &item.vis, &root, &facade));
     expanded.map_or_else(
         |error| expand::fallback(&item, &facade, error),
         |(code, _)| code,
@@ -45,7 +45,7 @@ pub struct Generated {
 
 /// Generates an effect from a build script. `item` is what the derive would be put on, such as
 /// `#[shader(path = "dissolve.glsl")] pub struct Dissolve;`, and its paths are relative to `root`.
-/// The result holds that struct and all that the derive adds to it.
+/// The result holds that item and all that the derive adds to it.
 ///
 /// # Errors
 ///
@@ -58,9 +58,13 @@ pub fn generate(
     let mut item: syn::DeriveInput = syn::parse_str(item).map_err(text)?;
     let request = Request::read(&item).map_err(text)?;
     let (code, files) =
-        expand::expand(&request, root.as_ref(), &facade(root.as_ref())).map_err(text)?;
-    item.attrs
-        .retain(|attribute| !attribute.path().is_ident("shader"));
+        expand::expand(&request, &item.vis, root.as_ref(), &facade(root.as_ref())).map_err(text)?;
+    item.attrs.retain(|attribute| !is_shader(attribute));
+    if let syn::Data::Enum(data) = &mut item.data {
+        for variant in &mut data.variants {
+            variant.attrs.retain(|attribute| !is_shader(attribute));
+        }
+    }
     Ok(Generated {
         code: quote!(#item #code).to_string(),
         files,

@@ -20,6 +20,11 @@ pub fn value(name: &str) -> Ident {
     }
 }
 
+/// The field for a [`Param::stage`]: `hurt_flash` for `hurt.flash`.
+pub fn stage(name: &str) -> Ident {
+    value(&name.replace('.', "_"))
+}
+
 pub fn variant(name: &str) -> Ident {
     let name = name.to_upper_camel_case();
     if name == "Self" {
@@ -92,7 +97,10 @@ pub fn distinct(names: impl IntoIterator<Item = Ident>, span: Span) -> syn::Resu
     {
         Some(name) => Err(syn::Error::new(
             span,
-            format!("two generated items would both be named `{name}`; rename a uniform or a file"),
+            format!(
+                "two generated items would both be named `{name}`; \
+                 rename a uniform, a file or a variant"
+            ),
         )),
         None => Ok(()),
     }

@@ -59,16 +59,19 @@ fn documentation(param: &Param) -> String {
     } else {
         ""
     };
+    let declaration = match &*param.uniform {
+        "" => String::new(),
+        uniform => format!("In the shader: `{} {uniform}`.", param.ty),
+    };
     format!(
-        " Parameter: {}\n\n {range}{default}{shared}In the shader: `{} {}`.",
+        " Parameter: {}\n\n {range}{default}{shared}{declaration}",
         markdown(&param.label),
-        param.ty,
-        param.uniform
     )
 }
 
 impl Generator<'_> {
-    /// Declares `{Effect}Params`. In a stack, it holds one struct for each stage.
+    /// Declares `{Effect}Params`. In a stack, it holds one struct for each stage. In a mixture,
+    /// it holds the tag, and one struct for each stage that has parameters.
     pub fn uniform(&mut self, effect: &Description, stages: &[String]) -> syn::Result<Ident> {
         let name = type_name(self.effect, "", "Params");
         let params: Vec<(usize, &Param)> = effect.params.iter().enumerate().collect();
@@ -76,25 +79,42 @@ impl Generator<'_> {
             " The parameters of [`{}`], laid out as its shader's uniform struct.",
             self.effect
         );
-        if stages.len() == 1 {
+        // Only a mixture's tag is in no stage and no shader, and has choices.
+        let tag = effect
+            .params
+            .first()
+            .filter(|it| it.uniform.is_empty() && !it.choices.is_empty());
+        if stages.len() == 1 && tag.is_none() {
             self.stage(&name, &summary, &params, 0, effect.uniform_words)?;
             return Ok(name);
         }
         let mut fields = Vec::new();
         let mut methods = TokenStream::new();
+        let mut method_names = Vec::new();
         let mut offset = 0;
+        if let Some(tag) = tag {
+            let field = self.field(tag, 0);
+            methods.extend(self.accessors(0, tag, &field.name, &mut method_names));
+            fields.push(field);
+            self.choices(tag)?;
+            offset = tag.ty.words().next_multiple_of(4);
+        }
         for stage in stages {
             let own: Vec<_> = params
                 .iter()
                 .copied()
                 .filter(|(_, param)| param.stage == *stage)
                 .collect();
+            if own.is_empty() && tag.is_some() {
+                continue;
+            }
             let end = own.last().map_or(offset, |(_, last)| {
                 (last.offset + last.ty.words()).next_multiple_of(4)
             });
             let ty = type_name(self.effect, stage, "Params");
-            let field = names::value(stage);
-            let with = format_ident!("with_{stage}");
+            let field = names::stage(stage);
+            let with = format_ident!("with_{}", stage.replace('.', "_"));
+            method_names.push(with.clone());
             let doc = format!(" The parameters of the stage `{stage}`.");
             self.stage(&ty, &doc, &own, offset, end - offset)?;
             let with_doc = format!(" Changes the parameters of the stage `{stage}`.");
@@ -121,6 +141,7 @@ impl Generator<'_> {
             offset = end;
         }
         self.structure(&name, &summary, &fields, effect.uniform_words, methods);
+        names::distinct(method_names, self.span)?;
         Ok(name)
     }
 

@@ -68,3 +68,12 @@ fn a_missing_file_says_where_it_looked() {
         )
     );
 }
+
+#[test]
+fn an_enum_loses_the_attributes_of_its_variants() {
+    let code = generated(r#"enum Look { Plain, #[shader(path = "shape.glsl")] Shaped }"#);
+    assert!(
+        code.starts_with("enum Look {\n    Plain,\n    Shaped,\n}"),
+        "{code}"
+    );
+}

@@ -15,6 +15,8 @@ mod param;
 pub use bytemuck;
 pub use effect::buffer::{Buffer, BufferFormat, SizeOp};
 pub use effect::description::{Description, Effect, Pass, Shader};
+#[doc(hidden)]
+pub use effect::mixture;
 #[cfg(feature = "serde")]
 pub use effect::preset;
 pub use effect::texture::{Dimension, Filter, Input, Source, TextureSlot, Wrap};

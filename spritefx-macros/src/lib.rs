@@ -8,6 +8,7 @@ use proc_macro::TokenStream;
 /// |---|---|
 /// | `#[shader(path = "dissolve.glsl")]` | A file from `Cargo.toml`, or an effect of the library |
 /// | `#[shader(stack = ["a.glsl", "outline"])]` | Several effects, applied from left to right |
+/// | `#[shader(stack = […], optional)]` | Each stage has a parameter `enabled`, and can be off |
 /// | `#[shader(path = "…", spirv)]` | Also embeds SPIR-V |
 ///
 /// For `struct Dissolve;` it generates `DissolveParams`, `DissolveTexture`, an enum for each
@@ -15,6 +16,9 @@ use proc_macro::TokenStream;
 ///
 /// A struct with named fields is its own set of parameters. The fields are checked against the
 /// shader, and any parameter that is left out is baked in at its default.
+///
+/// On an enum, each variant takes the attribute and fields as a struct does, or has neither and
+/// draws the sprite as it is. They compile to one shader, for sprites.
 #[proc_macro_derive(ShaderEffect, attributes(shader))]
 pub fn derive_shader_effect(input: TokenStream) -> TokenStream {
     spritefx_codegen::derive(input.into()).into()

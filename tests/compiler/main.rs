@@ -8,6 +8,7 @@ mod files;
 mod inspector;
 mod layers;
 mod limits;
+mod mixed;
 mod outputs;
 mod platforms;
 mod presets;

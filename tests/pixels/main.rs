@@ -13,6 +13,7 @@ mod language;
 mod library;
 mod list;
 mod misuse;
+mod mixed;
 mod multipass;
 mod optimizer;
 mod reload;

@@ -292,3 +292,65 @@ fn an_edited_default_or_range_gets_a_message_and_code_still_reloads() {
             .starts_with("the range of `alpha` is now 0.0..4.0")
     );
 }
+
+#[derive(ShaderEffect)]
+enum Look {
+    Plain,
+    #[shader(stack = ["tests/shaders/paint.glsl", "flash"], optional)]
+    Painted {
+        paint_color: [f32; 3],
+        flash_enabled: bool,
+    },
+}
+
+const MIXED_ROOT: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/reload-mixed");
+
+struct MovedLook;
+
+impl ShaderEffect for MovedLook {
+    type Params = Look;
+    type Texture = LookTexture;
+    const EFFECT: &'static spritefx::Effect = Look::EFFECT;
+    const RECIPE: spritefx::__private::Recipe = spritefx::__private::Recipe {
+        root: MIXED_ROOT,
+        ..Look::RECIPE
+    };
+}
+
+#[test]
+fn a_batch_of_an_enum_takes_a_save_of_one_variant() {
+    let folder = Path::new(MIXED_ROOT).join("tests/shaders");
+    let original = include_str!("../shaders/paint.glsl");
+    let save = |text: &str| std::fs::write(folder.join("paint.glsl"), text).unwrap();
+    std::fs::create_dir_all(&folder).unwrap();
+    save(original);
+    let mut reloader = Reloader::new::<MovedLook>().unwrap();
+    assert!(reloader.poll().is_none(), "the files give the built effect");
+
+    let context = context();
+    let frame = Frame::new([2, 1]);
+    let canvas = Canvas::new(&context, frame.size).unwrap();
+    let atlas = Picture::from_fn([1, 1], |_, _| WHITE).texture(&context, Filter::Nearest);
+    let painted = Look::Painted {
+        paint_color: [0.0, 0.0, 1.0],
+        flash_enabled: false,
+    };
+    let sprites = [(0.5, &Look::Plain), (1.5, &painted)]
+        .map(|(x, look)| (Sprite::new(atlas.whole(), [x, 0.5]), look));
+    let draw = |batch: &mut SpriteBatch<MovedLook>| {
+        let mut encoder = canvas.encoder();
+        batch.prepare(&mut encoder, &frame, sprites).unwrap();
+        batch.render(&mut canvas.begin(&mut encoder, wgpu::Color::BLACK));
+        Picture::read(&canvas, encoder).pixels
+    };
+    let mut batch = SpriteBatch::<MovedLook>::new(&context, &atlas);
+    assert_eq!(draw(&mut batch), [WHITE, BLUE]);
+
+    let inner = original.replace("mainImage", "inner");
+    save(&format!(
+        "{inner}\nvoid mainImage(out vec4 O, vec2 U) {{ inner(O, U); O = O.bgra; }}"
+    ));
+    let effect = wait(|| reloader.poll(), Result::is_ok).unwrap();
+    batch.set_effect(effect).unwrap();
+    assert_eq!(draw(&mut batch), [WHITE, RED]);
+}

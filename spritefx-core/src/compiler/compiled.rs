@@ -10,7 +10,8 @@ use std::path::PathBuf;
 pub struct Compiled {
     /// The effect.
     pub effect: Effect,
-    /// The names of the stages, which are also the [`Param::stage`]s if there are several.
+    /// The names of the stages, which are also the [`Param::stage`]s if there are several, or
+    /// if the effect is a mixture.
     pub stages: Vec<String>,
     /// Every file that was read, as the resolver locates it: on disk, by its absolute path.
     pub files: Vec<PathBuf>,

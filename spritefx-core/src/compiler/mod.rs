@@ -22,7 +22,8 @@ pub use front::{Origin, ShaderSource};
 pub use options::Options;
 pub use source::{CompileError, Diagnostic, FileSystem, Location, Resolver};
 
-/// Compiles one effect, or a stack of several that are applied in order.
+/// Compiles one effect, a stack of several that are applied in order, or a mixture of
+/// [variants](ShaderSource::variant) that each sprite chooses from.
 ///
 /// The work is done on a thread of its own, whose stack is large enough for any shader within the
 /// limits.
@@ -45,7 +46,7 @@ pub use source::{CompileError, Diagnostic, FileSystem, Location, Resolver};
 ///
 /// If a file cannot be read, a shader or an annotation is invalid, or a limit is passed. The error
 /// has a [`Diagnostic`] for each fault. An effect that cannot be drawn on sprites is no error here:
-/// its [`sprite`](crate::Description::sprite) says why.
+/// its [`sprite`](crate::Description::sprite) says why. A variant that cannot is one.
 pub fn compile(stages: &[ShaderSource], options: &Options) -> Result<Compiled, CompileError> {
     let failed =
         |cause: String| CompileError::general(format!("the compiler could not run: {cause}"));

@@ -59,7 +59,8 @@ impl std::ops::Deref for Effect {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Description {
-    /// The file's stem; for a stack, the stages' stems joined by `+`.
+    /// The file's stem; for a stack, the stages' stems joined by `+`; for a mixture, the
+    /// variants' names joined by `|`.
     pub name: Cow<'static, str>,
     /// The parameters, in the order of their declarations.
     pub params: Cow<'static, [Param]>,
@@ -71,7 +72,7 @@ pub struct Description {
     pub textures: Cow<'static, [TextureSlot]>,
     /// The off-screen images that passes draw to.
     pub buffers: Cow<'static, [Buffer]>,
-    /// The full-screen passes in running order. The last one draws the picture.
+    /// The full-screen passes in running order. The last one draws the picture. A mixture has none.
     pub passes: Cow<'static, [Pass]>,
     /// The shader for sprites, or why the effect cannot be drawn on sprites.
     pub sprite: Result<Shader, Cow<'static, str>>,
@@ -100,7 +101,8 @@ pub struct Shader {
     /// What `iChannelResolution` reports the size of.
     pub channels: [Source; 4],
     /// Whether a transparent texel always gives a transparent result at the same spot, so that a
-    /// sprite's quad may shrink to its visible texels.
+    /// sprite's quad may shrink to its visible texels. If that depends on the sprite's variant or
+    /// optional stages, this is true, and the shader shrinks only the sprites for which it holds.
     pub keeps_transparency: bool,
     /// Whether the colour of a transparent texel can never show, at its own spot or any other.
     pub hides_clear_colors: bool,

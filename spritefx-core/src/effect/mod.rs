@@ -3,6 +3,7 @@
 
 pub mod buffer;
 pub mod description;
+pub mod mixture;
 #[cfg(feature = "serde")]
 pub mod preset;
 pub mod texture;

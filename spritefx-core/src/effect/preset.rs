@@ -2,6 +2,7 @@
 //!
 //! A preset is a map from [`Param::path`] to a number, a `bool`, a choice's name or a flat list.
 //! A parameter that it leaves out keeps its value; an unknown name or a bad value is an error.
+//! A mixture's preset leaves out the other variants' parameters that are at their defaults.
 
 use super::values;
 use crate::{Param, Scalar, Values};
@@ -19,11 +20,12 @@ pub fn serialize<S: Serializer>(
     words: &[u32],
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(
-        params
-            .iter()
-            .map(|param| (param.path(), Saved(param, words))),
-    )
+    let saved: Vec<_> = params
+        .iter()
+        .filter(|param| param.is_in_use(words) || !param.is_default(words))
+        .map(|param| (param.path(), Saved(param, words)))
+        .collect();
+    serializer.collect_map(saved)
 }
 
 /// Loads a preset over the uniform struct `words`.

@@ -28,6 +28,10 @@ pub struct Recipe {
     pub sources: &'static [&'static str],
     /// The fields of the program's own struct, if it has one.
     pub fields: Option<&'static [&'static str]>,
+    /// Whether each stage can be off.
+    pub optional: bool,
+    /// The names and the arguments of an enum's variants.
+    pub variants: &'static [(&'static str, Recipe)],
 }
 
 impl Recipe {
@@ -36,6 +40,8 @@ impl Recipe {
         root: "",
         sources: &[],
         fields: None,
+        optional: false,
+        variants: &[],
     };
 }
 
@@ -62,13 +68,20 @@ pub trait Parameters: Sized {
     }
 
     /// The values a fraction `t` of the way to `target`, kept within their ranges. Integers
-    /// round; a `bool` or an enum switches half way.
+    /// round; a `bool` or an enum switches half way, as does the variant of a mixture.
     #[must_use]
     fn lerp(mut self, target: &Self, t: f32) -> Self {
-        let target = [target.to_uniform()];
+        let ends = [self.to_uniform(), target.to_uniform()];
+        let (start, target) = bytemuck::cast_slice(&ends).split_at(size_of_val(&ends[0]) / 4);
         self.edit_words(|words| {
             for param in Self::PARAMS {
-                param.lerp(words, bytemuck::cast_slice(&target), t);
+                // A variant that only one end has keeps the values that it has there.
+                let t = match (param.is_in_use(start), param.is_in_use(target)) {
+                    (true, false) => 0.0,
+                    (false, true) => 1.0,
+                    _ => t,
+                };
+                param.lerp(words, target, t);
             }
         });
         self

@@ -1,7 +1,8 @@
 //! Parameter values by name, for effects that are compiled at run time.
 
+use super::mixture;
 use crate::{Description, Param, ParamError};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// The values of an effect's parameters, set by name: what a generated `Params` struct is to a
 /// derived effect.
@@ -17,10 +18,18 @@ use std::sync::Arc;
 /// assert!(values.set("amount", "7").is_err());
 /// # }
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Values {
     params: Arc<[Param]>,
     words: Vec<u32>,
+    /// For a mixture, `words` with the slots filled, once they have been asked for.
+    filled: OnceLock<Vec<u32>>,
+}
+
+impl PartialEq for Values {
+    fn eq(&self, other: &Self) -> bool {
+        self.params == other.params && self.words == other.words
+    }
 }
 
 impl Values {
@@ -33,6 +42,7 @@ impl Values {
         Self {
             params: effect.params.as_ref().into(),
             words,
+            filled: OnceLock::new(),
         }
     }
 
@@ -43,11 +53,19 @@ impl Values {
 
     /// The uniform struct.
     pub fn words(&self) -> &[u32] {
-        &self.words
+        if !mixture::has_variant_params(&self.params) {
+            return &self.words;
+        }
+        self.filled.get_or_init(|| {
+            let mut words = self.words.clone();
+            mixture::fill_slots(&self.params, &mut words);
+            words
+        })
     }
 
     /// The parameters, and the uniform struct to change through [`Param::set_number`].
     pub fn edit(&mut self) -> (&[Param], &mut [u32]) {
+        self.filled.take();
         (&self.params, &mut self.words)
     }
 
@@ -66,22 +84,24 @@ impl Values {
     ///
     /// If the name is not that of one parameter, or the parameter does not take the value.
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), ParamError> {
-        let param = find(&self.params, name)?;
-        write(param, &mut self.words, &param.parse(text)?);
+        let (params, words) = self.edit();
+        let param = find(params, name)?;
+        write(param, words, &param.parse(text)?);
         Ok(())
     }
 
     /// Takes over, clamped, each value of `old` that is not at its default and whose parameter
     /// still has the same name and type.
     pub fn keep_changes(&mut self, old: &Self) {
+        let (params, words) = self.edit();
         for before in old
             .params
             .iter()
-            .filter(|param| param.numbers(&old.words) != param.default_numbers())
+            .filter(|param| !param.is_default(&old.words))
         {
             let same = |param: &&Param| param.path() == before.path() && param.ty == before.ty;
-            if let Some(param) = self.params.iter().find(same) {
-                param.set_numbers(&mut self.words, &before.numbers(&old.words));
+            if let Some(param) = params.iter().find(same) {
+                param.set_numbers(words, &before.numbers(&old.words));
             }
         }
     }
@@ -94,6 +114,13 @@ pub(crate) fn write(param: &Param, words: &mut [u32], components: &[u32]) {
 }
 
 pub(crate) fn find<'p>(params: &'p [Param], name: &str) -> Result<&'p Param, ParamError> {
+    // A mixture's tag is in no stage, and a variant may have a parameter of the same name.
+    if let Some(first) = params
+        .first()
+        .filter(|first| first.stage.is_empty() && first.name == name)
+    {
+        return Ok(first);
+    }
     let list = |params: &[&Param]| {
         params
             .iter()

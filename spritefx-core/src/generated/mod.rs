@@ -11,7 +11,7 @@
 
 mod value;
 
-pub use value::{Value, debug, load, store, try_store};
+pub use value::{Value, choose_variant, debug, fill_slots, load, store, try_store};
 
 use crate::{
     Buffer, BufferFormat, Choice, Description, Dimension, Filter, Input, Param, ParamType, Pass,
@@ -62,6 +62,7 @@ pub const fn description(
 pub const fn param(
     [name, stage, uniform, label, group]: [Text; 5],
     (scalar, rows, columns, length): (Scalar, u32, u32, Option<u32>),
+    variant: Option<u32>,
     offset: u32,
     range: Option<(f64, f64)>,
     default: &'static [u32],
@@ -72,6 +73,7 @@ pub const fn param(
     Param {
         name: Borrowed(name),
         stage: Borrowed(stage),
+        variant,
         uniform: Borrowed(uniform),
         label: Borrowed(label),
         group: Borrowed(group),

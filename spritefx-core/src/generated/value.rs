@@ -2,7 +2,7 @@
 //!
 //! A parameter is given as a type and an index, so that `cargo check` need not evaluate the list.
 
-use crate::{ParamError, Parameters};
+use crate::{ParamError, Parameters, mixture};
 use std::fmt;
 
 /// A Rust value that is a flat list of 32-bit components.
@@ -90,6 +90,29 @@ pub fn try_store<P: Parameters, V: Value, Field: Value>(
     }
     *field = store::<P, V, Field>(index, value);
     Ok(())
+}
+
+/// Gives a mixture's uniform struct with its slots filled.
+pub fn fill_slots<P: Parameters + bytemuck::Pod>(uniform: P) -> P {
+    let mut uniform = [uniform];
+    mixture::fill_slots(P::PARAMS, bytemuck::cast_slice_mut(&mut uniform));
+    uniform[0]
+}
+
+/// Sets a mixture's tag, and fills its slots from `sources`. With constants for arguments, this
+/// costs a sprite only the words that it carries.
+#[inline(always)]
+pub fn choose_variant<U: bytemuck::Pod, const N: usize>(
+    uniform: &mut U,
+    variant: u32,
+    first_slot: usize,
+    sources: [usize; N],
+) {
+    let words: &mut [u32] = bytemuck::cast_slice_mut(std::slice::from_mut(uniform));
+    words[mixture::TAG] = variant;
+    for (slot, source) in sources.into_iter().enumerate() {
+        words[first_slot + slot] = words[source];
+    }
 }
 
 /// Writes a struct as `derive(Debug)` would.

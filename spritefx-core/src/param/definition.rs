@@ -22,8 +22,11 @@ pub struct Choice {
 pub struct Param {
     /// The Rust name: `edge_color` for `uEdgeColor`.
     pub name: Cow<'static, str>,
-    /// The name of its stage in a stack; otherwise empty.
+    /// The name of its stage in a stack; otherwise empty. In a mixture the name of its variant
+    /// comes first: `picked`, `hurt.flash`.
     pub stage: Cow<'static, str>,
+    /// In a mixture, the index of the variant that it belongs to.
+    pub variant: Option<u32>,
     /// The name in the shader.
     pub uniform: Cow<'static, str>,
     /// The text to show for it.
@@ -72,6 +75,16 @@ impl Param {
     #[inline]
     pub fn word(&self, component: usize) -> usize {
         self.offset as usize + self.ty.word(component)
+    }
+
+    /// The indices in the uniform struct of all its components' words.
+    pub fn words(&self) -> impl Iterator<Item = usize> {
+        (0..self.ty.components()).map(|component| self.word(component))
+    }
+
+    /// Whether it is at its default in the uniform struct `words`.
+    pub fn is_default(&self, words: &[u32]) -> bool {
+        self.numbers(words) == self.default_numbers()
     }
 
     /// A component's value in the uniform struct `words`.

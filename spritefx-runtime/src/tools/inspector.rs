@@ -8,7 +8,8 @@ const MAX_OPEN_ROWS: usize = 4;
 /// Labels wrap at this width, so that the controls of all groups line up and stay in view.
 const LABEL_WIDTH: f32 = 120.0;
 
-/// Shows a control for each parameter, and returns whether any has changed.
+/// Shows a control for each parameter, and returns whether any has changed. For a mixture,
+/// those are the choice of variant and the chosen variant's parameters.
 pub fn inspect<P: Parameters>(ui: &mut Ui, params: &mut P) -> bool {
     let mut uniform = [params.to_uniform()];
     let changed = ui
@@ -57,6 +58,9 @@ fn show(ui: &mut Ui, params: &[Param], words: &mut [u32]) -> bool {
     let mut presses: Presses = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     presses.release_old(ui.ctx().cumulative_frame_nr(), words);
     for stage in params.chunk_by(|a, b| a.stage == b.stage) {
+        if !stage[0].is_in_use(words) {
+            continue;
+        }
         section(ui, &stage[0].stage, &stage[0], |ui| {
             for group in stage.chunk_by(|a, b| a.group == b.group) {
                 section(ui, &group[0].group, &group[0], |ui| {
@@ -75,7 +79,7 @@ fn show(ui: &mut Ui, params: &[Param], words: &mut [u32]) -> bool {
         ui.weak("This effect has no parameters.");
     } else if ui
         .add_enabled(
-            params.iter().any(|param| !is_default(param, words)),
+            params.iter().any(|param| !param.is_default(words)),
             Button::new("Reset all"),
         )
         .clicked()
@@ -97,10 +101,6 @@ fn section(ui: &mut Ui, title: &str, first: &Param, contents: impl FnOnce(&mut U
             .default_open(true)
             .show(ui, contents);
     }
-}
-
-fn is_default(param: &Param, words: &[u32]) -> bool {
-    param.numbers(words) == param.default_numbers()
 }
 
 fn reset(param: &Param, words: &mut [u32]) {
@@ -144,7 +144,7 @@ fn controls(ui: &mut Ui, param: &Param, words: &mut [u32], label: egui::Id) {
 }
 
 fn reset_button(ui: &mut Ui, param: &Param, words: &mut [u32]) {
-    let button = ui.add_enabled(!is_default(param, words), Button::new("Reset").small());
+    let button = ui.add_enabled(!param.is_default(words), Button::new("Reset").small());
     button.widget_info(|| {
         let name = format!("Reset {}", param.label);
         egui::WidgetInfo::labeled(egui::Role::Button, button.enabled(), name)

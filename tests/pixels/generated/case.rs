@@ -7,12 +7,12 @@ use super::expressions::Reads;
 use super::packed::Packer;
 use super::route::{Route, Surface};
 use super::scene::Scene;
-use super::stage::{MAX_REACH, Stage};
+use super::stage::{MAX_REACH, Stage, VARIANTS};
 use spritefx::{Blend, Filter};
 use std::fmt;
 
 /// Seeds take these in turn, so that any run covers them all, and the riskiest most.
-const COMPARISONS: [fn(&mut Dice) -> Case; 14] = [
+const COMPARISONS: [fn(&mut Dice) -> Case; 17] = [
     optimizer_on_sprites,
     atlas_and_loose,
     optimizer_on_sprites,
@@ -27,6 +27,9 @@ const COMPARISONS: [fn(&mut Dice) -> Case; 14] = [
     stack_and_stages_fullscreen,
     packed_and_loose,
     packed_and_loose,
+    mixture_and_one_by_one,
+    optional_stages_and_one_by_one,
+    optimizer_on_mixtures,
 ];
 
 /// A frame's mip levels end when its shorter side is one texel, and a loose picture's go on. Scenes
@@ -111,7 +114,16 @@ impl fmt::Display for Case {
             writeln!(f, "  {placing:?}")?;
         }
         for stage in &self.stages {
-            writeln!(f, "--- {}", stage.name)?;
+            let Stage {
+                name,
+                variant,
+                switch,
+                ..
+            } = stage;
+            writeln!(
+                f,
+                "--- {name}, of variant {variant:?}, with switch {switch:?}"
+            )?;
             for param in stage.used_params() {
                 let values = [0, 1, 2].map(|sprite| param.value(sprite));
                 writeln!(f, "// {}, for each sprite in turn: {values:?}", param.name)?;
@@ -249,4 +261,66 @@ fn stack_and_stages_on_a_sprite(dice: &mut Dice) -> Case {
 
 fn stack_and_stages_fullscreen(dice: &mut Dice) -> Case {
     stack_and_stages("stack and stages, full screen", dice, Surface::Fullscreen)
+}
+
+/// A stack in which each stage is optional with this probability.
+fn optional_stack(dice: &mut Dice, min_stages: u32, probability: f32) -> Vec<Stage> {
+    let rules = Rules {
+        min_stages,
+        ..Rules::ANY
+    };
+    let mut stages = effects::stack(dice, rules);
+    for stage in &mut stages {
+        let turns = std::array::from_fn(|_| dice.chance(0.6));
+        stage.switch = dice.chance(probability).then_some(turns);
+    }
+    stages
+}
+
+/// The stages of all the variants but one, which is plain.
+fn mixture(dice: &mut Dice) -> Vec<Stage> {
+    let plain = dice.whole(0..=VARIANTS as u32 - 1) as usize;
+    let mut stages = Vec::new();
+    for variant in (0..VARIANTS).filter(|&variant| variant != plain) {
+        let variant = Some(variant);
+        let stack = optional_stack(dice, 1, 0.2);
+        stages.extend(stack.into_iter().map(|stage| Stage { variant, ..stage }));
+    }
+    stages
+}
+
+fn one_by_one(comparison: &'static str, dice: &mut Dice, stages: Vec<Stage>) -> Case {
+    let subject = Route::from(dice.pick(&[Surface::AtlasSprites, Surface::LooseSprites]));
+    Case {
+        comparison,
+        stages,
+        scene: Scene::sprites(dice),
+        reference: Route {
+            is_one_by_one: true,
+            ..subject
+        },
+        subject,
+        exempt: Exempt::Outlines,
+    }
+}
+
+fn mixture_and_one_by_one(dice: &mut Dice) -> Case {
+    let stages = mixture(dice);
+    one_by_one("mixture and one by one", dice, stages)
+}
+
+fn optional_stages_and_one_by_one(dice: &mut Dice) -> Case {
+    let stages = optional_stack(dice, 2, 0.8);
+    one_by_one("optional stages and one by one", dice, stages)
+}
+
+fn optimizer_on_mixtures(dice: &mut Dice) -> Case {
+    let stages = mixture(dice);
+    let scene = Scene::sprites(dice);
+    optimizer(
+        "optimiser, mixtures",
+        stages,
+        scene,
+        Surface::AtlasSprites.into(),
+    )
 }

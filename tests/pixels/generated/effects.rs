@@ -133,18 +133,23 @@ impl Writer<'_> {
             steps.push(kind(&mut self));
         }
         // This comes last, as derivatives are undefined after it.
-        if !ignores_input && self.dice().chance(0.25) {
+        let exits = !ignores_input && self.dice().chance(0.25);
+        if exits {
             steps.push(self.exit());
         }
         let is_padded = self.rules.may_pad && !self.keeps_transparency && self.dice().chance(0.5);
         let padding = self.dice().pick(&["2", "u_reach", "u_reach + 1.0"]);
         let own_read = self.dice().pick(&OWN_READS);
+        let can_rest = !ignores_input && !exits && own_read.starts_with("texture(");
         Stage {
             name: STAGE_NAMES[self.index],
             params: Param::all(self.dice()),
             padding: is_padded.then_some(padding),
             own_read: (!ignores_input).then_some(own_read),
             steps,
+            rests: can_rest && self.dice().chance(0.5),
+            variant: None,
+            switch: None,
         }
     }
 

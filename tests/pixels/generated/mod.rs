@@ -21,6 +21,7 @@ mod case;
 pub mod dice;
 mod effects;
 mod expressions;
+mod looks;
 mod packed;
 mod report;
 mod route;

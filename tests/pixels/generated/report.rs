@@ -155,8 +155,9 @@ impl fmt::Display for Report {
 fn save_case(folder: &Path, case: &Case, detail: &Detail) -> Result<()> {
     std::fs::create_dir_all(folder)?;
     std::fs::write(folder.join("case.txt"), &detail.text)?;
-    for stage in &case.stages {
-        std::fs::write(folder.join(format!("{}.glsl", stage.name)), stage.source())?;
+    for (index, stage) in case.stages.iter().enumerate() {
+        let name = format!("{index}-{}.glsl", stage.name);
+        std::fs::write(folder.join(name), stage.source())?;
     }
     image_of(&case.scene.art.picture(), Rgba).save(folder.join("art.png"))?;
     if let Some(panels) = &detail.panels {

@@ -1,18 +1,18 @@
 //! The ways to draw a stack in a scene.
 
 use super::art::second_channel;
+use super::looks::{self, Run};
 use super::packed::Packer;
 use super::scene::Scene;
-use super::stage::{Scope, Stage};
+use super::stage::Stage;
 use crate::rig::{PLAIN, Picture};
-use spritefx::compiler::{Options, ShaderSource, compile};
+use spritefx::compiler::Options;
 use spritefx::headless::{Canvas, Gpu};
 use spritefx::{
-    Blend, Context, Effect, Filter, Frame, FullscreenPass, Region, SpriteBatch, Target, Texture,
-    Values,
+    Blend, Context, Filter, Frame, FullscreenPass, Region, SpriteBatch, Target, Texture,
 };
 
-pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+pub use super::looks::Result;
 
 const TIME: f64 = 0.7;
 /// Every blend shows on it.
@@ -39,6 +39,8 @@ pub struct Route {
     pub is_optimized: bool,
     /// Whether each stage is an effect of its own, which reads the picture of the one before.
     pub is_stage_by_stage: bool,
+    /// Whether each sprite has a batch of its own, with only the stages that are on for it.
+    pub is_one_by_one: bool,
 }
 
 impl From<Surface> for Route {
@@ -48,6 +50,7 @@ impl From<Surface> for Route {
             surface,
             is_optimized: true,
             is_stage_by_stage: false,
+            is_one_by_one: false,
         }
     }
 }
@@ -63,9 +66,7 @@ pub struct Nudge {
 pub struct Painter<'a> {
     context: Context,
     scene: &'a Scene,
-    effect: Effect,
-    /// For each sprite; a pass takes the first.
-    values: Vec<Values>,
+    runs: Vec<Run>,
     input: Texture,
     /// The sprites' frame. A full-screen pass has none.
     region: Option<Region>,
@@ -114,35 +115,17 @@ impl Route {
         scene: &'a Scene,
         input: Texture,
     ) -> Result<Painter<'a>> {
-        let mut sources = Vec::new();
-        let mut live = Vec::new();
-        for stage in stages {
-            sources.push(ShaderSource::text(stage.name, stage.source()));
-            for param in stage.used_params() {
-                let path = match stages {
-                    [_] => param.name.to_owned(),
-                    _ => format!("{}.{}", stage.name, param.name),
-                };
-                if param.scope != Scope::Baked || !self.is_optimized {
-                    live.push((path, param));
-                }
-            }
-        }
-        let fields = live.iter().map(|(path, _)| path.replace('.', "_"));
         let options = Options {
             optimize: self.is_optimized,
             sprite: self.surface != Surface::Fullscreen,
-            fields: Some(fields.collect()),
             ..Options::default()
         };
-        let effect = compile(&sources, &options)?.effect;
-
-        let mut values = vec![Values::new(&effect); scene.placings.len().max(1)];
-        for (sprite, values) in values.iter_mut().enumerate() {
-            for (path, param) in &live {
-                values.set(path, &param.value(sprite).replace(' ', ""))?;
-            }
-        }
+        let sprites = scene.placings.len().max(1);
+        let runs = if self.is_one_by_one {
+            looks::one_by_one(stages, sprites, &options)?
+        } else {
+            vec![looks::together(stages, sprites, &options)?]
+        };
         let [x, y] = scene.art.offset;
         let [width, height] = scene.art.size;
         let region = match self.surface {
@@ -154,8 +137,7 @@ impl Route {
         Ok(Painter {
             context: context.clone(),
             scene,
-            effect,
-            values,
+            runs,
             input,
             region,
             second_channel: second_channel().texture(context, Filter::Linear),
@@ -172,7 +154,7 @@ impl Painter<'_> {
 
     /// Whether the compiler lets its sprites shrink.
     pub fn keeps_transparency(&self) -> bool {
-        let shader = self.effect.sprite.as_ref();
+        let shader = self.runs[0].effect.sprite.as_ref();
         shader.is_ok_and(|shader| shader.keeps_transparency)
     }
 
@@ -183,28 +165,36 @@ impl Painter<'_> {
         };
         let canvas = Canvas::new(&self.context, frame.size)?;
         let mut encoder = canvas.encoder();
-        let effect = self.effect.clone();
         if let Some(region) = self.region {
-            let mut sprites = Vec::new();
-            for (placing, values) in self.scene.placings.iter().zip(&self.values) {
+            let mut sprites = self.scene.placings.iter().map(|placing| {
                 let mut sprite = placing.sprite(region);
                 for axis in 0..2 {
                     sprite.position[axis] += nudge.shift[axis];
                     sprite.size[axis] += nudge.growth;
                 }
-                sprites.push((sprite, values));
+                sprite
+            });
+            let mut batches = Vec::new();
+            for Run { effect, values } in &self.runs {
+                let own: Vec<_> = sprites.by_ref().take(values.len()).zip(values).collect();
+                let mut batch =
+                    SpriteBatch::from_effect(&self.context, &self.input, effect.clone())?;
+                batch.set_blend(self.blend);
+                batch.set_texture_at(1, &self.second_channel)?;
+                batch.prepare_values(&mut encoder, &frame, &own)?;
+                batches.push(batch);
             }
-            let mut batch = SpriteBatch::from_effect(&self.context, &self.input, effect)?;
-            batch.set_blend(self.blend);
-            batch.set_texture_at(1, &self.second_channel)?;
-            batch.prepare_values(&mut encoder, &frame, &sprites)?;
-            batch.render(&mut canvas.begin(&mut encoder, self.background));
+            let mut pass = canvas.begin(&mut encoder, self.background);
+            for batch in &batches {
+                batch.render(&mut pass);
+            }
         } else {
-            let mut pass = FullscreenPass::from_effect(&self.context, effect);
+            let Run { effect, values } = &self.runs[0];
+            let mut pass = FullscreenPass::from_effect(&self.context, effect.clone());
             pass.set_blend(self.blend);
             pass.set_texture_at(0, &self.input)?;
             pass.set_texture_at(1, &self.second_channel)?;
-            pass.prepare_values(&mut encoder, &frame, &self.values[0])?;
+            pass.prepare_values(&mut encoder, &frame, &values[0])?;
             pass.render(&mut canvas.begin(&mut encoder, self.background));
         }
         Ok(Picture::read(&canvas, encoder))

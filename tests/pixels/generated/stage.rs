@@ -5,6 +5,11 @@ use super::dice::Dice;
 /// The farthest that a stage reads from its own pixel, in texels.
 pub const MAX_REACH: u32 = 3;
 
+/// The variants of a mixture, which sprites take in turn. One with no stages is plain.
+pub const VARIANTS: usize = 3;
+/// It shares no factor with [`VARIANTS`], so that each variant meets every turn.
+const SWITCH_TURNS: usize = 4;
+
 /// Statements that change `color` and `alpha`, and keep both in 0..1. No step needs another.
 #[derive(Clone)]
 pub struct Step {
@@ -95,6 +100,12 @@ pub struct Stage {
     /// Shadertoy shaders do.
     pub own_read: Option<&'static str>,
     pub steps: Vec<Step>,
+    /// Whether it gives its own read where `u_amount` is zero, and says so with `@rest`.
+    pub rests: bool,
+    /// In a mixture, the variant that it is a stage of.
+    pub variant: Option<usize>,
+    /// If it is optional, whether it is on, for each sprite in turn.
+    pub switch: Option<[bool; SWITCH_TURNS]>,
 }
 
 impl Stage {
@@ -103,6 +114,12 @@ impl Stage {
         self.params
             .iter()
             .filter(move |param| code.contains(&format!("u_{}", param.name)))
+    }
+
+    pub fn is_on(&self, sprite: usize) -> bool {
+        self.variant
+            .is_none_or(|variant| variant == sprite % VARIANTS)
+            && self.switch.is_none_or(|turns| turns[sprite % SWITCH_TURNS])
     }
 
     pub fn source(&self) -> String {
@@ -114,6 +131,9 @@ impl Stage {
         let mut text = String::new();
         if let Some(padding) = self.padding {
             text += &format!("// @padding {padding}\n");
+        }
+        if self.rests {
+            text += "// @rest u_amount == 0.0\n";
         }
         for step in &self.steps {
             text += &step.declarations;
@@ -130,6 +150,9 @@ impl Stage {
             text += &format!("    {}\n", step.code);
         }
         text + match self.own_read {
+            Some(_) if self.rests => {
+                "    fragColor = u_amount == 0.0 ? own : vec4(color, alpha);\n}\n"
+            }
             Some(_) => "    fragColor = vec4(color, alpha);\n}\n",
             None => "    fragColor.rgb = color;\n}\n",
         }

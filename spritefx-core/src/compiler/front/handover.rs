@@ -2,7 +2,7 @@
 
 use super::glsl::lower::{self, Global, Items};
 use super::glsl::session::Session;
-use super::glsl::tree::{Op, Storage, Type, VariableId, each_expr};
+use super::glsl::tree::{Expr, Op, Storage, Type, VariableId, each_expr};
 use super::pass::Checked;
 use super::unit::{Texture, Unit};
 use crate::Scalar;
@@ -21,14 +21,19 @@ pub fn unit(
         entry,
         bound,
         paddings,
+        rests,
     } = checked;
     let first_reads = check_inputs(session, checked)?;
     let mut module = naga::Module::default();
     let mut items = Items::new(&session.program);
     lower::functions(&mut items, &mut module, &[*entry])?;
-    let padding = (!paddings.is_empty())
-        .then(|| lower::greatest(&mut items, &mut module, "padding", paddings));
-    let padding = padding.transpose()?;
+    let mut greatest = |name: &str, exprs: &[Expr]| {
+        (!exprs.is_empty())
+            .then(|| lower::greatest(&mut items, &mut module, name, exprs))
+            .transpose()
+    };
+    let padding = greatest("padding", paddings)?;
+    let rest = greatest("rest", rests)?;
     ir::after_pass("lowering", &module);
 
     let uniforms =
@@ -62,6 +67,8 @@ pub fn unit(
         name: name.into(),
         entry: items.functions[entry],
         padding,
+        rest,
+        switch: None,
         uniforms: uniforms.collect(),
         textures: textures.collect(),
         channels: bound.channels,
@@ -120,7 +127,8 @@ fn check_inputs(
         let variable = &program[sampler];
         if !matches!(variable.ty, Type::Sampler(kind) if kind.texel == Scalar::Float) {
             let message = format!(
-                "`{}` cannot be a `{}`: effects read only textures of floats, with no depth comparison",
+                "`{}` cannot be a `{}`: effects read only textures of floats, \
+                 with no depth comparison",
                 variable.name,
                 program.types.name(variable.ty)
             );

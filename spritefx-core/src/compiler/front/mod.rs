@@ -1,8 +1,9 @@
 //! The front end: text in; IR and an interface out.
 //!
 //! `stack` opens each file, and its `dialect` says what passes it has. `pass` takes each through
-//! `glsl` to a typed tree, `bind` decides with its `annotation`s what each uniform is, and `handover`
-//! makes that a [`Unit`]. The [`Interface`] gathers the parameters and textures of them all.
+//! `glsl` to a typed tree, `bind` decides with its `annotation`s what each uniform is, and
+//! `handover` makes that a [`Unit`]. The [`Interface`] gathers the parameters and textures of them
+//! all.
 
 mod annotation;
 mod bind;
@@ -15,7 +16,10 @@ mod library;
 mod names;
 mod padding;
 mod pass;
+mod request;
+mod rest;
 mod stack;
+mod uniform_expression;
 mod unit;
 
 pub use annotation::Origin;
@@ -23,5 +27,6 @@ pub use bind::BoundTo;
 pub use input::BuiltInput;
 pub use interface::{Interface, ParamId};
 pub use library::{Library, Resource};
-pub use stack::{ShaderSource, Stack, read};
+pub use request::ShaderSource;
+pub use stack::{Stack, Variant, read};
 pub use unit::{Texture, Unit};

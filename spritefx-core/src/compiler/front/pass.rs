@@ -7,7 +7,7 @@ use super::glsl::parse::parse;
 use super::glsl::session::Session;
 use super::glsl::tree::{Expr, FunctionId};
 use super::interface::Interface;
-use super::padding;
+use super::{padding, rest};
 use crate::compiler::source::{Outcome, Reported};
 
 pub struct Checked {
@@ -15,6 +15,7 @@ pub struct Checked {
     pub entry: FunctionId,
     pub bound: Bindings,
     pub paddings: Vec<Expr>,
+    pub rests: Vec<Expr>,
 }
 
 /// The stage's buffers start at `first_buffer`.
@@ -45,6 +46,7 @@ pub fn check<'s>(
 
         let body = (pass.dialect.entry)(&mut checker, &declared, pass.span)?;
         let paddings = padding::check(&mut checker, &pass.text.comments, &bound.bindings)?;
+        let rests = rest::check(&mut checker, &pass.text.comments, &bound.bindings)?;
         checker.generated_items(&format!("vec4 run_shader() {{ {body} }}"))?;
         let entry = checker
             .functions_named("run_shader")
@@ -60,6 +62,7 @@ pub fn check<'s>(
             entry,
             bound,
             paddings,
+            rests,
         })
     })
 }

@@ -2,43 +2,32 @@
 
 use super::glsl::session::Session;
 use super::interface::{Interface, ParamId};
+use super::request::ShaderSource;
 use super::unit::Unit;
 use super::{dialect, handover, names, pass};
 use crate::compiler::source::{Error, Errors, FileId, Outcome, Sources, Span, limits};
 use crate::{Buffer, SizeOp};
-use std::path::{Path, PathBuf};
+use std::ops::Range;
+use std::path::Path;
 
-/// One stage of an effect, before it is read.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ShaderSource {
-    /// A file. If there is none, the name of an effect of the library, such as `outline`.
-    File(PathBuf),
-    /// Text from elsewhere. Its includes are looked for in [`root`](crate::compiler::Options::root).
-    Text {
-        /// What messages call it.
-        name: String,
-        /// The shader.
-        text: String,
-    },
+/// The variants of a mixture.
+const MAX_VARIANTS: usize = 256;
+/// The stage of a variant that has none.
+const PLAIN: &str = "void mainImage(out vec4 color, vec2 position) {
+    color = texture(iChannel0, position / iResolution.xy);
+}";
+
+const MISPLACED_VARIANT: &str =
+    "a variant is no stage: give only stages, or only variants that hold stages";
+
+/// One stack of a mixture.
+pub struct Variant {
+    pub name: String,
+    /// Its part of [`Stack::layers`].
+    pub layers: Range<usize>,
 }
 
-impl ShaderSource {
-    /// A file, or an effect of the library.
-    pub fn file(path: impl Into<PathBuf>) -> Self {
-        Self::File(path.into())
-    }
-
-    /// Text from elsewhere.
-    pub fn text(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self::Text {
-            name: name.into(),
-            text: text.into(),
-        }
-    }
-}
-
-/// The stages of an effect.
+/// The stages of an effect, or of all the variants of a mixture.
 pub struct Stack {
     pub names: Vec<String>,
     /// For each stage, its passes in order. The last draws its picture.
@@ -46,6 +35,8 @@ pub struct Stack {
     /// What the other passes draw to.
     pub buffers: Vec<Buffer>,
     pub interface: Interface,
+    /// Empty unless it is a mixture.
+    pub variants: Vec<Variant>,
     /// What was passed over without harm to the picture.
     pub notes: Vec<String>,
 }
@@ -53,19 +44,86 @@ pub struct Stack {
 /// `fields` are the parameters to keep, if not all. Gives the sources back, for later errors.
 pub fn read<'s>(
     sources: Sources<'s>,
-    stages: &[ShaderSource],
+    requested: &[ShaderSource],
     fields: Option<Vec<String>>,
 ) -> (Sources<'s>, Result<Stack, Errors>) {
     let mut session = Session::new(sources);
-    let stack = session.stage(|session| read_stages(session, stages, fields));
-    (session.sources, stack.map_err(|_| session.errors))
+    let mut stack = Stack {
+        names: Vec::new(),
+        layers: Vec::new(),
+        buffers: Vec::new(),
+        interface: Interface::new(fields),
+        variants: Vec::new(),
+        notes: Vec::new(),
+    };
+    let outcome = session.stage(|session| match requested.first() {
+        Some(ShaderSource::Variant { .. }) => read_variants(session, requested, &mut stack),
+        _ => read_stages(session, requested, &mut stack),
+    });
+    stack.notes = session.notes;
+    (
+        session.sources,
+        outcome.map(|()| stack).map_err(|_| session.errors),
+    )
+}
+
+fn read_variants(
+    session: &mut Session<'_>,
+    requested: &[ShaderSource],
+    stack: &mut Stack,
+) -> Outcome<()> {
+    let mut refuse = |message: String| Err(session.errors.error(Span::default(), message));
+    if requested.len() > MAX_VARIANTS {
+        let count = requested.len();
+        return refuse(format!(
+            "a mixture has at most {MAX_VARIANTS} variants, not {count}"
+        ));
+    }
+    let mut labels = Vec::new();
+    let mut contents = Vec::new();
+    for source in requested {
+        let ShaderSource::Variant {
+            name,
+            stages,
+            fields,
+        } = source
+        else {
+            return refuse(MISPLACED_VARIANT.into());
+        };
+        labels.push(name.as_str());
+        contents.push((stages, fields));
+    }
+    let names = match stack.interface.add_tag(&labels) {
+        Ok(names) => names,
+        Err(message) => return refuse(message),
+    };
+
+    let plain = [ShaderSource::text("plain", PLAIN)];
+    let mut outcome = Ok(());
+    for ((name, (stages, fields)), index) in names.into_iter().zip(contents).zip(0..) {
+        let first = stack.layers.len();
+        let stages = if stages.is_empty() {
+            &plain[..]
+        } else {
+            stages
+        };
+        stack
+            .interface
+            .begin_variant(index, &name, fields.as_deref());
+        outcome = outcome.and(read_stages(session, stages, stack));
+        let layers = first..stack.layers.len();
+        stack.variants.push(Variant { name, layers });
+    }
+    outcome?;
+    let added = stack.interface.add_slots();
+    added.map_err(|message| session.errors.error(Span::default(), message))
 }
 
 fn read_stages(
     session: &mut Session<'_>,
     stages: &[ShaderSource],
-    fields: Option<Vec<String>>,
-) -> Outcome<Stack> {
+    stack: &mut Stack,
+) -> Outcome<()> {
     if !(1..=limits::PASSES).contains(&stages.len()) {
         let message = format!(
             "a stack has from 1 to {} effects, not {}",
@@ -74,33 +132,32 @@ fn read_stages(
         );
         return Err(session.errors.error(Span::default(), message));
     }
-    let mut stack = Stack {
-        names: Vec::new(),
-        layers: Vec::new(),
-        buffers: Vec::new(),
-        interface: Interface::new(fields),
-        notes: Vec::new(),
-    };
-    let mut layers = Vec::new();
+    let mut taken: Vec<String> = Vec::new();
+    let mut outcome = Ok(());
     for source in stages {
         let name = names::unique(&stem(source), |name| {
-            stack.names.iter().any(|other| other == name)
+            taken.iter().any(|other| other == name)
         });
-        stack
+        let path = stack
             .interface
             .begin_stage(if stages.len() > 1 { &name } else { "" });
-        layers.push(read_file(session, source, &name, &mut stack));
-        stack.names.push(name);
+        stack
+            .names
+            .push(if path.is_empty() { name.clone() } else { path });
+        match read_file(session, source, &name, stack) {
+            Ok(units) => stack.layers.push(units),
+            Err(reported) => outcome = Err(reported),
+        }
+        taken.push(name);
     }
-    stack.layers = layers.into_iter().collect::<Outcome<_>>()?;
-    stack.notes = std::mem::take(&mut session.notes);
-    Ok(stack)
+    outcome
 }
 
 fn stem(source: &ShaderSource) -> String {
     let path = match source {
         ShaderSource::File(path) => path,
-        ShaderSource::Text { name, .. } => Path::new(name),
+        ShaderSource::Text { name, .. } | ShaderSource::Variant { name, .. } => Path::new(name),
+        ShaderSource::Optional(stage) => return stem(stage),
     };
     names::snake_case(&path.file_stem().unwrap_or_default().to_string_lossy())
 }
@@ -116,6 +173,8 @@ fn open(session: &mut Session<'_>, source: &ShaderSource) -> Result<FileId, Erro
                 .map_err(error);
         }
         ShaderSource::File(path) => path,
+        ShaderSource::Optional(stage) => return open(session, stage),
+        ShaderSource::Variant { .. } => return Err(error(MISPLACED_VARIANT.into())),
     };
     let full = sources.resolve(path);
     let wanted = path.to_string_lossy().replace('-', "_");
@@ -143,6 +202,11 @@ fn read_file(
     let plan = session.stage(|session| dialect::plan(session, file))?;
     let first_buffer = stack.buffers.len() as u32;
     let interface = &mut stack.interface;
+    let mut switch = None;
+    if matches!(source, ShaderSource::Optional(_)) {
+        let added = interface.add_switch();
+        switch = added.map_err(|message| session.errors.error(Span::default(), message))?;
+    }
     let unit = |pass| {
         let checked = pass::check(session, pass, interface, first_buffer)?;
         let target = pass.target.map(|index| first_buffer + index);
@@ -151,7 +215,10 @@ fn read_file(
     };
     // Every pass is checked, so that one run reports the errors of all.
     let units: Vec<Outcome<Unit>> = plan.passes.iter().map(unit).collect();
-    let units = units.into_iter().collect::<Outcome<_>>()?;
+    let mut units: Vec<Unit> = units.into_iter().collect::<Outcome<_>>()?;
+    if let Some(last) = units.last_mut() {
+        last.switch = switch;
+    }
     for mut buffer in plan.buffers {
         for op in buffer
             .width

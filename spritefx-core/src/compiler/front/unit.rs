@@ -16,6 +16,10 @@ pub struct Unit {
     /// Takes nothing, and returns the texels that the shader draws beyond its input, as a `vec2`.
     /// It has no statements but its return, and reads only parameters and the resolution.
     pub padding: Option<FunctionId>,
+    /// Like `padding`, but the `vec2` is not zero where the shader gives its picture unchanged.
+    pub rest: Option<FunctionId>,
+    /// If the stage can be off, the index of the parameter that says whether it is on.
+    pub switch: Option<usize>,
     /// The private globals that it only reads, and the linker supplies.
     pub uniforms: FastHashMap<GlobalId, BoundTo>,
     /// The textures that it reads, in the order of their declarations.

@@ -2,6 +2,7 @@
 
 use super::glue::Glue;
 use super::params::ParamsBuffer;
+use crate::compiler::front::Interface;
 use crate::compiler::ir::{self, Builder, FunctionId, GlobalId, Shape, Value};
 use crate::compiler::plan::Pass;
 use crate::{Input, Param, Scalar};
@@ -63,12 +64,17 @@ impl Reach {
 }
 
 pub struct Linker<'a> {
+    /// In a mixture, that of the variant at hand.
     pub pass: &'a Pass<'a>,
     pub params: &'a [Param],
     pub glue: Glue,
     pub buffer: ParamsBuffer,
     /// One for each of the pass's inputs.
     pub textures: Vec<BoundTexture>,
+    /// The words of the uniform struct that a sprite carries.
+    pub carried: Vec<u32>,
+    /// A global for each of those as it is, if variants or switches need that.
+    pub raw_words: Vec<GlobalId>,
     /// The globals that a sprite's own words must be loaded into, each with its parameter.
     pub sprite_params: Vec<(GlobalId, &'a Param)>,
     /// The globals that must hold, for each fragment, the glue's `picture_limit` at a reach.
@@ -76,25 +82,28 @@ pub struct Linker<'a> {
 }
 
 impl<'a> Linker<'a> {
-    pub fn new(
-        module: &mut Module,
-        pass: &'a Pass<'a>,
-        params: &'a [Param],
-        uniform_words: u32,
-    ) -> Self {
+    pub fn new(module: &mut Module, pass: &'a Pass<'a>, interface: &'a Interface) -> Self {
+        let params = &interface.params;
         Self {
             pass,
             params,
             glue: Glue::new(),
-            buffer: ParamsBuffer::new(module, params, uniform_words),
+            buffer: ParamsBuffer::new(module, params, interface.uniform_words()),
             textures: pass
                 .inputs
                 .iter()
                 .map(|input| BoundTexture::new(module, input))
                 .collect(),
+            carried: interface.sprite_words(),
+            raw_words: Vec::new(),
             sprite_params: Vec::new(),
             limits: Vec::new(),
         }
+    }
+
+    /// The picture as the pass itself reads it.
+    pub fn picture(&self) -> BoundTexture {
+        self.textures[self.pass.picture_input]
     }
 
     pub fn limit(&mut self, module: &mut Module, reach: Reach) -> GlobalId {

@@ -3,7 +3,9 @@
 //! The glue is the GLSL in `glue/`, compiled to IR once. `stage` copies each stage into the module,
 //! with calls of the glue in the place of its `reads` and its `uniforms`. `surface` adds what draws
 //! a sprite or the whole screen, and `padding` works out a sprite's padding ahead of drawing.
+//! `choice` makes the branches on a sprite's variant, and on which stages are off or at rest.
 
+mod choice;
 mod glue;
 mod linker;
 mod padding;

@@ -2,14 +2,14 @@
 //! code, folded with constants in the place of the uniforms.
 
 use super::glue::Glue;
-use crate::compiler::front::{BoundTo, ParamId, Unit};
+use crate::compiler::front::{BoundTo, ParamId, Unit, Variant};
 use crate::compiler::ir::{self, Builder, Copier, Imports, Rewrite, Shape, Value};
-use crate::{Param, Scalar};
+use crate::{Param, Scalar, mixture};
 use naga::Expression;
 
-/// The stages that have a padding.
+/// The stages that have a padding, each with the index of its variant in a mixture.
 #[derive(Clone)]
-pub struct Padding(Vec<Unit>);
+pub struct Padding(Vec<(Unit, Option<usize>)>);
 
 struct Constants<'a> {
     imports: Imports<'a>,
@@ -20,8 +20,16 @@ struct Constants<'a> {
 }
 
 impl Padding {
-    pub fn new(units: impl Iterator<Item = Unit>) -> Self {
-        Self(units.filter(|unit| unit.padding.is_some()).collect())
+    pub fn new(layers: Vec<Vec<Unit>>, variants: &[Variant]) -> Self {
+        let mut padded = Vec::new();
+        for (index, units) in layers.into_iter().enumerate() {
+            let variant = variants
+                .iter()
+                .position(|variant| variant.layers.contains(&index));
+            let units = units.into_iter().filter(|unit| unit.padding.is_some());
+            padded.extend(units.map(|unit| (unit, variant)));
+        }
+        Self(padded)
     }
 
     /// The texels on each side in x and y, for the uniform struct `words` and a frame of this size.
@@ -30,7 +38,14 @@ impl Padding {
         let mut builder = Builder::new(&mut module, "reach");
         let mut glue = Glue::new();
         let mut reach = builder.filled(Shape::VEC2, 0.0);
-        for (unit, function) in self.0.iter().filter_map(|unit| Some((unit, unit.padding?))) {
+        for (unit, variant) in &self.0 {
+            let is_drawn = variant.is_none_or(|variant| variant == words[mixture::TAG] as usize)
+                && unit
+                    .switch
+                    .is_none_or(|index| params[index].number(words, 0) != 0.0);
+            let Some(function) = unit.padding.filter(|_| is_drawn) else {
+                continue;
+            };
             let mut constants = Constants {
                 imports: Imports::new(&unit.module),
                 unit,
@@ -63,12 +78,10 @@ impl<'a> Rewrite<'a> for Constants<'a> {
             .imports
             .ty(builder.module, self.unit.module.global_variables[global].ty);
         let words: Vec<u32> = match self.unit.uniforms[&global] {
-            BoundTo::Param(ParamId::Live(index)) => {
-                let param = &self.params[index];
-                (0..param.ty.components())
-                    .map(|component| self.words[param.word(component)])
-                    .collect()
-            }
+            BoundTo::Param(ParamId::Live(index)) => self.params[index]
+                .words()
+                .map(|word| self.words[word])
+                .collect(),
             _ => {
                 let shape = Shape::of(&builder.module.types[ty].inner).unwrap_or(Shape::VEC2);
                 [self.size[0], self.size[1], 1]

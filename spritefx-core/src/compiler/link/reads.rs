@@ -173,7 +173,6 @@ impl Linker<'_> {
     pub fn position_of(
         &mut self,
         builder: &mut Builder<'_>,
-        place: Place,
         texture: &Texture,
         read: &Read,
     ) -> Value {
@@ -187,14 +186,35 @@ impl Linker<'_> {
         if !texture.upright {
             position = self.glue.inline(builder, "upside_down", &[position]);
         }
-        if place.step > 0 && !matches!(read.level, Level::Fetch(_)) {
-            let flags = self.textures[0].flags(builder);
-            let own = builder.load_global(place.position);
-            position = self
-                .glue
-                .call(builder, "snap_to_pixels", &[flags, position, own]);
-        }
         position
+    }
+
+    /// Moves a read of the stage before to where a texture of its picture would have a sample.
+    pub fn snap(&mut self, builder: &mut Builder<'_>, place: Place, position: Value) -> Value {
+        let flags = self.picture().flags(builder);
+        let own = builder.load_global(place.position);
+        self.glue
+            .call(builder, "snap_to_pixels", &[flags, position, own])
+    }
+
+    /// Reads the pass's picture at a position, as a plain `texture` would. Full screen, `texture`
+    /// may say how.
+    pub fn copy_picture(
+        &mut self,
+        builder: &mut Builder<'_>,
+        texture: Option<&Texture>,
+        position: Value,
+    ) -> Value {
+        let bias = builder.number(Scalar::Float, 0.0);
+        if self.pass.surface == Surface::Sprite {
+            return self.read_frame(builder, position, Level::Bias(bias));
+        }
+        let input = texture.and_then(|texture| self.pass.input_of(self.pass.picture, texture));
+        let mut arguments =
+            self.textures[input.unwrap_or(self.pass.picture_input)].arguments(builder);
+        let uv = self.glue.inline(builder, "input_uv", &[position]);
+        arguments.extend([builder.truncate(uv, 2), bias]);
+        self.glue.call(builder, "read_bias_2d", &arguments)
     }
 
     pub fn read_frame(
@@ -204,7 +224,7 @@ impl Linker<'_> {
         level: Level,
     ) -> Value {
         let (kind, rest) = level.in_glue();
-        let mut arguments = self.textures[0].arguments(builder);
+        let mut arguments = self.picture().arguments(builder);
         arguments.push(position);
         arguments.extend(rest);
         self.glue

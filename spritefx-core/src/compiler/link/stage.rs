@@ -1,5 +1,9 @@
 //! Copies one stage into the linked module, as a function from a position to a colour.
+//!
+//! A stage that is off gives what the stage before does, untouched, so the stages that are on
+//! work as if it were not there. A stage at rest keeps its place, and only its own code is skipped.
 
+use super::choice::either;
 use super::linker::{Linker, Reach, add_private};
 use super::reads::{Level, Read};
 use super::uniforms::Place;
@@ -9,8 +13,8 @@ use crate::compiler::ir::visit::each_operand_mut;
 use crate::compiler::ir::{
     self, Builder, Copier, FunctionId, GlobalId, Imports, Rewrite, Shape, Value,
 };
-use crate::compiler::plan::{Reading, Step};
-use naga::{Block, Expression, Function, Module, SampleLevel, Statement};
+use crate::compiler::plan::{Reading, Step, Surface};
+use naga::{BinaryOperator, Block, Expression, Function, Module, SampleLevel, Statement};
 
 pub struct StageLinker<'l, 'a> {
     linker: &'l mut Linker<'a>,
@@ -65,7 +69,12 @@ impl<'l, 'a> StageLinker<'l, 'a> {
         };
         let mut builder = Builder::new(module, "reach");
         let before = self.place.reach.value(&mut builder);
-        let padding = ir::inline(self, &mut builder, padding, &[]);
+        let mut padding = ir::inline(self, &mut builder, padding, &[]);
+        if self.step.is_optional() {
+            let is_on = self.linker.any_on(&mut builder, &[self.step]);
+            let none = builder.filled(Shape::VEC2, 0.0);
+            padding = builder.select(is_on, padding, none);
+        }
         let reach = self
             .linker
             .glue
@@ -79,17 +88,40 @@ impl<'l, 'a> StageLinker<'l, 'a> {
         let mut builder = Builder::new(module, &format!("stage_{}", self.unit.name));
         let own = builder.argument("position", ty, None);
         builder.store_global(self.place.position, own);
-        if let Some([wanted, sampled]) = self.sample {
-            let mut position = own;
-            if self.step.reading == Reading::Probed {
-                builder.store_global(wanted, own);
-                builder.call(entry, &[]);
-                position = builder.load_global(wanted);
-            }
-            let color = self.run_previous(&mut builder, position);
-            builder.store_global(sampled, color);
-        }
-        let color = self.run(&mut builder, entry);
+        let is_on = self.is_on(&mut builder);
+        let rests = self.rests(&mut builder);
+        let before = self.sample.map(|[wanted, sampled]| {
+            self.either_picture(&mut builder, |this, builder, follows| {
+                if !follows {
+                    return builder.filled(Shape::VEC4, 0.0);
+                }
+                let mut position = own;
+                if this.step.reading == Reading::Probed {
+                    let yes = builder.number(Scalar::Bool, 1.0);
+                    let is_idle =
+                        either(builder, is_on, |_, is_on| if is_on { rests } else { yes });
+                    position = either(builder, is_idle, |builder, is_idle| {
+                        if is_idle {
+                            own
+                        } else {
+                            probe(builder, entry, wanted, own)
+                        }
+                    });
+                }
+                let color = this.call_previous(builder, position);
+                let kept = this
+                    .linker
+                    .keep_within(builder, this.place, color, position);
+                builder.store_global(sampled, kept);
+                color
+            })
+        });
+        let color = either(&mut builder, is_on, |builder, is_on| match before {
+            _ if is_on => self.run(builder, entry, rests),
+            Some(color) => color,
+            None if self.place.step > 0 => self.call_previous(builder, own),
+            None => self.linker.copy_picture(builder, None, own),
+        });
         builder.finish_with(color)
     }
 
@@ -97,44 +129,91 @@ impl<'l, 'a> StageLinker<'l, 'a> {
         self.place.step + 1 == self.linker.pass.steps.len()
     }
 
+    fn is_on(&self, builder: &mut Builder<'_>) -> Value {
+        // On a sprite, nothing calls a stage unless it or an earlier one is on.
+        if self.place.step == 0 && self.linker.pass.surface == Surface::Sprite {
+            return builder.number(Scalar::Bool, 1.0);
+        }
+        self.linker.any_on(builder, &[self.step])
+    }
+
+    fn rests(&mut self, builder: &mut Builder<'_>) -> Value {
+        let Some(rest) = self.unit.rest.filter(|_| self.step.may_rest) else {
+            return builder.number(Scalar::Bool, 0.0);
+        };
+        let both = ir::inline(self, builder, rest, &[]);
+        let rests = builder.part(both, 0);
+        builder.binary_with(BinaryOperator::NotEqual, rests, 0.0)
+    }
+
+    /// Branches on whether the stage's picture is an earlier stage, and not the pass's own.
+    fn either_picture(
+        &mut self,
+        builder: &mut Builder<'_>,
+        mut arm: impl FnMut(&mut Self, &mut Builder<'_>, bool) -> Value,
+    ) -> Value {
+        let pass = self.linker.pass;
+        let follows = match pass.surface {
+            Surface::Sprite => self.linker.any_on(builder, &pass.steps[..self.place.step]),
+            Surface::Fullscreen => builder.number(Scalar::Bool, (self.place.step > 0).into()),
+        };
+        either(builder, follows, |builder, follows| {
+            arm(self, builder, follows)
+        })
+    }
+
     /// Runs the stage for its result.
-    fn run(&mut self, builder: &mut Builder<'_>, entry: FunctionId) -> Value {
+    fn run(&mut self, builder: &mut Builder<'_>, entry: FunctionId, rests: Value) -> Value {
         let mut is_discarded = builder.number(Scalar::Bool, 0.0);
         if let Some(discarded) = self.discarded {
             builder.store_global(discarded, is_discarded);
         }
-        let mut color = builder.call(entry, &[]);
+        let mut color = either(builder, rests, |builder, rests| {
+            if rests {
+                self.read_in_place(builder, true)
+            } else {
+                builder.call(entry, &[])
+            }
+        });
         if let Some(discarded) = self.discarded {
             is_discarded = builder.load_global(discarded);
         }
         if self.step.alpha_is_ignored {
             color = self.linker.glue.inline(builder, "ignore_alpha", &[color]);
         }
-        if !self.is_last() {
-            return self
-                .linker
-                .glue
-                .call(builder, "between_stages", &[color, is_discarded]);
-        }
-        if self.discarded.is_some() {
-            let accept = Block::from_vec(vec![
-                Statement::Kill,
-                Statement::Return { value: Some(color) },
-            ]);
-            builder.push(Statement::If {
-                condition: is_discarded,
-                accept,
-                reject: Block::new(),
-            });
-        }
-        color
+        let later = &self.linker.pass.steps[self.place.step + 1..];
+        let is_read_later = self.linker.any_on(builder, later);
+        either(builder, is_read_later, |builder, is_read_later| {
+            if is_read_later {
+                return self
+                    .linker
+                    .glue
+                    .call(builder, "between_stages", &[color, is_discarded]);
+            }
+            if self.discarded.is_some() {
+                let accept = Block::from_vec(vec![
+                    Statement::Kill,
+                    Statement::Return { value: Some(color) },
+                ]);
+                builder.push(Statement::If {
+                    condition: is_discarded,
+                    accept,
+                    reject: Block::new(),
+                });
+            }
+            color
+        })
     }
 
-    fn run_previous(&mut self, builder: &mut Builder<'_>, position: Value) -> Value {
+    fn call_previous(&self, builder: &mut Builder<'_>, position: Value) -> Value {
         let previous = self
             .previous
             .expect("a stage that a later one reads is linked");
-        let color = builder.call(previous, &[position]);
+        builder.call(previous, &[position])
+    }
+
+    fn run_previous(&mut self, builder: &mut Builder<'_>, position: Value) -> Value {
+        let color = self.call_previous(builder, position);
         self.linker
             .keep_within(builder, self.place, color, position)
     }
@@ -143,7 +222,14 @@ impl<'l, 'a> StageLinker<'l, 'a> {
     fn read(&mut self, copier: &mut Copier<'_, '_>, texture: &Texture, old: Value) -> Value {
         let source = copier.source;
         if self.replaces(source, old) {
-            return self.read_in_place(copier.builder, &source.expressions[old]);
+            let has_mips = matches!(
+                source.expressions[old],
+                Expression::ImageSample {
+                    level: SampleLevel::Auto,
+                    ..
+                }
+            );
+            return self.read_in_place(copier.builder, has_mips);
         }
         let mut expression = source.expressions[old].clone();
         each_operand_mut(&mut expression, |operand| {
@@ -162,31 +248,49 @@ impl<'l, 'a> StageLinker<'l, 'a> {
         if let Some(source) = self.linker.pass.source_of(self.place.step, texture) {
             return self.linker.read_texture(builder, source, texture, read);
         }
-        let position = self.linker.position_of(builder, self.place, texture, &read);
-        match self.sample {
-            Some([wanted, sampled]) => {
-                builder.store_global(wanted, position);
-                builder.load_global(sampled)
+        let position = self.linker.position_of(builder, texture, &read);
+        self.either_picture(builder, |this, builder, follows| {
+            if !follows {
+                return this.read_frame(builder, position, read.level);
             }
-            None if self.place.step > 0 => self.run_previous(builder, position),
-            None => self.read_frame(builder, position, read.level),
-        }
+            let position = match read.level {
+                Level::Fetch(_) => position,
+                _ => this.linker.snap(builder, this.place, position),
+            };
+            let Some([wanted, sampled]) = this.sample else {
+                return this.run_previous(builder, position);
+            };
+            builder.store_global(wanted, position);
+            builder.load_global(sampled)
+        })
     }
 
-    fn read_in_place(&mut self, builder: &mut Builder<'_>, expression: &Expression) -> Value {
-        if let Some([_, sampled]) = self.sample {
-            return builder.load_global(sampled);
-        }
-        let position = builder.load_global(self.place.position);
-        let zero = builder.number(Scalar::Float, 0.0);
-        let level = match expression {
-            Expression::ImageSample {
-                level: SampleLevel::Auto,
-                ..
-            } => Level::Bias(zero),
-            _ => Level::Exact(zero),
-        };
-        self.read_frame(builder, position, level)
+    /// Reads the picture at the stage's own position. `has_mips` lets derivatives choose the level.
+    fn read_in_place(&mut self, builder: &mut Builder<'_>, has_mips: bool) -> Value {
+        self.either_picture(builder, |this, builder, follows| {
+            if let Some([_, sampled]) = this.sample.filter(|_| follows) {
+                return builder.load_global(sampled);
+            }
+            let position = builder.load_global(this.place.position);
+            if follows {
+                return this.run_previous(builder, position);
+            }
+            if this.linker.pass.surface == Surface::Fullscreen {
+                let texture = this
+                    .unit
+                    .textures
+                    .iter()
+                    .find(|texture| texture.is_picture());
+                return this.linker.copy_picture(builder, texture, position);
+            }
+            let zero = builder.number(Scalar::Float, 0.0);
+            let level = if has_mips {
+                Level::Bias(zero)
+            } else {
+                Level::Exact(zero)
+            };
+            this.read_frame(builder, position, level)
+        })
     }
 
     fn read_frame(&mut self, builder: &mut Builder<'_>, position: Value, level: Level) -> Value {
@@ -203,6 +307,13 @@ impl<'l, 'a> StageLinker<'l, 'a> {
         let index = self.linker.in_buffer(*self.unit.uniforms.get(global)?)?;
         self.linker.params[index].ty.length.and(Some(index))
     }
+}
+
+/// Runs a stage's `entry` to find where it reads, which it stores in `wanted`.
+fn probe(builder: &mut Builder<'_>, entry: FunctionId, wanted: GlobalId, own: Value) -> Value {
+    builder.store_global(wanted, own);
+    builder.call(entry, &[]);
+    builder.load_global(wanted)
 }
 
 impl<'a> Rewrite<'a> for StageLinker<'_, 'a> {

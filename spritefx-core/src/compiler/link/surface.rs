@@ -1,11 +1,17 @@
-//! Links a pass: its stages, and round them what draws a sprite or the whole screen.
+//! Links a pass, or those of a mixture's variants: their stages, and round them what draws a
+//! sprite or the whole screen.
 
-use super::linker::{Linker, Reach};
+use super::choice::{either, one_of};
+use super::linker::{Linker, Reach, add_private};
 use super::stage::StageLinker;
-use crate::compiler::ir::{self, Builder, FunctionId, Shape, Value};
-use crate::compiler::plan::{Pass, Surface, sprite_words};
-use crate::{Param, Scalar, abi};
-use naga::{BinaryOperator, Module, TypeInner};
+use crate::compiler::front::Interface;
+use crate::compiler::ir::{self, Builder, FunctionId, GlobalId, Shape, Value};
+use crate::compiler::plan::{Pass, Step, Surface};
+use crate::{Scalar, abi, mixture};
+use naga::{BinaryOperator, Module, TypeInner, UnaryOperator};
+
+/// Every sprite of a mixture computes and carries the hoisted values of all the variants.
+const MAX_HOISTED_WORDS_OF_MIXTURE: usize = 8;
 
 /// A whole shader, but for its entry points.
 pub struct Linked {
@@ -13,42 +19,57 @@ pub struct Linked {
     /// What the vertex stage runs first, in order. The first takes a sprite's attributes, and the
     /// rest nothing. The globals that they store hold for all of the sprite, in both stages.
     pub per_sprite: Vec<FunctionId>,
-    /// Takes the vertex's index and a pointer to the `vec2` to interpolate; gives the clip position.
+    /// Takes the vertex's index and a pointer to the `vec2` to interpolate; gives the clip
+    /// position.
     pub vertex: FunctionId,
     /// Takes that `vec2`, and gives the colour for the target.
     pub fragment: FunctionId,
+    /// The most words that are worth moving to the vertex stage, if there is room for them.
+    pub max_hoisted_words: usize,
 }
 
-pub fn link(pass: &Pass<'_>, params: &[Param], uniform_words: u32) -> Linked {
+/// The linked stages of one pass.
+struct Chain<'a> {
+    pass: &'a Pass<'a>,
+    /// The function of its last stage.
+    last: FunctionId,
+    reach: Reach,
+    /// As [`Linker::limits`].
+    limits: Vec<(GlobalId, Reach)>,
+}
+
+/// There are several `passes` only on sprites, where the tag chooses one.
+pub fn link<'a>(passes: &'a [Pass<'a>], interface: &'a Interface) -> Linked {
     let mut module = Module::default();
-    let mut linker = Linker::new(&mut module, pass, params, uniform_words);
-    // A stage that never reads its picture hides all those before it.
-    let first_shown = pass
-        .steps
-        .iter()
-        .rposition(|step| step.stage.cost.sites == 0)
-        .unwrap_or(0);
-    let mut reach = Reach::default();
-    let mut last = None;
-    for index in 0..pass.steps.len() {
-        let mut stage = StageLinker::new(&mut linker, &mut module, index, reach, last);
-        if pass.surface == Surface::Sprite {
-            reach = stage.reach(&mut module);
-        }
-        last = (index >= first_shown).then(|| stage.function(&mut module));
+    let mut linker = Linker::new(&mut module, &passes[0], interface);
+    let is_mixed = passes.len() > 1;
+    let has_switches = passes[0].steps.iter().any(Step::is_optional);
+    if is_mixed || has_switches || mixture::has_variant_params(linker.params) {
+        let word = |_| add_private(&mut module, "word", Shape::UINT);
+        linker.raw_words = linker.carried.iter().map(word).collect();
     }
-    let last = last.expect("a pass has a step");
-    let linked = match pass.surface {
+    let chains: Vec<Chain<'_>> = passes
+        .iter()
+        .map(|pass| linker.chain(&mut module, pass))
+        .collect();
+    let max_hoisted_words = if is_mixed {
+        MAX_HOISTED_WORDS_OF_MIXTURE
+    } else {
+        usize::MAX
+    };
+    let linked = match passes[0].surface {
         Surface::Fullscreen => Linked {
             per_sprite: Vec::new(),
             vertex: linker.glue.function(&mut module, "fullscreen_vertex"),
-            fragment: linker.fullscreen_fragment(&mut module, last),
+            fragment: linker.fullscreen_fragment(&mut module, chains[0].last),
+            max_hoisted_words,
             module,
         },
         Surface::Sprite => Linked {
             per_sprite: vec![linker.load_sprite(&mut module)],
-            vertex: linker.sprite_vertex(&mut module, reach),
-            fragment: linker.sprite_fragment(&mut module, last, reach),
+            vertex: linker.sprite_vertex(&mut module, &chains),
+            fragment: linker.sprite_fragment(&mut module, &chains),
+            max_hoisted_words,
             module,
         },
     };
@@ -61,7 +82,46 @@ fn argument(builder: &mut Builder<'_>, name: &str, shape: Shape) -> Value {
     builder.argument(name, ty, None)
 }
 
-impl Linker<'_> {
+impl<'a> Linker<'a> {
+    fn chain(&mut self, module: &mut Module, pass: &'a Pass<'a>) -> Chain<'a> {
+        self.pass = pass;
+        // A stage that never reads its picture hides all those before it.
+        let hides = |step: &Step<'_>| step.stage.cost.sites == 0 && !step.is_optional();
+        let first_shown = pass.steps.iter().rposition(hides).unwrap_or(0);
+        let mut reach = Reach::default();
+        let mut last = None;
+        for index in 0..pass.steps.len() {
+            let mut stage = StageLinker::new(self, module, index, reach, last);
+            if pass.surface == Surface::Sprite {
+                reach = stage.reach(module);
+            }
+            last = (index >= first_shown).then(|| stage.function(module));
+        }
+        Chain {
+            pass,
+            last: last.expect("a pass has a step"),
+            reach,
+            limits: std::mem::take(&mut self.limits),
+        }
+    }
+
+    /// What `arm` gives for the chain of the sprite's variant.
+    fn for_variant(
+        &mut self,
+        builder: &mut Builder<'_>,
+        chains: &[Chain<'a>],
+        mut arm: impl FnMut(&mut Self, &mut Builder<'_>, &Chain<'a>) -> Value,
+    ) -> Value {
+        let tag = match chains {
+            [_] => builder.number(Scalar::Uint, 0.0),
+            _ => builder.load_global(self.raw_words[mixture::TAG]),
+        };
+        one_of(builder, tag, 0..chains.len(), &mut |builder, index| {
+            self.pass = chains[index].pass;
+            arm(self, builder, &chains[index])
+        })
+    }
+
     fn fullscreen_fragment(&mut self, module: &mut Module, last: FunctionId) -> FunctionId {
         let mut builder = Builder::new(module, "fullscreen_fragment");
         let uv = argument(&mut builder, "uv", Shape::VEC2);
@@ -72,7 +132,7 @@ impl Linker<'_> {
     }
 
     fn load_sprite(&mut self, module: &mut Module) -> FunctionId {
-        let carried = sprite_words(self.params);
+        let carried = &self.carried;
         let begin = self.glue.function(module, "begin_sprite");
         let head_type = module.functions[begin].arguments[0].ty;
         let mut builder = Builder::new(module, "load_sprite");
@@ -90,6 +150,9 @@ impl Linker<'_> {
         let (head, own) = words.split_at(abi::SPRITE_WORDS);
         let head = builder.compose(head_type, head.into());
         builder.run(begin, vec![head]);
+        for (&global, &word) in self.raw_words.iter().zip(own) {
+            builder.store_global(global, word);
+        }
         for &(global, param) in &self.sprite_params {
             let first = carried.partition_point(|&word| word < param.offset);
             let ty = builder.module.global_variables[global].ty;
@@ -99,7 +162,7 @@ impl Linker<'_> {
         builder.finish()
     }
 
-    fn sprite_vertex(&mut self, module: &mut Module, reach: Reach) -> FunctionId {
+    fn sprite_vertex(&mut self, module: &mut Module, chains: &[Chain<'a>]) -> FunctionId {
         let base = Shape::VEC2.handle(module);
         let pointer = ir::add_type(
             module,
@@ -111,9 +174,17 @@ impl Linker<'_> {
         let mut builder = Builder::new(module, "padded_vertex");
         let index = argument(&mut builder, "index", Shape::UINT);
         let position = builder.argument("position", pointer, None);
-        let reach = reach.value(&mut builder);
-        let flags = self.textures[0].flags(&mut builder);
-        let may_shrink = builder.number(Scalar::Bool, 1.0);
+        let reach = self.for_variant(&mut builder, chains, |_, builder, chain| {
+            chain.reach.value(builder)
+        });
+        let has_one_atlas = chains.iter().all(|chain| chain.pass.picture_input == 0);
+        let readers = if has_one_atlas { &chains[..1] } else { chains };
+        let flags = self.for_variant(&mut builder, readers, |this, builder, _| {
+            this.picture().flags(builder)
+        });
+        let may_shrink = self.for_variant(&mut builder, chains, |this, builder, _| {
+            this.may_shrink(builder)
+        });
         let clip = self.glue.call(
             &mut builder,
             "sprite_vertex",
@@ -122,34 +193,54 @@ impl Linker<'_> {
         builder.finish_with(clip)
     }
 
-    fn sprite_fragment(
-        &mut self,
-        module: &mut Module,
-        last: FunctionId,
-        quad: Reach,
-    ) -> FunctionId {
+    fn may_shrink(&self, builder: &mut Builder<'_>) -> Value {
+        let Some(switches) = self.pass.switches_against_shrinking() else {
+            return builder.number(Scalar::Bool, 0.0);
+        };
+        let any = self.any_switch(builder, &switches);
+        builder.unary(UnaryOperator::LogicalNot, any)
+    }
+
+    fn sprite_fragment(&mut self, module: &mut Module, chains: &[Chain<'a>]) -> FunctionId {
         let mut builder = Builder::new(module, "sprite_fragment");
         let position = argument(&mut builder, "position", Shape::VEC2);
+        let color = self.for_variant(&mut builder, chains, |this, builder, chain| {
+            let any_on = this.any_on(builder, &chain.pass.steps);
+            either(builder, any_on, |builder, any_on| {
+                if any_on {
+                    this.run_chain(builder, chain, position)
+                } else {
+                    this.copy_picture(builder, None, position)
+                }
+            })
+        });
+        let color = self.glue.inline(&mut builder, "tinted", &[color]);
+        let color = self.glue.call(&mut builder, "encode", &[color]);
+        builder.finish_with(color)
+    }
+
+    fn run_chain(
+        &mut self,
+        builder: &mut Builder<'_>,
+        chain: &Chain<'a>,
+        position: Value,
+    ) -> Value {
         if self.pass.steps[1..].iter().any(|step| !step.is_in_place) {
-            self.glue
-                .run(&mut builder, "begin_sprite_fragment", &[position]);
+            self.glue.run(builder, "begin_sprite_fragment", &[position]);
         }
-        for &(global, picture) in &self.limits {
-            let reach = picture.value(&mut builder);
-            let spare = if picture == quad {
+        for &(global, picture) in &chain.limits {
+            let reach = picture.value(builder);
+            let spare = if picture == chain.reach {
                 builder.filled(Shape::VEC2, 0.0)
             } else {
-                let whole = quad.value(&mut builder);
+                let whole = chain.reach.value(builder);
                 builder.binary(BinaryOperator::Subtract, whole, reach)
             };
             let limit = self
                 .glue
-                .inline(&mut builder, "picture_limit", &[position, reach, spare]);
+                .inline(builder, "picture_limit", &[position, reach, spare]);
             builder.store_global(global, limit);
         }
-        let color = builder.call(last, &[position]);
-        let color = self.glue.inline(&mut builder, "tinted", &[color]);
-        let color = self.glue.call(&mut builder, "encode", &[color]);
-        builder.finish_with(color)
+        builder.call(chain.last, &[position])
     }
 }

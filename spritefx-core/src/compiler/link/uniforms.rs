@@ -3,8 +3,9 @@
 use super::linker::{Linker, Reach};
 use crate::compiler::front::{BoundTo, BuiltInput, ParamId};
 use crate::compiler::ir::{Builder, GlobalId, Imports, Shape, Value};
-use crate::compiler::plan::Surface;
-use crate::{Scalar, Source};
+use crate::compiler::plan::{Step, Surface};
+use crate::{Param, Scalar, Source, mixture};
+use naga::BinaryOperator;
 
 /// Where a stage is in its pass.
 #[derive(Clone, Copy)]
@@ -57,6 +58,13 @@ impl<'a> Linker<'a> {
                 let ty = imports.ty(builder.module, ty);
                 builder.compose(ty, elements)
             }
+            (BoundTo::Param(ParamId::Live(index)), None)
+                if self.params[index].variant.is_some() =>
+            {
+                let ty = imports.ty(builder.module, ty);
+                let words = self.raw_words_of(builder, &self.params[index]);
+                builder.assemble(ty, &mut words.into_iter())
+            }
             (BoundTo::Param(ParamId::Live(index)), None) => {
                 let global = imports.global(builder.module, global);
                 if self.sprite_params.iter().all(|&(other, _)| other != global) {
@@ -67,6 +75,51 @@ impl<'a> Linker<'a> {
             (BoundTo::Param(ParamId::Baked(_)), None) => {
                 unreachable!("baking leaves no such uniform")
             }
+        }
+    }
+
+    /// The bits of a parameter that the sprite carries.
+    pub fn raw_words_of(&self, builder: &mut Builder<'_>, param: &Param) -> Vec<Value> {
+        let mut word = param.word(0);
+        if let Some(variant) = param.variant.filter(|_| !param.event) {
+            let before = mixture::variant_words(self.params, variant).take_while(|&it| it < word);
+            word = mixture::first_slot(self.params) + before.count();
+        }
+        let first = self
+            .carried
+            .partition_point(|&carried| (carried as usize) < word);
+        let globals = &self.raw_words[first..first + param.ty.components()];
+        globals
+            .iter()
+            .map(|&global| builder.load_global(global))
+            .collect()
+    }
+
+    /// Whether any of these switches is on.
+    pub fn any_switch(&self, builder: &mut Builder<'_>, switches: &[usize]) -> Value {
+        let mut any = None;
+        for &index in switches {
+            let is_on = if self.pass.surface == Surface::Fullscreen {
+                let element = builder.number(Scalar::Uint, 0.0);
+                self.param_element(builder, index, element)
+            } else {
+                let word = self.raw_words_of(builder, &self.params[index])[0];
+                builder.bitcast(word, Scalar::Bool)
+            };
+            any = Some(any.map_or(is_on, |any| {
+                builder.binary(BinaryOperator::LogicalOr, any, is_on)
+            }));
+        }
+        any.unwrap_or_else(|| builder.number(Scalar::Bool, 0.0))
+    }
+
+    /// Whether any of these steps is on. It is a constant unless they are all optional.
+    pub fn any_on(&self, builder: &mut Builder<'_>, steps: &[Step<'_>]) -> Value {
+        let switches: Option<Vec<usize>> =
+            steps.iter().map(|step| step.stage.unit.switch).collect();
+        match switches {
+            Some(switches) => self.any_switch(builder, &switches),
+            None => builder.number(Scalar::Bool, 1.0),
         }
     }
 

@@ -63,6 +63,7 @@ pub fn hoist(linked: &mut Linked) {
     let words = |&global: &GlobalId| ir::scalar_count(module, module.global_variables[global].ty);
     let mut room =
         MAX_CARRIED_WORDS.saturating_sub(per_sprite.intersection(&carried).map(words).sum());
+    room = room.min(linked.max_hoisted_words);
 
     let mut surveyor = Surveyor {
         module,

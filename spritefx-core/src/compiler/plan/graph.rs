@@ -2,11 +2,11 @@
 //! picture or cost too much; then a buffer goes between them.
 
 use super::dependence::carries_alpha;
-use super::pass::{Pass, Reading, Step, Surface, sprite_words};
+use super::pass::{Pass, Reading, Step, Surface, atlas_filter};
 use super::stage::Stage;
 use crate::compiler::front::Texture;
 use crate::compiler::source::{Span, limits};
-use crate::{Buffer, BufferFormat, Dimension, Param, Source, abi};
+use crate::{Buffer, BufferFormat, Dimension, Source};
 
 /// About the operations of the glue behind one read of a texture.
 const READ_SIZE: u64 = 100;
@@ -24,6 +24,13 @@ pub struct Graph<'a> {
 pub struct Refusal {
     pub span: Span,
     pub message: String,
+}
+
+/// The optimisations that a graph may use.
+#[derive(Clone, Copy)]
+struct Savings {
+    optimize: bool,
+    rests: bool,
 }
 
 /// What the steps of a pass cost together.
@@ -49,8 +56,10 @@ impl Fused {
 
     fn then(self, step: &Step<'_>) -> Self {
         let cost = step.stage.cost;
+        // Being off and being at rest each read the picture at one more place.
+        let bypasses = u64::from(step.is_optional()) + u64::from(step.may_rest);
         let (runs, sites, samples) = match step.reading {
-            Reading::AtEachSite => (1, cost.sites, cost.samples.max(1)),
+            Reading::AtEachSite => (1, cost.sites.saturating_add(bypasses), cost.samples.max(1)),
             Reading::Once => (1, 1, 1),
             Reading::Probed => (2, 1, 1),
         };
@@ -77,6 +86,21 @@ pub fn graph<'a>(
     surface: Surface,
     optimize: bool,
 ) -> Result<Graph<'a>, Refusal> {
+    let with_rests = |rests| cut_into_passes(layers, buffers, surface, Savings { optimize, rests });
+    let graph = with_rests(optimize)?;
+    // The code for resting must not be what makes a stack too large for sprites.
+    if optimize && surface == Surface::Sprite && graph.first_cut.is_some() {
+        return with_rests(false);
+    }
+    Ok(graph)
+}
+
+fn cut_into_passes<'a>(
+    layers: &'a [Vec<Stage<'a>>],
+    buffers: &[Buffer],
+    surface: Surface,
+    savings: Savings,
+) -> Result<Graph<'a>, Refusal> {
     let mut graph = Graph {
         passes: Vec::new(),
         buffers: buffers.into(),
@@ -91,7 +115,7 @@ pub fn graph<'a>(
                 && is_read_later
                 && stage.unit.target.is_none()
                 && !passes_alpha_on(stage, layer),
-            ..step(stage, surface, follows, optimize)
+            ..step(stage, surface, follows, savings)
         };
         if let Some(pass) = graph.passes.last_mut() {
             let next = step(&layer[0], true);
@@ -100,6 +124,7 @@ pub fn graph<'a>(
                     check_stage(&layer[0], false)?;
                     pass.push(next);
                     fused = fused.then(&next);
+                    pass.size = fused.size;
                     continue;
                 }
                 Some(reason) => picture = graph.cut(reason),
@@ -108,13 +133,14 @@ pub fn graph<'a>(
         for stage in layer {
             check_stage(stage, index == 0 && surface == Surface::Fullscreen)?;
             let first = step(stage, false);
+            fused = Fused::TEXTURE.then(&first);
             let pass = Pass {
                 target: stage.unit.target,
+                size: fused.size,
                 ..Pass::new(surface, picture, first)
             };
             check_inputs(&pass)?;
             graph.passes.push(pass);
-            fused = Fused::TEXTURE.then(&first);
         }
         if layer.len() > 1 {
             graph
@@ -126,16 +152,18 @@ pub fn graph<'a>(
 }
 
 /// `follows` says whether the stage's picture is another step.
-fn step<'a>(stage: &'a Stage<'a>, surface: Surface, follows: bool, optimize: bool) -> Step<'a> {
+fn step<'a>(stage: &'a Stage<'a>, surface: Surface, follows: bool, savings: Savings) -> Step<'a> {
     // Full screen, a stage follows another only if it reads in place.
     let is_in_place = match surface {
         Surface::Fullscreen => follows,
-        Surface::Sprite => optimize && stage.reads_in_place && !stage.fetches,
+        Surface::Sprite => savings.optimize && stage.reads_in_place && !stage.fetches,
     };
     let reading = match stage.cost.sites {
         _ if !follows => Reading::AtEachSite,
         1.. if is_in_place => Reading::Once,
         2.. if stage.cost.samples <= 1 => Reading::Probed,
+        // With a second place for when it is off, each such stage would double the code.
+        1 if stage.cost.samples <= 1 && stage.unit.switch.is_some() => Reading::Probed,
         _ => Reading::AtEachSite,
     };
     Step {
@@ -143,7 +171,18 @@ fn step<'a>(stage: &'a Stage<'a>, surface: Surface, follows: bool, optimize: boo
         reading,
         is_in_place,
         alpha_is_ignored: false,
+        may_rest: savings.rests && can_rest(stage),
     }
+}
+
+/// Whether a stage has a `@rest`, and a picture to give back.
+fn can_rest(stage: &Stage<'_>) -> bool {
+    let unit = stage.unit;
+    let mut pictures = unit.textures.iter().filter(|texture| texture.is_picture());
+    unit.rest.is_some()
+        && unit.target.is_none()
+        && stage.cost.sites > 0
+        && pictures.all(|texture| texture.dimension == Dimension::D2)
 }
 
 /// Whether a stage's alpha comes from an image's. A shader for the whole screen often leaves its
@@ -195,8 +234,8 @@ fn reason_to_cut(pass: &Pass<'_>, next: &Step<'_>, fused: Fused, passes: usize) 
             .min(limits::INLINED_SIZE)
     {
         format!(
-            "grow to {} operations, as a driver copies the stages before `{name}` into each of its {} reads, \
-             and the limit is {} more than the stages have apart",
+            "grow to {} operations, as a driver copies the stages before `{name}` into each of \
+             its {} reads, and the limit is {} more than the stages have apart",
             joined.size,
             next.stage.cost.sites,
             limits::FUSED_GROWTH
@@ -299,21 +338,29 @@ impl<'a> Graph<'a> {
         Source::Buffer(index)
     }
 
-    /// The one pass that draws sprites with these parameters, or why there is none.
-    pub fn only_pass(&self, params: &[Param]) -> Result<&Pass<'a>, String> {
-        if let Some(reason) = &self.first_cut {
-            return Err(reason.clone());
+    /// The one pass that draws sprites, or why there is none.
+    pub fn only_pass(mut self) -> Result<Pass<'a>, String> {
+        if let Some(reason) = self.first_cut {
+            return Err(reason);
         }
-        let words = sprite_words(params).len();
-        let own = params.iter().filter(|param| !param.shared);
-        match own.max_by_key(|param| param.ty.components()) {
-            Some(largest) if words > abi::MAX_SPRITE_PARAM_WORDS => Err(format!(
-                "each sprite would carry {words} numbers, and WebGL2 has room for {}; add `shared` to the \
-                 `@param` of those that are the same for a whole batch, such as `{}`",
-                abi::MAX_SPRITE_PARAM_WORDS,
-                largest.path()
-            )),
-            _ => Ok(&self.passes[0]),
-        }
+        let pass = self.passes.swap_remove(0);
+        check_atlas_filter(&pass.steps)?;
+        Ok(pass)
     }
+}
+
+/// The first stage that is on says how the atlas is filtered, and a pass has one way.
+fn check_atlas_filter(steps: &[Step<'_>]) -> Result<(), String> {
+    let optional = steps.iter().take_while(|step| step.is_optional()).count();
+    let leaders = &steps[..steps.len().min(optional + 1)];
+    let filter = steps.get(optional).and_then(atlas_filter);
+    if leaders.iter().all(|step| atlas_filter(step) == filter) {
+        return Ok(());
+    }
+    let demanding = leaders.iter().find(|step| atlas_filter(step).is_some());
+    Err(format!(
+        "`{}` demands a filter for channel 0, so whether it is the first stage cannot depend on \
+         the sprite; make the first stage not optional",
+        demanding.unwrap_or(&steps[0]).stage.unit.name
+    ))
 }

@@ -3,6 +3,7 @@
 //!
 //! `bake` fixes the parameters that a program leaves out. `cost`, `interpret` and `dependence` each
 //! answer one question about a unit, `stage` gathers the answers, and `graph` decides.
+//! `mixture` joins the passes of a mixture's variants.
 
 mod bake;
 mod cost;
@@ -10,10 +11,12 @@ mod dependence;
 mod facts;
 mod graph;
 mod interpret;
+mod mixture;
 mod pass;
 mod stage;
 
 pub use bake::bake;
 pub use graph::graph;
-pub use pass::{Pass, Reading, Step, Surface, sprite_words};
+pub use mixture::{Program, mix};
+pub use pass::{Pass, Reading, Step, Surface};
 pub use stage::Stage;

@@ -2,7 +2,7 @@
 
 use super::stage::Stage;
 use crate::compiler::front::Texture;
-use crate::{Dimension, Input, Param, Source, abi};
+use crate::{Dimension, Filter, Input, Source, abi};
 
 /// What a shader draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +32,14 @@ pub struct Step<'a> {
     pub is_in_place: bool,
     /// Whether a later stage sees its result as opaque when the picture is drawn without alpha.
     pub alpha_is_ignored: bool,
+    /// Whether the stage is passed over where its `@rest` holds.
+    pub may_rest: bool,
+}
+
+impl Step<'_> {
+    pub fn is_optional(&self) -> bool {
+        self.stage.unit.switch.is_some()
+    }
 }
 
 pub struct Pass<'a> {
@@ -41,16 +49,12 @@ pub struct Pass<'a> {
     pub picture: Source,
     /// The buffer that it draws to.
     pub target: Option<u32>,
-    /// On a sprite, the first is the atlas.
     pub inputs: Vec<Input>,
-}
-
-/// The words of the uniform struct that each sprite carries.
-pub fn sprite_words(params: &[Param]) -> Vec<u32> {
-    let own = params.iter().filter(|param| !param.shared);
-    let words =
-        own.flat_map(|param| (0..param.ty.components()).map(|component| param.word(component)));
-    words.map(|word| word as u32).collect()
+    /// The index of the input that reads the picture for the pass itself: on a sprite, the atlas;
+    /// full screen, what is copied if the first step is off.
+    pub picture_input: usize,
+    /// About its operations, once a driver has inlined every call.
+    pub size: u64,
 }
 
 impl<'a> Pass<'a> {
@@ -61,22 +65,19 @@ impl<'a> Pass<'a> {
             picture,
             target: None,
             inputs: Vec::new(),
+            picture_input: 0,
+            size: 0,
         };
-        if surface == Surface::Sprite {
-            let mut pictures = first
-                .stage
-                .unit
-                .textures
-                .iter()
-                .filter(|texture| texture.is_picture());
-            let filter = pictures.next_back().and_then(|texture| texture.filter);
-            pass.inputs.push(Input {
-                binding: abi::FIRST_TEXTURE_BINDING,
+        if surface == Surface::Sprite || first.is_optional() {
+            let filter = atlas_filter(&first).filter(|_| surface == Surface::Sprite);
+            let input = Input {
+                binding: 0,
                 source: picture,
                 dimension: Dimension::D2,
                 filter,
                 wrap: None,
-            });
+            };
+            bind(&mut pass.inputs, input);
         }
         pass.push(first);
         pass
@@ -94,33 +95,9 @@ impl<'a> Pass<'a> {
             let Some(source) = self.source_of(self.steps.len(), texture) else {
                 continue;
             };
-            if source == Source::Nothing
-                || inputs.iter().any(|input| serves(input, source, texture))
-            {
-                continue;
+            if source != Source::Nothing {
+                bind(&mut inputs, input_for(source, texture));
             }
-            // A channel keeps its documented binding where it can; everything else follows them.
-            let channel = match source {
-                Source::Texture(index @ 0..abi::CHANNELS) => Some(index),
-                _ => None,
-            };
-            let slots = channel.into_iter().chain(abi::CHANNELS..);
-            let mut bindings = slots.map(|slot| abi::FIRST_TEXTURE_BINDING + 2 * slot);
-            let binding =
-                bindings.find(|&binding| inputs.iter().all(|input| input.binding != binding));
-            let Texture {
-                dimension,
-                filter,
-                wrap,
-                ..
-            } = *texture;
-            inputs.extend(binding.map(|binding| Input {
-                binding,
-                source,
-                dimension,
-                filter,
-                wrap,
-            }));
         }
         inputs
     }
@@ -136,9 +113,7 @@ impl<'a> Pass<'a> {
 
     /// The index of the input through which a texture reads `source`.
     pub fn input_of(&self, source: Source, texture: &Texture) -> Option<usize> {
-        self.inputs
-            .iter()
-            .position(|input| serves(input, source, texture))
+        find(&self.inputs, input_for(source, texture))
     }
 
     /// What `iChannelResolution` reports the size of.
@@ -157,24 +132,75 @@ impl<'a> Pass<'a> {
         })
     }
 
-    /// Whether a sprite's quad may shrink to its visible texels.
-    pub fn keeps_transparency(&self) -> bool {
-        self.surface == Surface::Sprite
+    /// The switches that must be off for a sprite's quad to shrink to its visible texels; `None` if
+    /// it never may.
+    pub fn switches_against_shrinking(&self) -> Option<Vec<usize>> {
+        // The runtime decides for the filter of the first input.
+        if self.surface != Surface::Sprite || self.picture_input != 0 {
+            return None;
+        }
+        let stages = self.steps.iter().map(|step| step.stage);
+        stages
+            .filter(|stage| !stage.keeps_transparency())
+            .map(|stage| stage.unit.switch)
+            .collect()
+    }
+
+    /// Whether the colour of a transparent texel never shows.
+    pub fn hides_clear_colors(&self) -> bool {
+        self.switches_against_shrinking()
+            .is_some_and(|switches| switches.is_empty())
             && self
                 .steps
                 .iter()
-                .all(|step| step.stage.keeps_transparency())
-    }
-
-    /// For a pass that keeps transparency, whether the colour of a transparent texel never shows.
-    pub fn hides_clear_colors(&self) -> bool {
-        self.steps
-            .iter()
-            .all(|step| step.stage.sees_only_own_color())
+                .all(|step| step.stage.sees_only_own_color())
     }
 }
 
-fn serves(input: &Input, source: Source, texture: &Texture) -> bool {
-    (input.source, input.dimension, input.filter, input.wrap)
-        == (source, texture.dimension, texture.filter, texture.wrap)
+/// The filter that a step demands for the atlas, if it is the first on a sprite.
+pub(super) fn atlas_filter(step: &Step<'_>) -> Option<Filter> {
+    let textures = &step.stage.unit.textures;
+    textures
+        .iter()
+        .rfind(|texture| texture.is_picture())?
+        .filter
+}
+
+/// It has no binding yet.
+fn input_for(source: Source, texture: &Texture) -> Input {
+    Input {
+        binding: 0,
+        source,
+        dimension: texture.dimension,
+        filter: texture.filter,
+        wrap: texture.wrap,
+    }
+}
+
+/// The index of the input that is `wanted` in all but its binding.
+fn find(inputs: &[Input], wanted: Input) -> Option<usize> {
+    inputs.iter().position(|&input| {
+        input
+            == Input {
+                binding: input.binding,
+                ..wanted
+            }
+    })
+}
+
+/// As [`find`], but adds the input if it is not there.
+pub(super) fn bind(inputs: &mut Vec<Input>, wanted: Input) -> usize {
+    if let Some(index) = find(inputs, wanted) {
+        return index;
+    }
+    // A channel keeps its documented binding where it can; everything else follows them.
+    let channel = match wanted.source {
+        Source::Texture(index @ 0..abi::CHANNELS) => Some(index),
+        _ => None,
+    };
+    let slots = channel.into_iter().chain(abi::CHANNELS..);
+    let mut bindings = slots.map(|slot| abi::FIRST_TEXTURE_BINDING + 2 * slot);
+    let binding = bindings.find(|&binding| inputs.iter().all(|input| input.binding != binding));
+    inputs.extend(binding.map(|binding| Input { binding, ..wanted }));
+    inputs.len() - 1
 }

@@ -5,6 +5,7 @@ use super::{dependence, interpret};
 use crate::compiler::front::Unit;
 use crate::compiler::ir::visit::reachable;
 use naga::Expression;
+use std::cell::OnceCell;
 
 pub struct Stage<'a> {
     pub unit: &'a Unit,
@@ -13,6 +14,7 @@ pub struct Stage<'a> {
     pub reads_in_place: bool,
     /// Whether any of them is a `texelFetch`, which moves to the centre of a texel.
     pub fetches: bool,
+    keeps_transparency: OnceCell<bool>,
 }
 
 impl<'a> Stage<'a> {
@@ -34,14 +36,17 @@ impl<'a> Stage<'a> {
             cost,
             reads_in_place,
             fetches,
+            keeps_transparency: OnceCell::new(),
         }
     }
 
     /// Whether it draws nothing wherever its picture is transparent, and nothing beyond it.
     pub(super) fn keeps_transparency(&self) -> bool {
-        self.cost.sites > 0
-            && self.unit.padding.is_none()
-            && interpret::run(self.unit, true).is_some_and(|run| run.is_clear)
+        *self.keeps_transparency.get_or_init(|| {
+            self.cost.sites > 0
+                && self.unit.padding.is_none()
+                && interpret::run(self.unit, true).is_some_and(|run| run.is_clear)
+        })
     }
 
     /// Whether a pixel's result depends on no colour but the one that is filtered at its own spot.

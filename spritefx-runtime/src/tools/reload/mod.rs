@@ -9,7 +9,7 @@ pub use watcher::Watcher;
 
 use crate::material::same_layout;
 use spritefx_core::compiler::{CompileError, Compiled, Options, ShaderSource};
-use spritefx_core::{Effect, ShaderEffect};
+use spritefx_core::{Effect, Recipe, ShaderEffect};
 
 /// Watches the files of a derived effect, where they were when the program was built.
 ///
@@ -35,17 +35,20 @@ impl Reloader {
     /// [`ReloadError::Watch`] if the operating system will not watch the folder of a file.
     pub fn new<E: ShaderEffect>() -> Result<Self, ReloadError> {
         let recipe = E::RECIPE;
-        let owned = |fields: &[&str]| fields.iter().map(|&field| field.into()).collect();
-        let mut passes = E::EFFECT.passes.iter();
+        let sprite = E::EFFECT.sprite.iter();
+        let mut shaders = E::EFFECT
+            .passes
+            .iter()
+            .map(|pass| &pass.shader)
+            .chain(sprite);
         let options = Options {
             root: recipe.root.into(),
-            fields: recipe.fields.map(owned),
-            spirv: passes.any(|pass| !pass.shader.spirv.is_empty()),
+            fields: fields(&recipe),
+            spirv: shaders.any(|shader| !shader.spirv.is_empty()),
             ..Options::default()
         };
-        let stages = recipe.sources.iter().map(ShaderSource::file).collect();
         Ok(Self {
-            watcher: Watcher::new(stages, options)?,
+            watcher: Watcher::new(sources(&recipe), options)?,
             built: E::EFFECT,
             current: E::EFFECT.clone(),
             has_changed: false,
@@ -82,6 +85,25 @@ impl Reloader {
         self.current = effect.clone();
         Ok(effect)
     }
+}
+
+fn fields(recipe: &Recipe) -> Option<Vec<String>> {
+    Some(recipe.fields?.iter().map(|&field| field.into()).collect())
+}
+
+/// A recipe has stages or variants, and never both.
+fn sources(recipe: &Recipe) -> Vec<ShaderSource> {
+    let variants = recipe
+        .variants
+        .iter()
+        .map(|(name, variant)| ShaderSource::Variant {
+            name: (*name).into(),
+            stages: sources(variant),
+            fields: fields(variant),
+        });
+    let mut sources = ShaderSource::derived(recipe.sources, recipe.optional);
+    sources.extend(variants);
+    sources
 }
 
 /// Fails on the first default or range that differs between two effects with the same layout.
