@@ -3,6 +3,7 @@
 
 uniform float uAmount; // @param 0.0..1.0 = 0.4 "Amount"
 uniform float uSize;   // @param 0.25..8.0 = 1.0 log "Dot size"
+// @rest uAmount == 0.0
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec4 sprite = texture(iChannel0, fragCoord / iResolution.xy);

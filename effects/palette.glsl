@@ -4,6 +4,7 @@
 uniform sampler2D uPalette; // @texture "Palette" nearest clamp
 uniform int uRow;           // @param 0..255 = 1 "Row, from the top"
 uniform float uTolerance;   // @param 0.0..2.0 = 0.25 "Tolerance"
+// @rest uRow == 0
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec4 sprite = texture(iChannel0, fragCoord / iResolution.xy);

@@ -5,6 +5,7 @@ uniform float uAmount;   // @param 0.0..1.0 = 0.35 "Amount"
 uniform float uStart;    // @param -180.0..180.0 = 0.0 step 1 "Start, in degrees from the top"
 uniform bool uClockwise; // @param = true "Clockwise"
 uniform float uRemains;  // @param 0.0..1.0 = 0.2 "Opacity of the wiped part"
+// @rest uAmount == 0.0 || uRemains == 1.0
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec4 sprite = texelAt(fragCoord);

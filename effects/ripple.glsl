@@ -6,6 +6,7 @@ uniform float uHeight;     // @param 0.0..16.0 = 0.9 "Height"
 uniform float uWavelength; // @param 2.0..256.0 = 9.0 log "Wavelength"
 uniform float uSpeed;      // @param -8.0..8.0 = 1.2 "Rings each second"
 // @padding uHeight
+// @rest uHeight == 0.0
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec2 outward = fragCoord - uCenter * iResolution.xy;

@@ -4,6 +4,7 @@ uniform vec4 uColor;   // @param 0.0..1.0 = 1.0, 1.0, 0.92, 0.8 color "Colour"
 uniform float uWidth;  // @param 0.01..0.5 = 0.1 "Width"
 uniform float uAngle;  // @param -180.0..180.0 = 35.0 step 1 "Direction, in degrees"
 uniform float uPeriod; // @param 0.2..10.0 = 2.0 log "Seconds between glints"
+// @rest uColor.a == 0.0
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec2 uv = fragCoord / iResolution.xy;

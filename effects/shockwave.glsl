@@ -6,6 +6,7 @@ uniform vec2 uCenter;    // @param 0.0..1.0 = 0.5 "Centre"
 uniform float uWidth;    // @param 0.02..0.5 = 0.14 "Width"
 uniform float uStrength; // @param 0.0..0.2 = 0.08 "Strength"
 // @padding uStrength * iResolution.y
+// @rest uProgress == 0.0 || uProgress == 1.0 || uStrength == 0.0
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec2 outward = (fragCoord - uCenter * iResolution.xy) / iResolution.y;

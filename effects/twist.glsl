@@ -5,6 +5,7 @@ uniform float uAngle;  // @param -720.0..720.0 = 120.0 step 1 "Angle, in degrees
 uniform float uRadius; // @param 0.01..1.0 = 0.5 "Radius"
 uniform vec2 uCenter;  // @param 0.0..1.0 = 0.5 "Centre"
 // @padding uRadius * min(iResolution.x, iResolution.y) - min(uCenter, 1.0 - uCenter) * iResolution.xy
+// @rest uAngle == 0.0
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec2 center = uCenter * iResolution.xy, outward = fragCoord - center;

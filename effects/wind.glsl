@@ -15,6 +15,7 @@ uniform float uLightMultiply;   // @param 0.0..60.0 = 7.0 "Strength"
 uniform float uMinBrightness;   // @param 0.0..1.0 = 0.8 "Least brightness"
 
 // @padding vec2(0.0, ((1.0 + uSecondAmplitude) * uDampening + 1.0 / uPixelDensity) * iResolution.y)
+// @rest uDampening == 0.0 && uMinBrightness == 1.0
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec2 uv = fragCoord / iResolution.xy;

@@ -18,6 +18,7 @@ mod multipass;
 mod optimizer;
 mod reload;
 mod replace;
+mod rest;
 mod rig;
 mod sheet_files;
 mod sheets;
