@@ -1,6 +1,7 @@
 //! Conversions between Rust values and uniform words, for generated code.
 //!
 //! A parameter is given as a type and an index, so that `cargo check` need not evaluate the list.
+//! Everything is inlined, closures too, so that a setter folds to a clamp and a store.
 
 use crate::{ParamError, Parameters, mixture};
 use std::fmt;
@@ -14,7 +15,7 @@ pub trait Value: Copy {
     fn word(&self, index: usize) -> u32;
 
     /// Builds the value from the components at `first..first + LEN`.
-    fn from_words(first: usize, word: &impl Fn(usize) -> u32) -> Self;
+    fn from_words(first: usize, word: impl Fn(usize) -> u32 + Copy) -> Self;
 }
 
 macro_rules! scalar_value {
@@ -28,7 +29,7 @@ macro_rules! scalar_value {
             }
 
             #[inline(always)]
-            fn from_words(first: usize, word: &impl Fn(usize) -> u32) -> Self {
+            fn from_words(first: usize, word: impl Fn(usize) -> u32 + Copy) -> Self {
                 $from_word(word(first))
             }
         }
@@ -51,8 +52,11 @@ impl<T: Value, const N: usize> Value for [T; N] {
     }
 
     #[inline(always)]
-    fn from_words(first: usize, word: &impl Fn(usize) -> u32) -> Self {
-        std::array::from_fn(|element| T::from_words(first + element * T::LEN, word))
+    fn from_words(first: usize, word: impl Fn(usize) -> u32 + Copy) -> Self {
+        std::array::from_fn(
+            #[inline(always)]
+            |element| T::from_words(first + element * T::LEN, word),
+        )
     }
 }
 
@@ -60,7 +64,11 @@ impl<T: Value, const N: usize> Value for [T; N] {
 #[inline(always)]
 pub fn load<P: Parameters, V: Value, Field: Value>(index: usize, field: &Field) -> V {
     let ty = P::PARAMS[index].ty;
-    V::from_words(0, &|component| field.word(ty.word(component)))
+    V::from_words(
+        0,
+        #[inline(always)]
+        |component| field.word(ty.word(component)),
+    )
 }
 
 /// Makes that field for a value, clamped.
@@ -68,14 +76,18 @@ pub fn load<P: Parameters, V: Value, Field: Value>(index: usize, field: &Field) 
 pub fn store<P: Parameters, V: Value, Field: Value>(index: usize, value: V) -> Field {
     let param = &P::PARAMS[index];
     let rows = param.ty.rows as usize;
-    Field::from_words(0, &|word| {
-        let component = word / 4 * rows + word % 4;
-        if word % 4 < rows {
-            param.clamp(component, value.word(component))
-        } else {
-            0
-        }
-    })
+    Field::from_words(
+        0,
+        #[inline(always)]
+        |word| {
+            let component = word / 4 * rows + word % 4;
+            if word % 4 < rows {
+                param.clamp(component, value.word(component))
+            } else {
+                0
+            }
+        },
+    )
 }
 
 /// Sets that field to a value that needs no clamping.
