@@ -159,3 +159,13 @@ fn an_array_takes_hexadecimal_colours() {
         assert!(ramp.parse(text).is_err(), "{text}");
     }
 }
+
+#[test]
+fn a_label_whose_quotes_do_not_pair_up_runs_to_the_last() {
+    for label in [r#"A" 0..1 "B"#, r#"B" step 0.5"#, r#"a"b"#] {
+        let param = &params(&format!("uniform float x; // @param \"{label}\""))[0];
+        assert_eq!(param.label, label);
+    }
+    let param = &params("// @group \"Edge\" of the flame\nuniform float x;")[0];
+    assert_eq!(param.group, "Edge");
+}

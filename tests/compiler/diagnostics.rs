@@ -158,13 +158,7 @@ fn other_hosts() {
 #[test]
 fn labels_and_default_images() {
     let errors = rendered(&[
-        "uniform float a; // @param \"A\" 0..1 \"B\"\n\
-         uniform float b; // @param \"B\" 0..1 step 0.5\"",
-        "uniform sampler2D a; // @texture \"A = \"a.png\"\n\
-         uniform sampler2D b; // @texture = b.png",
-        "uniform sampler2D a; // @texture \"A\" \"a.png\"\nuniform sampler2D b; // @texture = \"\"",
-        "// @group \"Edge\" 0..1\n// @group \"Edge\" \"Core\"",
-        "// @buffer A \"a.glsl\" \"b.glsl\"",
+        "uniform float a; // @param 0..1 \"A\nuniform sampler2D b; // @texture = b.png",
     ]);
     insta::assert_snapshot!(errors);
 }

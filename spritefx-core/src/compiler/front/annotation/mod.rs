@@ -123,14 +123,11 @@ pub fn attach<'a, 's>(
 }
 
 /// Each `@group`, with the position of the first token that it covers.
-pub fn groups(comments: &[Comment<'_>], errors: &mut Errors) -> Vec<(usize, String)> {
+pub fn groups(comments: &[Comment<'_>]) -> Vec<(usize, String)> {
     let mut groups = Vec::new();
     for comment in comments {
         if let Some(("group", rest)) = keyword(comment) {
-            match words::read_group(comment, rest) {
-                Ok(heading) => groups.push((comment.position, heading.to_owned())),
-                Err(error) => _ = errors.report(error),
-            }
+            groups.push((comment.position, words::read_group(comment, rest).into()));
         }
     }
     groups

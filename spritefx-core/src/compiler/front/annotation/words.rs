@@ -50,6 +50,15 @@ fn closing_quote(opening: char, text: &str) -> Option<Range<usize>> {
     None
 }
 
+/// The byte range of the last quote before any remark.
+fn last_quote(opening: char, text: &str) -> Option<Range<usize>> {
+    let quotes = text.match_indices(closing_quotes(opening));
+    let mut quotes = quotes.map(|(start, quote)| start..start + quote.len());
+    let before_remark =
+        (quotes.clone()).find(|quote| text[quote.end..].trim_start().starts_with("//"));
+    before_remark.or(quotes.next_back())
+}
+
 /// The length of the name, number or sign that `text` starts with.
 fn word_length(text: &str) -> usize {
     if text.starts_with("..") {
@@ -82,7 +91,18 @@ impl<'s> Words<'s> {
         Self::read(comment, text, false)
     }
 
-    fn read(comment: &Comment<'s>, mut text: &'s str, takes_file: bool) -> Result<Self, Error> {
+    /// Where quotes do not pair up into one label and one file, the label runs to the last.
+    fn read(comment: &Comment<'s>, text: &'s str, takes_file: bool) -> Result<Self, Error> {
+        Self::cut(comment, text, takes_file, closing_quote)
+            .or_else(|_| Self::cut(comment, text, takes_file, last_quote))
+    }
+
+    fn cut(
+        comment: &Comment<'s>,
+        mut text: &'s str,
+        takes_file: bool,
+        closing_quote: fn(char, &str) -> Option<Range<usize>>,
+    ) -> Result<Self, Error> {
         let mut words = Self::default();
         loop {
             text = text.trim_start_matches(is_blank);
@@ -121,24 +141,9 @@ impl<'s> Words<'s> {
 }
 
 /// The heading of a `@group`, which needs no quotes.
-pub fn read_group<'s>(comment: &Comment<'s>, rest: &'s str) -> Result<&'s str, Error> {
-    let rest = rest.trim_matches(is_blank);
-    if !rest.starts_with(OPENING_QUOTES) {
-        // In `@group: "Edge"` the quotes still mark the heading.
-        let is_marked = |words: &Words<'_>| !words.list.iter().any(|word| is_meaningful(word));
-        let words = Words::new(comment, rest).ok().filter(is_marked);
-        return Ok(words.and_then(|words| words.label).unwrap_or(rest));
-    }
-    let words = Words::new(comment, rest)?;
-    match words.list.into_iter().find(|word| is_meaningful(word)) {
-        Some(word) => Err(unexpected(comment, word).note("a `@group` takes only its heading")),
-        None => Ok(words.label.unwrap_or_default()),
-    }
-}
-
-/// Whether a word is more than decoration, such as a rule of dashes.
-fn is_meaningful(word: &str) -> bool {
-    word.contains(char::is_alphanumeric)
+pub fn read_group<'s>(comment: &Comment<'s>, rest: &'s str) -> &'s str {
+    let label = Words::new(comment, rest).ok().and_then(|words| words.label);
+    label.unwrap_or(rest.trim_matches(is_blank))
 }
 
 fn unexpected(comment: &Comment<'_>, word: &str) -> Error {
@@ -164,7 +169,7 @@ pub struct Sampling<'s> {
 pub fn read_texture<'s>(comment: &Comment<'s>, rest: &'s str) -> Result<Sampling<'s>, Error> {
     let words = Words::read(comment, rest, true)?;
     let sign = words.list.iter().copied().find(|word| *word == "=");
-    if let Some(place) = sign.or(words.file.filter(|file| file.trim().is_empty())) {
+    if let Some(place) = sign {
         return Err(Error::new(
             comment.span_of(place),
             "expected an image in quotes, as in `= \"noise.png\"`",
@@ -185,7 +190,7 @@ fn sampling<'s>(
 ) -> Result<Sampling<'s>, Error> {
     let mut sampling = Sampling {
         label: words.label,
-        file: words.file,
+        file: words.file.filter(|file| !file.trim().is_empty()),
         ..Sampling::default()
     };
     for word in words.list {

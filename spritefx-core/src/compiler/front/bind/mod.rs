@@ -44,7 +44,7 @@ impl<'a, 's> Binder<'a, 's> {
         interface: &'a mut Interface,
         first_buffer: u32,
     ) -> Self {
-        let groups = annotation::groups(&pass.text.comments, &mut session.errors);
+        let groups = annotation::groups(&pass.text.comments);
         Self {
             session,
             pass,
