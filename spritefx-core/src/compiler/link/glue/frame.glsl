@@ -147,10 +147,12 @@ vec4 stored_lod(sampler2D atlas, uint flags, vec2 position, float level) {
     if (!has(flags, SHADER_FILTER) || has(flags, NEAREST)) {
         // In texels from the middle of the frame's bottom left one.
         vec2 at = has(flags, NEAREST) ? floor(position + TEXEL_NUDGE) : position - 0.5;
-        if (!has(flags, PACKED)) at = clamp(at, vec2(0.0), resolution - 1.0);
+        // A clamp to 0..1 costs nothing on most GPUs.
+        vec2 span = max(resolution - 1.0, TINY), along = at * (1.0 / span);
+        if (!has(flags, PACKED)) along = clamp(along, 0.0, 1.0);
         vec2 texel = vec2(1.0, -1.0) / frame.channel_sizes[0].xy, corner = halves(origin);
         vec2 start = vec2(corner.x + 0.5, 0.5 - corner.y - resolution.y) * texel;
-        vec4 color = textureLod(atlas, start + at * texel, 0.0);
+        vec4 color = textureLod(atlas, start + along * (span * texel), 0.0);
         // The sampler is right unless it has blended straight colours of unequal alpha.
         if (has(flags, NEAREST | PREMULTIPLIED | OPAQUE) || color.a == 0.0 || color.a == 1.0) {
             return decode(flags, color);
