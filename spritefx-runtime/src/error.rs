@@ -64,6 +64,9 @@ pub enum Error {
     /// The effect can only be drawn full screen.
     #[error("the effect cannot be drawn on sprites: {0}")]
     NotForSprites(String),
+    /// The effect is an enum of effects, which chooses one for each sprite.
+    #[error("an enum of effects can only be drawn on sprites")]
+    OnlyForSprites,
     /// A reloaded effect, or a set of values, has other parameters or textures than the program's.
     #[error(
         "the effect's parameters or textures have changed ({0}); rebuild the program to use it"

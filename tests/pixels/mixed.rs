@@ -281,3 +281,16 @@ fn a_stage_can_be_off_full_screen() {
         shot.fullscreen()
     });
 }
+
+#[test]
+fn a_mixture_is_refused_full_screen() {
+    #[derive(spritefx::ShaderEffect, Clone, Copy)]
+    enum Only {
+        Plain,
+    }
+
+    let mut pass = spritefx::FullscreenPass::<Only>::new(&context());
+    let mut encoder = GPU.device.create_command_encoder(&Default::default());
+    let result = pass.prepare(&mut encoder, &spritefx::Frame::new([4, 4]), &Only::Plain);
+    assert_eq!(result, Err(spritefx::Error::OnlyForSprites));
+}

@@ -81,7 +81,7 @@ impl<E: ShaderEffect> FullscreenPass<E> {
     /// # Errors
     ///
     /// [`Error::MissingTexture`], [`Error::UnsuitableTexture`], [`Error::BadSize`] for a buffer,
-    /// or [`Error::Device`]. No buffer runs then, and nothing is drawn.
+    /// [`Error::OnlyForSprites`] or [`Error::Device`]. No buffer runs then, and nothing is drawn.
     pub fn prepare(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -200,6 +200,9 @@ impl<E> FullscreenPass<E> {
         words: &[u32],
     ) -> Result<(), Error> {
         self.picture = None;
+        if self.material.effect().passes.is_empty() {
+            return Err(Error::OnlyForSprites);
+        }
         // A minimised window has no size, and nothing to draw.
         if frame.size.contains(&0) {
             return Ok(());
