@@ -6,6 +6,7 @@
 mod by_hand;
 mod crowd;
 mod fullscreen;
+mod looks;
 mod optimizer;
 mod public;
 mod sprites;
@@ -16,12 +17,13 @@ use spritefx::headless::Gpu;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Benchmark = fn(&Gpu) -> Result;
 
-const BENCHMARKS: [(&str, Benchmark); 7] = [
+const BENCHMARKS: [(&str, Benchmark); 8] = [
     ("sprites", sprites::frames),
     ("per-draw", sprites::draw_for_each),
     ("changes", sprites::few_changes),
     ("scaling", sprites::scaling),
     ("batches", sprites::many_batches),
+    ("looks", looks::run),
     ("stack", fullscreen::stack),
     ("pipelines", fullscreen::pipelines),
 ];
