@@ -10,12 +10,12 @@ pub struct Sample {
 }
 
 impl Sample {
-    fn new(name: &str, source: ShaderSource) -> Self {
+    fn new(name: &str, sources: &[ShaderSource]) -> Self {
         let options = Options {
             spirv: true,
             ..Options::default()
         };
-        let compiled = compile(&[source], &options).unwrap_or_else(|error| panic!("{error}"));
+        let compiled = compile(sources, &options).unwrap_or_else(|error| panic!("{error}"));
         Self {
             name: name.into(),
             effect: compiled.effect,
@@ -34,7 +34,7 @@ impl Sample {
 pub fn library() -> Vec<Sample> {
     let names = spritefx_effects::EFFECTS.iter().map(|file| file.name);
     names
-        .map(|name| Sample::new(name, ShaderSource::file(name)))
+        .map(|name| Sample::new(name, &[ShaderSource::file(name)]))
         .collect()
 }
 
@@ -43,13 +43,23 @@ pub fn folder(name: &str) -> Vec<Sample> {
     for entry in std::fs::read_dir(format!("tests/{name}")).unwrap() {
         let path = entry.unwrap().path();
         let stem = path.file_stem().unwrap().to_str().unwrap();
-        samples.push(Sample::new(stem, ShaderSource::file(&path)));
+        samples.push(Sample::new(stem, &[ShaderSource::file(&path)]));
     }
     assert!(!samples.is_empty());
     samples
 }
 
+fn mixture() -> Sample {
+    let file = ShaderSource::file;
+    let variants = [
+        ShaderSource::variant("plain", []),
+        ShaderSource::variant("picked", [file("outline")]),
+        ShaderSource::variant("hurt", [file("flash").optional(), file("dissolve")]),
+    ];
+    Sample::new("mixture", &variants)
+}
+
 pub fn all() -> impl Iterator<Item = Sample> {
     let groups = [library(), folder("dialects"), folder("cases")];
-    groups.into_iter().flatten()
+    groups.into_iter().flatten().chain([mixture()])
 }

@@ -81,12 +81,12 @@ fn translate_writes_both_languages_for_both_ways_of_drawing() {
     assert!(
         !folder
             .ok("translate level.glsl --to wgsl")
-            .contains("placement")
+            .contains("var regions")
     );
     assert!(
         folder
             .ok("translate level.glsl --to wgsl --sprite")
-            .contains("placement")
+            .contains("var regions")
     );
     folder.ok("translate level.glsl --to spirv -o out.spv");
     assert_eq!(
