@@ -122,13 +122,20 @@ fn shader(shader: &Shader, constants: Option<(&Ident, &str)>) -> TokenStream {
         let sources = shader.channels.map(source);
         quote!([#(#sources),*])
     };
+    // The variants hold only `u32`s, so `Debug` writes them as Rust does.
+    let padding = shader.padding.iter().map(|op| {
+        let text = format!("{op:?}");
+        text.parse::<TokenStream>()
+            .expect("a variant is valid Rust")
+    });
     let Shader {
         keeps_transparency,
         hides_clear_colors,
         ..
     } = shader;
     quote!(__fx::shader(
-        #wgsl, #spirv, #inputs, #channels, #keeps_transparency, #hides_clear_colors
+        #wgsl, #spirv, #inputs, #channels, #keeps_transparency, #hides_clear_colors,
+        &[#(__fx::PaddingOp::#padding),*]
     ))
 }
 

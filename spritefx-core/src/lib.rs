@@ -17,6 +17,7 @@ pub use effect::buffer::{Buffer, BufferFormat, SizeOp};
 pub use effect::description::{Description, Effect, Pass, Shader};
 #[doc(hidden)]
 pub use effect::mixture;
+pub use effect::padding::PaddingOp;
 #[cfg(feature = "serde")]
 pub use effect::preset;
 pub use effect::texture::{Dimension, Filter, Input, Source, TextureSlot, Wrap};

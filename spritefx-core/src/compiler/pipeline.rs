@@ -17,8 +17,11 @@ pub fn run(stages: &[ShaderSource], options: &Options) -> Result<Compiled, Compi
     for unit in stack.layers.iter_mut().flatten() {
         plan::bake(unit, &stack.interface, options.optimize);
     }
-    let description =
+    let mut description =
         describe(&stack, options).map_err(|error| Errors::from(error).into_error(&sources))?;
+    if let Ok(shader) = &mut description.sprite {
+        shader.padding = plan::max_padding(&stack, options.optimize).into();
+    }
     // SAFETY: `opt::guard` bounds each loop that is not proved to end and clamps each index, and
     // the glue tests each texel fetch.
     #[allow(unsafe_code)]
@@ -156,6 +159,7 @@ fn shader(
         spirv: code.spirv.into(),
         inputs: passes[0].inputs.clone().into(),
         channels: program.channels,
+        padding: Vec::new().into(),
         keeps_transparency: options.optimize && passes.iter().any(may_shrink),
         hides_clear_colors: options.optimize && passes.iter().all(plan::Pass::hides_clear_colors),
     })

@@ -1,6 +1,7 @@
 //! A compiled effect, its passes and their shaders.
 
 use super::buffer::Buffer;
+use super::padding::{PaddingOp, max_padding};
 use super::texture::{Input, Source, TextureSlot};
 use crate::param::Param;
 use std::borrow::Cow;
@@ -106,4 +107,14 @@ pub struct Shader {
     pub keeps_transparency: bool,
     /// Whether the colour of a transparent texel can never show, at its own spot or any other.
     pub hides_clear_colors: bool,
+    /// The formula behind [`Self::max_padding`]. It is empty if no sprite has any padding.
+    pub padding: Cow<'static, [PaddingOp]>,
+}
+
+impl Shader {
+    /// At least the texels of a sprite's padding in x and y, for the uniform struct `words` and a
+    /// frame of this size.
+    pub fn max_padding(&self, words: &[u32], size: [u32; 2]) -> [f32; 2] {
+        max_padding(&self.padding, words, size)
+    }
 }

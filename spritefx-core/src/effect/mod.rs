@@ -4,6 +4,7 @@
 pub mod buffer;
 pub mod description;
 pub mod mixture;
+pub mod padding;
 #[cfg(feature = "serde")]
 pub mod preset;
 pub mod texture;

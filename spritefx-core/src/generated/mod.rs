@@ -14,8 +14,8 @@ mod value;
 pub use value::{Value, choose_variant, debug, fill_slots, load, store, try_store};
 
 use crate::{
-    Buffer, BufferFormat, Choice, Description, Dimension, Filter, Input, Param, ParamType, Pass,
-    Scalar, Shader, SizeOp, Source, TextureSlot, Wrap,
+    Buffer, BufferFormat, Choice, Description, Dimension, Filter, Input, PaddingOp, Param,
+    ParamType, Pass, Scalar, Shader, SizeOp, Source, TextureSlot, Wrap,
 };
 use std::borrow::Cow::{self, Borrowed};
 
@@ -146,6 +146,7 @@ pub const fn shader(
     channels: [Source; 4],
     keeps_transparency: bool,
     hides_clear_colors: bool,
+    padding: &'static [PaddingOp],
 ) -> Shader {
     Shader {
         wgsl: Borrowed(wgsl),
@@ -154,6 +155,7 @@ pub const fn shader(
         channels,
         keeps_transparency,
         hides_clear_colors,
+        padding: Borrowed(padding),
     }
 }
 

@@ -192,6 +192,10 @@ impl Sprite {
         }
     }
 
+    pub(crate) fn region_index(&self) -> u32 {
+        self.region >> word::REGION_SHIFT
+    }
+
     /// The pivot as the shader reads it.
     pub(crate) fn pivot(&self) -> [f32; 2] {
         self.pivot

@@ -1,5 +1,6 @@
 //! How sprites are drawn: an effect, an atlas, other textures, a blend and a depth.
 
+use super::instance::Sprite;
 use crate::error::Error;
 use crate::material::{Dynamic, Material};
 use crate::target::Blend;
@@ -42,12 +43,10 @@ pub struct Setup {
     pub atlas: Texture,
     /// The words of the uniform struct that hold `shared` parameters.
     pub shared_words: Vec<usize>,
-    /// Whether the effect is known to give no sprite any padding.
-    pub is_unpadded: bool,
 }
 
 impl<E: ShaderEffect> SpriteMaterial<E> {
-    /// A constant, so that the optimiser unrolls [`super::Sprite::pack`] for each effect.
+    /// A constant, so that the optimiser unrolls [`Sprite::pack`] for each effect.
     pub(super) const PICKED: &[u32] = match &E::EFFECT.description().sprite_words {
         Cow::Borrowed(words) => words,
         Cow::Owned(words) => words.as_slice(),
@@ -90,7 +89,6 @@ impl<E> SpriteMaterial<E> {
         for param in effect.params.iter().filter(|param| param.shared) {
             shared_words.extend((0..param.ty.components()).map(|component| param.word(component)));
         }
-        let is_unpadded = is_unpadded(&effect);
         let mut material = Material::new(effect, Blend::Alpha);
         // Every effect has the channels.
         material.set_texture(ATLAS_SLOT, atlas).ok();
@@ -98,7 +96,6 @@ impl<E> SpriteMaterial<E> {
             material,
             atlas: atlas.clone(),
             shared_words,
-            is_unpadded,
         };
         Self {
             setup: Arc::new(setup),
@@ -149,10 +146,7 @@ impl<E> SpriteMaterial<E> {
     /// [`Error::LayoutChanged`] if its parameters or textures differ, or [`Error::NotForSprites`].
     pub fn set_effect(&mut self, effect: Effect) -> Result<(), Error> {
         sprite_shader(&effect)?;
-        let setup = Arc::make_mut(&mut self.setup);
-        setup.material.set_effect(effect)?;
-        setup.is_unpadded = is_unpadded(setup.material.effect());
-        Ok(())
+        Arc::make_mut(&mut self.setup).material.set_effect(effect)
     }
 }
 
@@ -175,6 +169,21 @@ impl<E> std::fmt::Debug for SpriteMaterial<E> {
     }
 }
 
+impl Setup {
+    /// At least the padding of a sprite of the atlas with this uniform struct, as a share of its
+    /// frame's width and height.
+    pub fn padding(&self, sprite: &Sprite, params: &[u32]) -> [f32; 2] {
+        match &self.material.effect().sprite {
+            Ok(shader) if !shader.padding.is_empty() => {
+                let size = self.atlas.region_size(sprite.region_index());
+                let texels = shader.max_padding(params, size);
+                [0, 1].map(|axis| texels[axis] / size[axis] as f32)
+            }
+            _ => [0.0; 2],
+        }
+    }
+}
+
 impl PartialEq for Setup {
     fn eq(&self, other: &Self) -> bool {
         self.material == other.material
@@ -192,12 +201,4 @@ impl Hash for Setup {
 pub fn sprite_shader(effect: &Effect) -> Result<&Shader, Error> {
     let shader = effect.sprite.as_ref();
     shader.map_err(|why| Error::NotForSprites(why.to_string()))
-}
-
-/// An effect that keeps transparency has no padding, unless it keeps it on only some sprites: a
-/// mixture, which has no passes, or one with the switch of an optional stage.
-fn is_unpadded(effect: &Effect) -> bool {
-    let has_switch = effect.params.iter().any(|param| param.name == "enabled");
-    let is_same_on_all = !effect.passes.is_empty() && !has_switch;
-    is_same_on_all && sprite_shader(effect).is_ok_and(|shader| shader.keeps_transparency)
 }

@@ -225,6 +225,11 @@ impl Texture {
         self.0.id
     }
 
+    /// The size of the region with this index.
+    pub(crate) fn region_size(&self, index: u32) -> [u32; 2] {
+        lock(&self.0.regions).size_of(index)
+    }
+
     pub(crate) fn options(&self) -> TextureOptions {
         self.0.options
     }

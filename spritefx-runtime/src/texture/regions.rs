@@ -119,6 +119,10 @@ impl Regions {
         Ok(self.region(index, packing.size()))
     }
 
+    pub fn size_of(&self, index: u32) -> [u32; 2] {
+        self.entries[index as usize].0.size()
+    }
+
     fn region(&self, index: u32, size: [u32; 2]) -> Region {
         Region {
             texture: self.id,

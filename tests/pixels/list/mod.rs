@@ -1,6 +1,7 @@
 //! A list draws any mixture in order, and both lists and batches serve several cameras.
 
 mod cameras;
+mod padding;
 mod scenes;
 
 use crate::batch::{Paint, PaintParams, Row, letters};

@@ -11,12 +11,14 @@ mod dependence;
 mod facts;
 mod graph;
 mod interpret;
+mod max_padding;
 mod mixture;
 mod pass;
 mod stage;
 
 pub use bake::bake;
 pub use graph::graph;
+pub use max_padding::max_padding;
 pub use mixture::{Program, mix};
 pub use pass::{Pass, Reading, Step, Surface};
 pub use stage::Stage;

@@ -12,7 +12,7 @@ const MIN_CELLS: usize = 4096;
 
 #[derive(Default)]
 pub struct Grid {
-    /// For each sprite that has bounds, the part of the viewport that it covers, if any.
+    /// For each sprite, the part of the viewport that it covers, if any.
     rects: Vec<Option<Rect>>,
     cells_per_pixel: f32,
     columns: usize,

@@ -135,10 +135,9 @@ impl SpriteList {
         sprite.pack(&mut self.instances[start..], params, &effect.sprite_words);
 
         let area = (sprite.size[0] * sprite.size[1]).abs();
-        let padding = setup.is_unpadded.then_some([0.0; 2]);
         self.entries.push(Entry {
             group: self.groups.add(setup, *depth, params, area),
-            bounds: padding.map(|padding| Bounds::new(sprite, padding, *depth)),
+            bounds: Bounds::new(sprite, setup.padding(sprite, params), *depth),
         });
         Ok(())
     }

@@ -10,8 +10,7 @@ use crate::view::View;
 /// One sprite of a list.
 pub struct Entry {
     pub group: usize,
-    /// `None` may cover anything.
-    pub bounds: Option<Bounds>,
+    pub bounds: Bounds,
 }
 
 /// The sprites of one draw call.
@@ -46,22 +45,14 @@ impl Order {
         self.begin(groups);
         self.grids.resize_with(views.len(), Grid::default);
         for (grid, view) in self.grids.iter_mut().zip(views) {
-            grid.reset(view, entries.iter().flat_map(|entry| &entry.bounds));
+            grid.reset(view, entries.iter().map(|entry| &entry.bounds));
         }
-        // The last run with a sprite that has no bounds.
-        let mut barrier = 0;
-        let mut number = 0;
-        for entry in entries {
-            if entry.bounds.is_none() {
-                barrier = self.place(entry.group, self.last_run());
-                continue;
-            }
+        for (number, entry) in entries.iter().enumerate() {
             let overlapped = self.grids.iter().map(|grid| grid.last_draw(number));
-            let run = self.place(entry.group, overlapped.fold(barrier, u32::max));
+            let run = self.place(entry.group, overlapped.max().unwrap_or(0));
             for grid in &mut self.grids {
                 grid.add(number, run);
             }
-            number += 1;
         }
     }
 
