@@ -55,7 +55,9 @@ impl<E: ShaderEffect> SpriteBatch<E> {
     ///
     /// An effect that cannot be drawn on sprites makes this a build error that says why.
     pub fn new(context: &Context, atlas: &Texture) -> Self {
-        Self::with_material(context, SpriteMaterial::new(atlas))
+        const { SpriteMaterial::<E>::assert_suits_sprites() }
+        let material = SpriteMaterial::with_effect(atlas, E::EFFECT.clone());
+        Self::with_material(context, material)
     }
 
     /// Replaces the sprites.

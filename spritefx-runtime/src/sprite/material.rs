@@ -56,12 +56,16 @@ impl<E: ShaderEffect> SpriteMaterial<E> {
     ///
     /// An effect that cannot be drawn on sprites makes this a build error that says why.
     pub fn new(atlas: &Texture) -> Self {
-        const {
-            if let Err(Cow::Borrowed(why)) = &E::EFFECT.description().sprite {
-                panic!("{}", *why);
-            }
-        }
+        const { Self::assert_suits_sprites() }
         Self::with_effect(atlas, E::EFFECT.clone())
+    }
+
+    /// Each constructor runs this in a `const` block of its own, so that the build error names the
+    /// program's call.
+    pub(super) const fn assert_suits_sprites() {
+        if let Err(Cow::Borrowed(why)) = &E::EFFECT.description().sprite {
+            panic!("{}", *why);
+        }
     }
 
     /// Binds a channel or a named texture. Channel 0 is the atlas.
@@ -84,7 +88,7 @@ impl SpriteMaterial<Dynamic> {
 }
 
 impl<E> SpriteMaterial<E> {
-    fn with_effect(atlas: &Texture, effect: Effect) -> Self {
+    pub(super) fn with_effect(atlas: &Texture, effect: Effect) -> Self {
         let mut shared_words = Vec::new();
         for param in effect.params.iter().filter(|param| param.shared) {
             shared_words.extend((0..param.ty.components()).map(|component| param.word(component)));
