@@ -5,6 +5,8 @@ use spritefx::Filter;
 use spritefx::compiler::Options;
 
 /// An effect of the library, and values at which it rests: one row for each way.
+/// Changes the picture, and takes a second sample, so that the stage is not a light one.
+const SPOIL: &str = "O.r = 1.0 + texture(iChannel0, U).r;";
 const RESTS: [(&str, &[(&str, &str)]); 26] = [
     ("blur", &[("radius", "0")]),
     ("chromatic_aberration", &[("distance", "0")]),
@@ -106,7 +108,7 @@ fn the_library_declares_those_values_and_no_others() {
         }
         // With its code spoilt, only passing over it leaves the picture.
         let spoilt = format!(
-            "{}\nvoid mainImage(out vec4 O, vec2 U) {{ unspoilt(O, U); O.r = 1.0; }}",
+            "{}\nvoid mainImage(out vec4 O, vec2 U) {{ unspoilt(O, U); {SPOIL} }}",
             file.source.replace("mainImage", "unspoilt")
         );
         let mut shot = shot(&spoilt, true, &[]);
@@ -122,8 +124,17 @@ fn the_library_declares_those_values_and_no_others() {
 }
 
 #[test]
+fn a_light_stage_rests_only_in_a_stack_on_a_sprite() {
+    let liar = format!("// @rest 1 == 1\n{COPY} O.r = 1.0;");
+    let plain = on_sprite(&Shot::of(COPY, VIEWPORT));
+    assert!(!is_same(&on_sprite(&Shot::of(&liar, VIEWPORT)), &plain));
+    let stack = Shot::new(effect(&[&liar, &liar]), VIEWPORT);
+    assert!(is_same(&on_sprite(&stack), &plain));
+}
+
+#[test]
 fn a_rest_counts_full_screen_too_and_only_when_optimising() {
-    let liar = format!("uniform bool idle;\n// @rest idle\n{COPY} O.r = 1.0;");
+    let liar = format!("uniform bool idle;\n// @rest idle\n{COPY} {SPOIL}");
     let draw = |shot: Shot| shot.with(0, &art(), Filter::Nearest).fullscreen();
     let plain = draw(Shot::of(COPY, VIEWPORT));
     assert_eq!(draw(shot(&liar, true, &[("idle", "true")])), plain);

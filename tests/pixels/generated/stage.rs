@@ -100,7 +100,7 @@ pub struct Stage {
     /// Shadertoy shaders do.
     pub own_read: Option<&'static str>,
     pub steps: Vec<Step>,
-    /// Whether it gives its own read where `u_amount` is zero, and says so with `@rest`.
+    /// Whether it gives its picture where `u_amount` is zero, and says so with `@rest`.
     pub rests: bool,
     /// In a mixture, the variant that it is a stage of.
     pub variant: Option<usize>,
@@ -151,7 +151,7 @@ impl Stage {
         }
         text + match self.own_read {
             Some(_) if self.rests => {
-                "    fragColor = u_amount == 0.0 ? own : vec4(color, alpha);\n}\n"
+                "    fragColor = u_amount == 0.0 ? texture(iChannel0, uv) : vec4(color, alpha);\n}\n"
             }
             Some(_) => "    fragColor = vec4(color, alpha);\n}\n",
             None => "    fragColor.rgb = color;\n}\n",

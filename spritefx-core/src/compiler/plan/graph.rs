@@ -10,6 +10,8 @@ use crate::{Buffer, BufferFormat, Dimension, Source};
 
 /// About the operations of the glue behind one read of a texture.
 const READ_SIZE: u64 = 100;
+/// The most operations of a light stage.
+const LIGHT_SIZE: u64 = 1000;
 
 /// The passes that draw an effect, in running order. The last draws the picture.
 pub struct Graph<'a> {
@@ -115,7 +117,10 @@ fn cut_into_passes<'a>(
                 && is_read_later
                 && stage.unit.target.is_none()
                 && !passes_alpha_on(stage, layer),
-            ..step(stage, surface, follows, savings)
+            may_rest: savings.rests
+                && can_rest(stage)
+                && (!is_light(stage) || (surface == Surface::Sprite && layers.len() > 1)),
+            ..step(stage, surface, follows, savings.optimize)
         };
         if let Some(pass) = graph.passes.last_mut() {
             let next = step(&layer[0], true);
@@ -152,11 +157,11 @@ fn cut_into_passes<'a>(
 }
 
 /// `follows` says whether the stage's picture is another step.
-fn step<'a>(stage: &'a Stage<'a>, surface: Surface, follows: bool, savings: Savings) -> Step<'a> {
+fn step<'a>(stage: &'a Stage<'a>, surface: Surface, follows: bool, optimize: bool) -> Step<'a> {
     // Full screen, a stage follows another only if it reads in place.
     let is_in_place = match surface {
         Surface::Fullscreen => follows,
-        Surface::Sprite => savings.optimize && stage.reads_in_place && !stage.fetches,
+        Surface::Sprite => optimize && stage.reads_in_place && !stage.fetches,
     };
     let reading = match stage.cost.sites {
         _ if !follows => Reading::AtEachSite,
@@ -171,8 +176,14 @@ fn step<'a>(stage: &'a Stage<'a>, surface: Surface, follows: bool, savings: Savi
         reading,
         is_in_place,
         alpha_is_ignored: false,
-        may_rest: savings.rests && can_rest(stage),
+        may_rest: false,
     }
+}
+
+/// The test of a `@rest` adds about a tenth to such a stage. So it rests only in a sprite's stack,
+/// where most stages are idle most of the time.
+fn is_light(stage: &Stage<'_>) -> bool {
+    stage.cost.samples <= 1 && stage.cost.size <= LIGHT_SIZE
 }
 
 /// Whether a stage has a `@rest`, and a picture to give back.
