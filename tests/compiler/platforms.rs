@@ -117,7 +117,7 @@ fn both_stages_use_every_override() {
 fn a_long_table_is_within_the_limits_of_wgsl() {
     const MAX_PRIVATE_BYTES: u32 = 8192;
     const MAX_ELEMENTS: usize = 2047;
-    for count in [600, 5000] {
+    for count in [500, 600, 5000] {
         let rows: Vec<_> = (0..count).map(|row| format!("vec3({row})")).collect();
         let table = format!("const vec3 TABLE[] = vec3[]({});", rows.join(","));
         let effect = compiled(&table, "O.rgb = TABLE[int(U.x)];").effect;
@@ -126,6 +126,11 @@ fn a_long_table_is_within_the_limits_of_wgsl() {
             .filter(|(_, global)| global.space == naga::AddressSpace::Private)
             .map(|(_, global)| module.types[global.ty].inner.size(module.to_ctx()))
             .sum();
+        assert_eq!(
+            private > 500 * 12,
+            count == 500,
+            "only a table that fits is a variable"
+        );
         assert!(private <= MAX_PRIVATE_BYTES, "{private} bytes for {count}");
         let lengths = module
             .global_expressions

@@ -2,6 +2,7 @@
 
 mod entry;
 mod loop_derivatives;
+mod private_tables;
 mod stores;
 mod tables;
 
@@ -22,6 +23,8 @@ pub struct Code {
 pub fn write(mut linked: Linked, spirv: bool) -> Result<Code, String> {
     tables::split_long_tables(&mut linked.module);
     ir::after_pass("splitting tables", &linked.module);
+    private_tables::make_tables_private(&mut linked.module);
+    ir::after_pass("making tables private", &linked.module);
     stores::store_whole_values(&mut linked.module);
     ir::after_pass("widening stores", &linked.module);
     loop_derivatives::spare_fxc(&mut linked);
