@@ -138,7 +138,11 @@ impl Stage {
         for step in &self.steps {
             text += &step.declarations;
         }
-        let own = self.own_read.unwrap_or("vec4(uv, 0.5, 1.0)");
+        let own = match self.own_read {
+            Some(_) if self.rests => "texture(iChannel0, uv)",
+            Some(read) => read,
+            None => "vec4(uv, 0.5, 1.0)",
+        };
         text += &format!(
             "void mainImage(out vec4 fragColor, in vec2 fragCoord) {{
     vec2 uv = fragCoord / iResolution.xy;
@@ -151,7 +155,7 @@ impl Stage {
         }
         text + match self.own_read {
             Some(_) if self.rests => {
-                "    fragColor = u_amount == 0.0 ? texture(iChannel0, uv) : vec4(color, alpha);\n}\n"
+                "    fragColor = u_amount == 0.0 ? own : vec4(color, alpha);\n}\n"
             }
             Some(_) => "    fragColor = vec4(color, alpha);\n}\n",
             None => "    fragColor.rgb = color;\n}\n",
