@@ -77,7 +77,7 @@ flags! {
         /// one square layer for a picture, and a multiple of six for cube maps.
         SPARE_LAYER = 1 << 14;
         /// The atlas has trimmed or rotated frames. Its table of regions is twice as wide, and the
-        /// right half holds each region's [`super::sprite::packing_texel`].
+        /// right half holds each region's [`crate::abi::sprite::packing_texel`].
         PACKED = 1 << 15;
     }
 
