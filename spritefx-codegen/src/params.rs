@@ -316,7 +316,10 @@ impl Generator<'_> {
                 fn word(&self, _: usize) -> u32 {
                     *self as u32
                 }
-                fn from_words(first: usize, word: impl ::core::ops::Fn(usize) -> u32 + ::core::marker::Copy) -> Self {
+                fn from_words(
+                    first: usize,
+                    word: impl ::core::ops::Fn(usize) -> u32 + ::core::marker::Copy,
+                ) -> Self {
                     match word(first) as i32 {
                         #(#values => Self::#variants,)*
                         _ => <Self as ::core::default::Default>::default(),

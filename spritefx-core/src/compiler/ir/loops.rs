@@ -171,7 +171,8 @@ impl<'a> Loop<'a> {
             return None;
         };
         let is_fresh = self.always.iter().any(|statement| {
-            matches!(statement, Statement::Emit(range) if range.index_range().contains(&(value.index() as u32)))
+            let index = value.index() as u32;
+            matches!(statement, Statement::Emit(range) if range.index_range().contains(&index))
         });
         let variable = &self.function.expressions[pointer];
         (is_fresh && matches!(variable, Expression::LocalVariable(_))).then_some(variable)

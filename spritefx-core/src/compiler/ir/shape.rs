@@ -200,7 +200,7 @@ pub(super) fn resolve(
     earlier: &[TypeResolution],
     expression: &Expression,
 ) -> TypeResolution {
-    // naga goes through all of a function's overloads, which is slow in a macro's unoptimised build.
+    // naga tries all of a function's overloads, which is slow in a macro's unoptimised build.
     if let Expression::Math { fun, arg, .. } = *expression
         && evaluate::is_componentwise(fun)
     {

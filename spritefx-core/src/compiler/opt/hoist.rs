@@ -196,7 +196,10 @@ impl Surveyor<'_> {
                 (is_buffer || self.per_sprite.contains(&global)).then_some(0)
             }
             Expression::Load { pointer } => {
-                let is_fetched = matches!(root(function, pointer), Expression::GlobalVariable(global) if self.per_sprite.contains(global));
+                let is_fetched = match root(function, pointer) {
+                    Expression::GlobalVariable(global) => self.per_sprite.contains(global),
+                    _ => false,
+                };
                 Some(is_fetched.into())
             }
             Expression::CallResult(callee) => self.pure.get(&callee).copied(),

@@ -53,7 +53,7 @@ impl<'p> Items<'p> {
         }
     }
 
-    /// Finds the globals of these functions that are constants, and packs the rest if they are many.
+    /// Finds which globals of these functions are constants, and packs the rest if there are many.
     pub(super) fn survey(&mut self, module: &mut Module, functions: &[tree::FunctionId]) {
         let program = self.program;
         for &id in functions {

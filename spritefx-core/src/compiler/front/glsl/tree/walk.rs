@@ -89,7 +89,7 @@ impl Program {
     pub fn call_order(&self, roots: &[FunctionId]) -> Result<Vec<FunctionId>, (FunctionId, Span)> {
         let mut finished = naga::FastHashMap::<FunctionId, bool>::default();
         let mut order = Vec::new();
-        // A span marks a call to follow; its absence, a function whose calls have all been followed.
+        // A span marks a call to follow; no span, a function whose calls have all been followed.
         let mut pending: Vec<_> = roots
             .iter()
             .rev()
