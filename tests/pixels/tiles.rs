@@ -55,6 +55,8 @@ fn draw(shot: &Shot, atlas: &Texture, views: &[View]) -> Vec<Picture> {
             pass.set_scissor_rect(x, y, VIEWPORT, VIEWPORT);
             batch.render(&mut pass);
         }
+        // On OpenGL, wgpu resolves samples only within the last scissor rectangle.
+        pass.set_scissor_rect(0, 0, SHEET_CELLS * VIEWPORT, SHEET_CELLS * VIEWPORT);
         drop(pass);
         let sheet = Picture::read(&canvas, encoder);
         for [left, top] in (0..views.len() as u32).map(corner) {
