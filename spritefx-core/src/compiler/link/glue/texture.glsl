@@ -16,14 +16,24 @@ vec4 tap(sampler2D image, uint flags, vec2 uv, float level) {
     return decode(flags, textureLod(image, uv, level));
 }
 
+vec4 multiply(vec4 color) {
+    return vec4(color.rgb * color.a, color.a);
+}
+
 // The sampler still does the wrapping.
 vec4 blend_level(sampler2D image, uint flags, vec2 uv, float level) {
     vec2 size = vec2(max(textureSize(image, 0) >> int(level), 1));
     vec2 position = uv * size - 0.5, weight = fract(position);
     vec4 at = (floor(position).xyxy + vec4(0.5, 0.5, 1.5, 1.5)) / size.xyxy;
-    return mix(mix(tap(image, flags, at.xy, level), tap(image, flags, at.zy, level), weight.x),
-               mix(tap(image, flags, at.xw, level), tap(image, flags, at.zw, level), weight.x),
-               weight.y);
+    mat4 taps = mat4(tap(image, flags, at.xy, level), tap(image, flags, at.zy, level),
+                     tap(image, flags, at.xw, level), tap(image, flags, at.zw, level));
+    // Clear texels of a premultiplied picture are black, and must leave no fringe.
+    bool is_weighted = has(flags, PREMULTIPLIED | PREMULTIPLIED_LINEAR);
+    if (is_weighted) {
+        taps = mat4(multiply(taps[0]), multiply(taps[1]), multiply(taps[2]), multiply(taps[3]));
+    }
+    vec4 color = mix(mix(taps[0], taps[1], weight.x), mix(taps[2], taps[3], weight.x), weight.y);
+    return is_weighted ? unmultiply(color) : color;
 }
 
 vec4 read_lod_2d(sampler2D image, uint flags, vec2 uv, float level) {
