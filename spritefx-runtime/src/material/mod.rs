@@ -80,9 +80,11 @@ impl Material {
         self.blend
     }
 
-    /// Counts the changes. A [`Draw`] of an earlier version is out of date.
+    /// Counts the changes, and its textures' resizes. A [`Draw`] of an earlier version is out of
+    /// date.
     pub fn version(&self) -> u64 {
-        self.version
+        let textures = self.textures.iter().flatten();
+        self.version + textures.map(Texture::generation).sum::<u64>()
     }
 
     pub fn has_texture(&self, slot: u32, texture: &Texture) -> bool {
@@ -93,8 +95,9 @@ impl Material {
         let bound = self.textures.get_mut(slot as usize);
         let bound = bound.ok_or(Error::NoSuchTexture(slot))?;
         if bound.as_ref() != Some(texture) {
-            *bound = Some(texture.clone());
-            self.version += 1;
+            // The old texture's share of the version stays, so that the version never falls.
+            let old = bound.replace(texture.clone());
+            self.version += 1 + old.as_ref().map_or(0, Texture::generation);
         }
         Ok(())
     }

@@ -24,6 +24,7 @@ use image::Image;
 use regions::{MAX_COORDINATE, Regions};
 use spritefx_core::abi::InputFlags;
 use spritefx_core::{Dimension, Filter, Input};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use survey::{Shortcuts, is_flat, survey};
 
@@ -45,7 +46,10 @@ pub struct Texture(Arc<Inner>);
 
 struct Inner {
     id: TextureId,
-    raw: wgpu::Texture,
+    /// A layer swaps it when it resizes.
+    raw: Mutex<wgpu::Texture>,
+    /// Counts those swaps.
+    generation: AtomicU64,
     options: TextureOptions,
     /// The width, height and layers that were uploaded. `None` for the program's own texture.
     uploaded: Option<[u32; 3]>,
@@ -109,7 +113,8 @@ impl Texture {
         let regions = Regions::new([width, height], coverage, mips);
         Ok(Self(Arc::new(Inner {
             id: regions.id(),
-            raw,
+            raw: Mutex::new(raw),
+            generation: AtomicU64::new(0),
             options,
             uploaded: Some([width, height, layers]),
             shortcuts: Mutex::new(shortcuts),
@@ -145,7 +150,8 @@ impl Texture {
             let regions = Regions::new([texture.width(), texture.height()], coverage, None);
             return Ok(Self(Arc::new(Inner {
                 id: regions.id(),
-                raw: texture.clone(),
+                raw: Mutex::new(texture.clone()),
+                generation: AtomicU64::new(0),
                 options,
                 uploaded: None,
                 shortcuts: Mutex::default(),
@@ -166,7 +172,8 @@ impl Texture {
     /// [`Error::WrongByteCount`], [`Error::Device`], or [`Error::UnsuitableTexture`] for another
     /// size or a texture from [`Self::from_wgpu`]. The old art then stays.
     pub fn replace(&self, context: &Context, size: [u32; 2], rgba: &[u8]) -> Result<(), Error> {
-        let Inner { raw, options, .. } = &*self.0;
+        let raw = &self.raw();
+        let options = &self.0.options;
         let Some(extent @ [width, height, _]) = self.0.uploaded else {
             let problem = "it wraps the program's own texture; write to that";
             return Err(Error::UnsuitableTexture(problem.into()));
@@ -191,9 +198,27 @@ impl Texture {
         Ok(())
     }
 
+    /// Makes a texture of [`Self::from_wgpu`] wrap another of the same format, at any size.
+    pub(crate) fn rewrap(&self, raw: &wgpu::Texture) {
+        let mut regions = lock(&self.0.regions);
+        regions.resize([raw.width(), raw.height()]);
+        *lock(&self.0.raw) = raw.clone();
+        self.0.generation.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// Grows with each [`Self::rewrap`], after which earlier bindings are out of date.
+    pub(crate) fn generation(&self) -> u64 {
+        self.0.generation.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn raw(&self) -> wgpu::Texture {
+        lock(&self.0.raw).clone()
+    }
+
     /// The width and height in texels.
     pub fn size(&self) -> [u32; 2] {
-        [self.0.raw.width(), self.0.raw.height()]
+        let raw = lock(&self.0.raw);
+        [raw.width(), raw.height()]
     }
 
     /// One frame of an atlas, in texels from the top left. Asking again gives the same region.
@@ -235,13 +260,13 @@ impl Texture {
     }
 
     fn has_spare_layer(&self) -> bool {
-        let stored = self.0.raw.depth_or_array_layers();
+        let stored = self.raw().depth_or_array_layers();
         self.0.uploaded.is_some_and(|[.., layers]| layers < stored)
     }
 
     /// Its entry in `iChannelResolution`.
     pub(crate) fn extent(&self) -> [u32; 3] {
-        let raw = &self.0.raw;
+        let raw = lock(&self.0.raw);
         let depth = match raw.dimension() {
             wgpu::TextureDimension::D3 => raw.depth_or_array_layers(),
             _ => 1,
@@ -262,7 +287,7 @@ impl Texture {
         atlas: Option<&Atlas>,
     ) -> Result<Reading, Error> {
         let copy = atlas.and_then(|atlas| atlas.copy.as_ref());
-        let raw = copy.unwrap_or(&self.0.raw);
+        let raw = &copy.cloned().unwrap_or_else(|| self.raw());
         let mut reading = Reading::new(context, raw, self.0.options, input)?;
         let has_frame_mips = atlas.is_some_and(|atlas| atlas.has_frame_mips)
             && reading.flags.contains(InputFlags::MIPMAP);

@@ -113,6 +113,17 @@ impl Packing {
         Ok(Self { untrimmed, ..self })
     }
 
+    /// Cut to an atlas that may have shrunk, keeping at least a texel.
+    pub(crate) fn within(self, size: [u32; 2]) -> Self {
+        let [x, y] = [0, 1].map(|axis| self.rect[axis].min(size[axis] - 1));
+        let width = self.rect[2].min(size[0] - x);
+        let height = self.rect[3].min(size[1] - y);
+        Self {
+            rect: [x, y, width, height],
+            ..self
+        }
+    }
+
     /// Where in the atlas a texel of [`Self::kept`] is, counted from that part's top left.
     pub(crate) fn locate(self, column: u32, row: u32) -> [u32; 2] {
         let [x, y, width, height] = self.rect;

@@ -156,6 +156,16 @@ impl Regions {
         self.table = None;
     }
 
+    /// Follows a wrapped texture to another size. The whole stays the whole, and other frames are
+    /// cut to what there is.
+    pub fn resize(&mut self, size: [u32; 2]) {
+        self.size = size;
+        if let Some(whole) = self.whole {
+            self.entries[whole as usize].0 = Packing::new(0, 0, size[0], size[1]);
+        }
+        self.table = None;
+    }
+
     /// Brings the GPU up to date.
     pub fn atlas(&mut self, device: &Device) -> Result<Atlas, Error> {
         let copy = match &mut self.mips {
@@ -203,8 +213,10 @@ impl Regions {
     /// An entry's texels in the left and right halves of the table.
     fn texels(&self, index: usize) -> [[u32; 4]; 2] {
         let (packing, shape) = self.entries[index];
-        let mips = self.mips.as_ref();
-        let packing = mips.map_or(packing, |mips| mips.packing(index));
+        let packing = match &self.mips {
+            Some(mips) => mips.packing(index),
+            None => packing.within(self.size),
+        };
         let [x, y, ..] = packing.rect;
         let [width, height] = packing.size();
         let region = region_texel([x, y, width, height], shape.margins, shape.cuts);
