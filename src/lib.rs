@@ -60,5 +60,6 @@ pub mod describe {
 #[doc = include_str!("../docs/batches-and-lists.md")]
 #[doc = include_str!("../docs/sheets.md")]
 #[doc = include_str!("../docs/mixed-effects.md")]
+#[doc = include_str!("../docs/layers.md")]
 #[doc = include_str!("../docs/without-the-runtime.md")]
 struct Manual;

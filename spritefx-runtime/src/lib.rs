@@ -15,12 +15,15 @@ mod upload;
 
 mod context;
 
+mod attachments;
 mod texture;
 
 mod material;
 
 mod pass;
 mod sprite;
+
+mod layer;
 mod tools;
 
 #[cfg(feature = "sheets")]
@@ -28,6 +31,7 @@ mod sheet;
 
 pub use context::Context;
 pub use error::Error;
+pub use layer::Layer;
 pub use material::Dynamic;
 pub use pass::FullscreenPass;
 #[cfg(feature = "sheets")]

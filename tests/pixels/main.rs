@@ -10,6 +10,7 @@ mod generated;
 mod hosts;
 mod inputs;
 mod language;
+mod layers;
 mod library;
 mod list;
 mod misuse;

@@ -1,10 +1,9 @@
 //! Drawing with no window, for tests and tools. Enable a wgpu back end, such as `vulkan`.
 
+use crate::attachments::Attachments;
 use crate::context::Context;
-use crate::device::texture_descriptor;
 use crate::error::Error;
 use crate::target::Target;
-use wgpu::TextureUsages;
 
 const NO_ADAPTER: &str = "wgpu found no adapter; on Debian, `mesa-vulkan-drivers` and `libvulkan1` \
                           give a software one";
@@ -107,9 +106,7 @@ impl Gpu {
 #[derive(Debug)]
 pub struct Canvas {
     context: Context,
-    color: wgpu::TextureView,
-    multisampled: Option<wgpu::TextureView>,
-    depth: Option<wgpu::TextureView>,
+    attachments: Attachments,
 }
 
 impl Canvas {
@@ -119,38 +116,15 @@ impl Canvas {
     ///
     /// [`Error::BadSize`], or [`Error::Device`] for a target that the device lacks.
     pub fn new(context: &Context, size: [u32; 2]) -> Result<Self, Error> {
-        context.shared.device.check_size(size)?;
-        let target = context.target();
-        context.shared.device.checked(|device| {
-            let view = |format: wgpu::TextureFormat, sample_count: u32, usage: TextureUsages| {
-                let descriptor = wgpu::TextureDescriptor {
-                    sample_count,
-                    ..texture_descriptor(size, format, usage | TextureUsages::RENDER_ATTACHMENT)
-                };
-                device
-                    .create_texture(&descriptor)
-                    .create_view(&Default::default())
-            };
-            Self {
-                context: context.clone(),
-                color: view(
-                    target.format,
-                    1,
-                    TextureUsages::COPY_SRC | TextureUsages::TEXTURE_BINDING,
-                ),
-                multisampled: (target.samples > 1)
-                    .then(|| view(target.format, target.samples, TextureUsages::empty())),
-                depth: target
-                    .depth_stencil
-                    .as_ref()
-                    .map(|state| view(state.format, target.samples, TextureUsages::empty())),
-            }
+        Ok(Self {
+            context: context.clone(),
+            attachments: Attachments::new(context, size)?,
         })
     }
 
     /// The texture that holds the picture, which another effect may read.
     pub fn texture(&self) -> &wgpu::Texture {
-        self.color.texture()
+        self.attachments.texture()
     }
 
     /// A new encoder.
@@ -166,38 +140,7 @@ impl Canvas {
         encoder: &'e mut wgpu::CommandEncoder,
         clear: wgpu::Color,
     ) -> wgpu::RenderPass<'e> {
-        fn cleared<T>(value: T) -> wgpu::Operations<T> {
-            wgpu::Operations {
-                load: wgpu::LoadOp::Clear(value),
-                store: wgpu::StoreOp::Store,
-            }
-        }
-        let view = self.multisampled.as_ref().unwrap_or(&self.color);
-        let resolve_target = self.multisampled.as_ref().map(|_| &self.color);
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view,
-                depth_slice: None,
-                resolve_target,
-                ops: cleared(clear),
-            })],
-            depth_stencil_attachment: self.depth.as_ref().map(|view| {
-                wgpu::RenderPassDepthStencilAttachment {
-                    view,
-                    depth_ops: view
-                        .texture()
-                        .format()
-                        .has_depth_aspect()
-                        .then_some(cleared(1.0)),
-                    stencil_ops: view
-                        .texture()
-                        .format()
-                        .has_stencil_aspect()
-                        .then_some(cleared(0)),
-                }
-            }),
-            ..Default::default()
-        })
+        self.attachments.begin(encoder, Some(clear))
     }
 
     /// Submits an encoder, and waits until the GPU has run it.
