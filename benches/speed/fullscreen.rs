@@ -1,17 +1,18 @@
-//! A stack at 4K, and the cost of the library's pipelines.
+//! A stack at 4K, a blur, and the cost of the library's pipelines.
 
 use crate::Result;
-use crate::timing::{FORMAT, Method, check_pictures, race, report};
+use crate::by_hand::Gaussian;
+use crate::scale::{budget, screen};
+use crate::timing::{FORMAT, Method, check_likeness, check_pictures, picture, race, report};
 use spritefx::compiler::{Options, ShaderSource, compile};
+use spritefx::effects::{Blur, BlurParams, BlurTexture};
 use spritefx::headless::{Canvas, Gpu};
 use spritefx::{
     Context, Dynamic, Filter, Frame, FullscreenPass, Sprite, SpriteBatch, Texture, Values,
 };
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-const SIZE: [u32; 2] = [3840, 2160];
-
-const BUDGET: Duration = Duration::from_secs(2);
+const BLUR_RADIUS: f32 = 32.0;
 
 const STACKS: [[&str; 5]; 2] = [
     ["flash", "gradient_map", "shine", "vignette", "flash"],
@@ -40,12 +41,13 @@ fn pass(
 /// One fused pass against the same five effects as five passes.
 pub fn stack(gpu: &Gpu) -> Result {
     let context = gpu.context(FORMAT);
-    let frame = Frame::new(SIZE);
-    let photo = image::RgbaImage::from_fn(SIZE[0], SIZE[1], |x, y| {
+    let size = screen().map(|side| 2 * side);
+    let frame = Frame::new(size);
+    let photo = image::RgbaImage::from_fn(size[0], size[1], |x, y| {
         image::Rgba([(x / 15) as u8, (y / 9) as u8, (x ^ y) as u8, 255])
     });
-    let input = Texture::from_rgba(&context, SIZE, &photo, Filter::Linear)?;
-    let canvases = [Canvas::new(&context, SIZE)?, Canvas::new(&context, SIZE)?];
+    let input = Texture::from_rgba(&context, size, &photo, Filter::Linear)?;
+    let canvases = [Canvas::new(&context, size)?, Canvas::new(&context, size)?];
     for names in STACKS {
         let mut passes = Vec::new();
         for (index, name) in names.into_iter().enumerate() {
@@ -69,10 +71,50 @@ pub fn stack(gpu: &Gpu) -> Result {
             &mut draw_all(vec![pass(&context, &names, &input)?]),
         ];
         check_pictures(&canvases[0], &(), &mut methods)?;
-        let [five, fused] = race(gpu, BUDGET, &mut (), |()| (), methods)?;
+        let [five, fused] = race(gpu, budget(), &mut (), |()| (), methods)?;
         report(&names.map(|name| &name[..5]).join(" "), five, fused);
     }
     Ok(())
+}
+
+/// Against a separable Gaussian. The picture is a render target's, which may change in any frame.
+pub fn blur(gpu: &Gpu) -> Result<String> {
+    let context = gpu.context(FORMAT);
+    let frame = Frame::new(screen());
+    let canvas = Canvas::new(&context, frame.size)?;
+    let [width, height] = frame.size;
+    let tiles = image::RgbaImage::from_fn(width, height, |x, y| {
+        let checks = |side: u32| 255 * ((x / side + y / side) % 2) as u8;
+        image::Rgba([checks(23), checks(57), checks(140), 255])
+    });
+    let scene = crate::by_hand::texture(gpu, &tiles);
+    let by_hand = |radius: f32| {
+        let gaussian = Gaussian::new(gpu, &scene, radius / 2.0);
+        let canvas = &canvas;
+        move |(): &(), encoder: &mut wgpu::CommandEncoder| {
+            gaussian.blur_rows(encoder);
+            gaussian.blur_columns(&mut canvas.begin(encoder, wgpu::Color::BLACK));
+            Ok(())
+        }
+    };
+    let mut baseline = by_hand(BLUR_RADIUS);
+
+    let mut pass = FullscreenPass::<Blur>::new(&context);
+    let input = Texture::from_wgpu(&context, &scene, Filter::Linear)?;
+    pass.set_texture(BlurTexture::Channel0, &input);
+    let params = BlurParams::DEFAULT.with_radius(BLUR_RADIUS);
+    let mut ours = |(): &(), encoder: &mut wgpu::CommandEncoder| {
+        pass.prepare(encoder, &frame, &params)?;
+        pass.render(&mut canvas.begin(encoder, wgpu::Color::BLACK));
+        Ok(())
+    };
+    check_likeness(
+        &picture(&canvas, &(), &mut baseline)?,
+        &picture(&canvas, &(), &mut ours)?,
+        &picture(&canvas, &(), &mut by_hand(0.8 * BLUR_RADIUS))?,
+    )?;
+    let [baseline, ours] = race(gpu, budget(), &mut (), |()| (), [&mut baseline, &mut ours])?;
+    Ok(format!("{:.2}x", report("radius 32", baseline, ours)))
 }
 
 /// The first `prepare` of each effect of the library, which makes its pipeline; then the same with

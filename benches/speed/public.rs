@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::by_hand::{bind_group, pipeline, uniform_buffer};
-use crate::crowd::SCREEN;
+use crate::scale::screen;
 use crate::timing::{Difference, FORMAT, Method, picture, race};
 use spritefx::compiler::{Options, ShaderSource, compile};
 use spritefx::headless::{Canvas, Gpu};
@@ -84,8 +84,8 @@ fn baseline(
         None,
         None,
     );
-    let [width, height] = SCREEN.map(|side| side as f32);
-    let frame = Frame::at(SCREEN, TIME.into());
+    let [width, height] = screen().map(|side| side as f32);
+    let frame = Frame::at(screen(), TIME.into());
     let inputs = Inputs {
         resolution: [width, height, 1.0],
         time: TIME,
@@ -119,9 +119,9 @@ pub fn run(gpu: &Gpu, folder: &Path) -> Result {
         .collect::<Result<Vec<_>>>()?;
     paths.sort();
     let context = gpu.context(FORMAT);
-    let frame = Frame::at(SCREEN, TIME.into());
+    let frame = Frame::at(screen(), TIME.into());
     let mut ratios = Vec::new();
-    let canvas = Canvas::new(&context, SCREEN)?;
+    let canvas = Canvas::new(&context, screen())?;
     println!("\npublic");
     for path in paths {
         if ratios.len() == MAX_SHADERS {

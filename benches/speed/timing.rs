@@ -14,6 +14,9 @@ const MAX_DIFFERENCE: Difference = Difference {
     share: 0.01,
     mean: 1.0,
 };
+/// Where two methods draw an effect by different means, they may be this share as far apart as the
+/// baseline is from a control: its own picture with that effect left out or weakened.
+const MAX_SHARE_OF_CONTROL: f64 = 0.5;
 const FRAMES_PER_TURN: usize = 5;
 const MAX_TIMED_FRAMES: usize = 400;
 
@@ -84,6 +87,19 @@ pub fn check_pictures<S>(canvas: &Canvas, state: &S, methods: &mut [Method<'_, S
     Ok(())
 }
 
+/// The looser check, for effects that the baseline only approximates. The control itself fails it.
+pub fn check_likeness(baseline: &[u8], ours: &[u8], control: &[u8]) -> Result {
+    let error = Difference::between(baseline, ours).mean;
+    let effect = Difference::between(baseline, control).mean;
+    if error < effect * MAX_SHARE_OF_CONTROL {
+        return Ok(());
+    }
+    let message = format!(
+        "the pictures differ by {error:.2}/255 on average, and the control by only {effect:.2}"
+    );
+    Err(message.into())
+}
+
 fn median(samples: &[Times], part: fn(&Times) -> f64) -> f64 {
     let mut values: Vec<f64> = samples.iter().map(part).collect();
     values.sort_by(f64::total_cmp);
@@ -101,7 +117,8 @@ pub fn race<S, const N: usize>(
 ) -> Result<[Times; N]> {
     let start = Instant::now();
     let mut samples = [(); N].map(|()| Vec::new());
-    while start.elapsed() < budget && samples[0].len() < MAX_TIMED_FRAMES {
+    while samples[0].is_empty() || (start.elapsed() < budget && samples[0].len() < MAX_TIMED_FRAMES)
+    {
         for (method, samples) in methods.iter_mut().zip(&mut samples) {
             for index in 0..FRAMES_PER_TURN {
                 advance(state);
@@ -125,7 +142,8 @@ pub fn race<S, const N: usize>(
     }))
 }
 
-pub fn report(name: &str, baseline: Times, ours: Times) {
+/// Prints a line, and gives how many times faster our whole frame is.
+pub fn report(name: &str, baseline: Times, ours: Times) -> f64 {
     let column = |baseline: f64, ours: f64| {
         format!("{baseline:8.3} -> {ours:7.3} ({:6.2}x)", baseline / ours)
     };
@@ -134,4 +152,5 @@ pub fn report(name: &str, baseline: Times, ours: Times) {
         column(baseline.frame, ours.frame),
         column(baseline.cpu, ours.cpu)
     );
+    baseline.frame / ours.frame
 }
