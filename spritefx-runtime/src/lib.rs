@@ -16,6 +16,8 @@ mod upload;
 mod context;
 
 mod attachments;
+#[allow(dead_code, unused_imports)]
+mod scratch;
 mod texture;
 
 mod material;

@@ -4,6 +4,7 @@ use crate::context::Context;
 use crate::device::{LABEL, texture_descriptor};
 use crate::error::Error;
 use crate::pipeline::Resample;
+use crate::upload::begin_pass;
 use spritefx_core::{BufferFormat, Description, Filter, Input, Pass, Source};
 use wgpu::LoadOp;
 
@@ -180,25 +181,4 @@ impl Level {
         pass.set_bind_group(0, &self.source, &[]);
         cover(pass);
     }
-}
-
-fn begin_pass<'e>(
-    encoder: &'e mut wgpu::CommandEncoder,
-    view: &wgpu::TextureView,
-    load: LoadOp<wgpu::Color>,
-) -> wgpu::RenderPass<'e> {
-    let color = wgpu::RenderPassColorAttachment {
-        view,
-        depth_slice: None,
-        resolve_target: None,
-        ops: wgpu::Operations {
-            load,
-            store: wgpu::StoreOp::Store,
-        },
-    };
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        label: Some("spritefx buffer"),
-        color_attachments: &[Some(color)],
-        ..Default::default()
-    })
 }

@@ -2,6 +2,7 @@
 
 mod builtin;
 mod effect;
+pub mod kernel;
 
 pub use builtin::{Resample, SCATTER_WORKGROUP};
 pub use effect::{Pipeline, Variant};
@@ -21,6 +22,7 @@ struct Key {
 }
 
 pub struct Pipelines {
+    pub kernels: kernel::KernelPipelines,
     device: Arc<Device>,
     effects: Mutex<HashMap<Key, Arc<Pipeline>>>,
     resamplers: Mutex<HashMap<(Resample, wgpu::TextureFormat), wgpu::RenderPipeline>>,
@@ -31,6 +33,7 @@ pub struct Pipelines {
 impl Pipelines {
     pub fn new(device: Arc<Device>) -> Self {
         Self {
+            kernels: kernel::KernelPipelines::new(device.clone()),
             device,
             effects: Mutex::default(),
             resamplers: Mutex::default(),

@@ -9,8 +9,11 @@
 
 mod pool;
 mod staging;
+mod step;
 mod tracker;
 
-pub use pool::{Pool, Step};
+pub use pool::Pool;
 pub use staging::Staging;
+#[allow(unused_imports)]
+pub use step::{DrawStep, Step, begin_pass, record};
 pub use tracker::{Loss, Tracker};

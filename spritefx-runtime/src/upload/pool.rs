@@ -1,5 +1,6 @@
 //! The staging buffers of a context.
 
+use super::step::Step;
 use crate::device::{Device, LABEL, lock};
 use crate::error::Error;
 use std::collections::VecDeque;
@@ -11,53 +12,11 @@ const CHUNK_SIZES: usize = 12;
 /// A chunk that has not been needed for at least this many frames is freed.
 const MAX_IDLE_FRAMES: u64 = 256;
 
-/// One command of an upload.
-pub enum Step {
-    /// Copies `length` bytes from `start` in the chunk to `offset` in `target`.
-    Copy {
-        start: u64,
-        length: u64,
-        target: wgpu::Buffer,
-        offset: u64,
-    },
-    /// Runs a compute shader on what has been copied.
-    Dispatch {
-        pipeline: wgpu::ComputePipeline,
-        bind_group: wgpu::BindGroup,
-        workgroups: u32,
-    },
-}
-
 /// A staging buffer, and the commands that deliver its bytes. They are kept together so that they
 /// can be recorded again if their encoder is dropped.
 pub struct Chunk {
     pub buffer: wgpu::Buffer,
     pub steps: Vec<Step>,
-}
-
-impl Chunk {
-    pub fn record(&self, encoder: &mut wgpu::CommandEncoder) {
-        for step in &self.steps {
-            match step {
-                Step::Copy {
-                    start,
-                    length,
-                    target,
-                    offset,
-                } => encoder.copy_buffer_to_buffer(&self.buffer, *start, target, *offset, *length),
-                Step::Dispatch {
-                    pipeline,
-                    bind_group,
-                    workgroups,
-                } => {
-                    let mut pass = encoder.begin_compute_pass(&Default::default());
-                    pass.set_pipeline(pipeline);
-                    pass.set_bind_group(0, bind_group, &[]);
-                    pass.dispatch_workgroups(*workgroups, 1, 1);
-                }
-            }
-        }
-    }
 }
 
 /// Mapped chunks that nothing is using.

@@ -1,6 +1,7 @@
 //! One upload while it is being written.
 
-use super::pool::{Chunk, Pool, Step};
+use super::pool::{Chunk, Pool};
+use super::step::Step;
 use crate::error::Error;
 use std::ops::Range;
 use std::sync::Arc;
@@ -117,6 +118,7 @@ impl Staging {
                     *length += part.len() as u64;
                 }
                 _ => piece.chunk.steps.push(Step::Copy {
+                    chunk: piece.chunk.buffer.clone(),
                     start: (part.start - piece.start) as u64,
                     length: part.len() as u64,
                     target: target.clone(),

@@ -4,6 +4,7 @@
 //! is never submitted. A [`Receipt`] in a callback tells the two apart.
 
 use super::pool::{Chunk, Pool};
+use super::step::record;
 use crate::device::lock;
 use std::sync::{Arc, Mutex, Weak};
 
@@ -88,7 +89,7 @@ impl<T: wgpu::WasmNotSend + 'static> Tracker<T> {
 
     /// Records an unmapped chunk. It goes back to the pool once the GPU has run the encoder.
     pub fn send(&self, encoder: &mut wgpu::CommandEncoder, chunk: Chunk, note: T) {
-        chunk.record(encoder);
+        record(&chunk.steps, encoder);
         let buffer = chunk.buffer.clone();
         let serial = {
             let mut ledger = lock(&self.ledger);
