@@ -13,6 +13,7 @@ mod language;
 mod layers;
 mod library;
 mod list;
+mod location;
 mod misuse;
 mod mixed;
 mod multipass;

@@ -2,7 +2,7 @@
 
 use super::compiled::Compiled;
 use super::front::{self, Interface, ShaderSource, Stack};
-use super::link::{Padding, link};
+use super::link::{Linked, Padding, link};
 use super::options::Options;
 use super::plan::{self, Program, Stage, Surface};
 use super::source::{CompileError, Error, Errors, Sources, Span};
@@ -63,7 +63,8 @@ fn describe(stack: &Stack, options: &Options) -> Result<Description, Error> {
         description.name = names.join("|").into();
         let program = plan_mixture(stack, &layers, options)?;
         if options.sprite {
-            description.sprite = Ok(shader(&program, interface, options)?);
+            let shader = sprite_shader(&program, interface, options)?;
+            description.sprite = Ok(shader.map_err(|why| Error::new(Span::default(), why))?);
         }
         return Ok(description);
     }
@@ -84,7 +85,7 @@ fn describe(stack: &Stack, options: &Options) -> Result<Description, Error> {
             .and_then(|graph| graph.only_pass())
             .and_then(|pass| check_sprite_words(interface).map(|()| pass));
         description.sprite = match pass {
-            Ok(pass) => Ok(shader(&pass.into(), interface, options)?),
+            Ok(pass) => sprite_shader(&pass.into(), interface, options)?.map_err(Into::into),
             Err(why) => Err(why.into()),
         };
     }
@@ -146,8 +147,28 @@ fn shader(
     interface: &Interface,
     options: &Options,
 ) -> Result<Shader, Error> {
+    write(program, link(&program.passes, interface), options)
+}
+
+/// The inner error says why the effect does not suit sprites.
+fn sprite_shader(
+    program: &Program<'_>,
+    interface: &Interface,
+    options: &Options,
+) -> Result<Result<Shader, String>, Error> {
+    let linked = link(&program.passes, interface);
+    let excess = -linked.spare_words();
+    if excess > 0 {
+        return Ok(Err(format!(
+            "with the inputs that it reads, each sprite would carry {excess} more numbers than \
+             WebGL2 has room for; bake in some parameters, or add `shared` to their `@param`"
+        )));
+    }
+    write(program, linked, options).map(Ok)
+}
+
+fn write(program: &Program<'_>, mut linked: Linked, options: &Options) -> Result<Shader, Error> {
     let passes = &program.passes;
-    let mut linked = link(passes, interface);
     opt::optimize(&mut linked, options.optimize);
     let code = back::write(linked, options.spirv).map_err(|cause| {
         let message = "spritefx made a module that naga refuses; please report this shader";

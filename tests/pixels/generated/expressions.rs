@@ -6,6 +6,14 @@
 
 use super::dice::Dice;
 
+/// Each input has the name that `@input` takes.
+const LOCATION_FIELDS: [&str; 4] = [
+    "(0.5 + 0.5 * sin(dot(world_position, vec2(0.05, 0.08))))",
+    "(0.5 + 0.5 * cos(dot(screen_position, vec2(0.07, -0.04))))",
+    "clamp(screen_uv.y, 0.0, 1.0)",
+    "dot(flipped, vec2(0.6, 0.3))",
+];
+
 /// Where a stage may read its input.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reads {
@@ -71,16 +79,17 @@ impl Expressions<'_> {
     pub fn field(&mut self, depth: u32) -> String {
         let slope = self.slope();
         let number = self.dice.literal(0.2, 0.8);
-        match self.dice.whole(0..=if depth == 0 { 7 } else { 11 }) {
+        match self.dice.whole(0..=if depth == 0 { 8 } else { 12 }) {
             0 | 1 => self.uniform(),
             2 | 3 => self.wipe(),
             4 => format!("(0.5 + 0.5 * cos({slope} * 5.0 + {}))", self.uniform()),
             5 => format!("fract({slope} * 2.0 + {number})"),
             6 => format!("min(distance(uv, vec2({number})), 1.0)"),
             7 => "mod(floor(fragCoord.x / 4.0) + floor(fragCoord.y / 4.0), 2.0)".into(),
-            8 => format!("({} * {})", self.field(depth - 1), self.field(depth - 1)),
-            9 => format!("max({}, {})", self.field(depth - 1), self.field(depth - 1)),
-            10 => format!("(1.0 - {})", self.field(depth - 1)),
+            8 => self.dice.pick(&LOCATION_FIELDS).into(),
+            9 => format!("({} * {})", self.field(depth - 1), self.field(depth - 1)),
+            10 => format!("max({}, {})", self.field(depth - 1), self.field(depth - 1)),
+            11 => format!("(1.0 - {})", self.field(depth - 1)),
             _ => format!("({slope} < {number} ? {} : 1.0)", self.field(depth - 1)),
         }
     }

@@ -5,6 +5,8 @@ use super::dice::Dice;
 /// The farthest that a stage reads from its own pixel, in texels.
 pub const MAX_REACH: u32 = 3;
 
+const INPUTS: [&str; 4] = ["world_position", "screen_position", "screen_uv", "flipped"];
+
 /// The variants of a mixture, which sprites take in turn. One with no stages is plain.
 pub const VARIANTS: usize = 3;
 /// It shares no factor with [`VARIANTS`], so that each variant meets every turn.
@@ -124,7 +126,10 @@ impl Stage {
 
     pub fn source(&self) -> String {
         let uniforms: String = self.used_params().map(Param::declaration).collect();
-        uniforms + &self.code()
+        let code = self.code();
+        let inputs = INPUTS.iter().filter(|name| code.contains(*name));
+        let inputs = inputs.map(|name| format!("uniform vec2 {name}; // @input {name}\n"));
+        uniforms + &inputs.collect::<String>() + &code
     }
 
     fn code(&self) -> String {

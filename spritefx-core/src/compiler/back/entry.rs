@@ -1,6 +1,5 @@
 //! The two entry points, and the varyings between them.
 
-use crate::compiler::ir::visit::{globals_stored, globals_used};
 use crate::compiler::ir::{self, Builder, GlobalId, NO_SPAN, Shape, Value};
 use crate::compiler::link::Linked;
 use crate::{Scalar, abi};
@@ -9,13 +8,20 @@ use naga::{Binding, BuiltIn, Expression, Interpolation, Module, Sampling, Shader
 /// No varying is larger, or more strictly aligned.
 const VECTOR_BYTES: u32 = 16;
 
+/// The globals that go from the vertex stage to the fragment stage, after the position.
+struct Passed {
+    interpolated: Vec<GlobalId>,
+    /// These are flat.
+    carried: Vec<GlobalId>,
+}
+
 pub fn add_entry_points(mut linked: Linked) -> Module {
-    let per_sprite = globals_stored(&linked.module, &linked.per_sprite);
-    let in_fragment = globals_used(&linked.module, &[linked.fragment]);
-    let mut carried: Vec<GlobalId> = per_sprite.intersection(&in_fragment).copied().collect();
-    carried.sort();
-    let vertex = vertex(&mut linked, &carried);
-    let fragment = fragment(&mut linked, &carried);
+    let passed = Passed {
+        interpolated: linked.passed_on(&linked.per_vertex),
+        carried: linked.passed_on(&linked.per_sprite),
+    };
+    let vertex = vertex(&mut linked, &passed);
+    let fragment = fragment(&mut linked, &passed);
     for (stage, function) in [
         (ShaderStage::Vertex, vertex),
         (ShaderStage::Fragment, fragment),
@@ -49,14 +55,20 @@ fn location(
     }
 }
 
-fn interpolated() -> Binding {
-    location(0, Some(Interpolation::Perspective), None)
-}
-
-/// The vector of carried words with an index. WebGL2 takes a flat value from the last vertex, so
-/// either must do.
-fn flat(index: u32) -> Binding {
-    location(1 + index, Some(Interpolation::Flat), Some(Sampling::Either))
+/// The name and the binding of a vector of varyings: interpolated floats, or flat words. WebGL2
+/// takes a flat value from the last vertex, so either must do.
+fn varying(scalar: Scalar, index: usize) -> (&'static str, Binding) {
+    let index = index as u32;
+    match scalar {
+        Scalar::Float => (
+            "position",
+            location(index, Some(Interpolation::Perspective), None),
+        ),
+        _ => (
+            "carried",
+            location(index, Some(Interpolation::Flat), Some(Sampling::Either)),
+        ),
+    }
 }
 
 /// Safari refuses a pipeline whose stage is given an override that it does not use, so each stage
@@ -74,7 +86,7 @@ fn use_every_override(builder: &mut Builder<'_>) {
     }
 }
 
-fn vertex(linked: &mut Linked, carried: &[GlobalId]) -> naga::Function {
+fn vertex(linked: &mut Linked, passed: &Passed) -> naga::Function {
     let mut builder = Builder::new(&mut linked.module, abi::VERTEX_ENTRY);
     let ty = Shape::UINT.handle(builder.module);
     let index = builder.argument(
@@ -96,30 +108,34 @@ fn vertex(linked: &mut Linked, carried: &[GlobalId]) -> naga::Function {
     let position = builder.local("position", ty);
     let clip = builder.call(linked.vertex, &[index, position]);
 
-    let mut words = Vec::new();
-    for &global in carried {
-        let value = builder.load_global(global);
-        for scalar in builder.flatten(value) {
-            words.push(builder.bitcast(scalar, Scalar::Uint));
+    let position = builder.load(position);
+    let mut interpolated = builder.flatten(position);
+    interpolated.extend(scalars(&mut builder, &passed.interpolated));
+    let carried = scalars(&mut builder, &passed.carried);
+    let mut outputs = Vec::new();
+    for (scalar, values) in [(Scalar::Float, interpolated), (Scalar::Uint, carried)] {
+        for vector in values.chunks(4) {
+            let parts = vector
+                .iter()
+                .map(|&part| builder.bitcast(part, scalar))
+                .collect();
+            let vector = builder.compose_shape(Shape::vector(scalar, vector.len() as u8), parts);
+            let (name, binding) = varying(scalar, outputs.len());
+            outputs.push((name, vector, binding));
         }
     }
-    let mut outputs = vec![
-        (
-            "clip_position",
-            clip,
-            Binding::BuiltIn(BuiltIn::Position { invariant: false }),
-        ),
-        ("position", builder.load(position), interpolated()),
-    ];
-    for (vector, index) in words.chunks(4).zip(0..) {
-        let shape = Shape::vector(Scalar::Uint, vector.len() as u8);
-        outputs.push((
-            "carried",
-            builder.compose_shape(shape, vector.into()),
-            flat(index),
-        ));
-    }
+    let binding = Binding::BuiltIn(BuiltIn::Position { invariant: false });
+    outputs.insert(0, ("clip_position", clip, binding));
     return_varyings(builder, outputs)
+}
+
+fn scalars(builder: &mut Builder<'_>, globals: &[GlobalId]) -> Vec<Value> {
+    let mut scalars = Vec::new();
+    for &global in globals {
+        let value = builder.load_global(global);
+        scalars.extend(builder.flatten(value));
+    }
+    scalars
 }
 
 fn return_varyings(
@@ -154,25 +170,39 @@ fn return_varyings(
     builder.into_function()
 }
 
-fn fragment(linked: &mut Linked, carried: &[GlobalId]) -> naga::Function {
+fn fragment(linked: &mut Linked, passed: &Passed) -> naga::Function {
     let module = &mut linked.module;
-    let types: Vec<_> = carried
-        .iter()
-        .map(|&global| module.global_variables[global].ty)
-        .collect();
-    let count: usize = types.iter().map(|&ty| ir::scalar_count(module, ty)).sum();
+    let count = |globals: &[GlobalId]| -> usize {
+        let types = globals
+            .iter()
+            .map(|&global| module.global_variables[global].ty);
+        types.map(|ty| ir::scalar_count(module, ty)).sum()
+    };
+    let counts = [
+        (
+            Scalar::Float,
+            Shape::VEC2.components() + count(&passed.interpolated),
+        ),
+        (Scalar::Uint, count(&passed.carried)),
+    ];
     let mut builder = Builder::new(module, abi::FRAGMENT_ENTRY);
-    let ty = Shape::VEC2.handle(builder.module);
-    let position = builder.argument("position", ty, Some(interpolated()));
     let mut words = Vec::new();
-    for (first, index) in (0..count).step_by(4).zip(0..) {
-        let ty = Shape::vector(Scalar::Uint, (count - first).min(4) as u8).handle(builder.module);
-        let vector = builder.argument("carried", ty, Some(flat(index)));
-        words.extend(builder.flatten(vector));
+    let mut vectors = 0;
+    for (scalar, count) in counts {
+        for first in (0..count).step_by(4) {
+            let ty = Shape::vector(scalar, (count - first).min(4) as u8).handle(builder.module);
+            let (name, binding) = varying(scalar, vectors);
+            let vector = builder.argument(name, ty, Some(binding));
+            words.extend(builder.flatten(vector));
+            vectors += 1;
+        }
     }
     use_every_override(&mut builder);
     let mut words = words.into_iter();
-    for (&global, ty) in carried.iter().zip(types) {
+    let ty = Shape::VEC2.handle(builder.module);
+    let position = builder.assemble(ty, &mut words);
+    for &global in passed.interpolated.iter().chain(&passed.carried) {
+        let ty = builder.module.global_variables[global].ty;
         let value = builder.assemble(ty, &mut words);
         builder.store_global(global, value);
     }

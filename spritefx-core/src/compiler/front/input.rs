@@ -28,10 +28,18 @@ pub enum BuiltInput {
     White,
     ChannelResolution,
     ChannelTime,
+    /// Where the spot that the stage runs at is in the world.
+    WorldPosition,
+    /// The same in the viewport, in pixels from the bottom left.
+    ScreenPosition,
+    /// That as 0..1.
+    ScreenUv,
+    /// Whether the sprite is mirrored, in x and in y.
+    Flipped,
 }
 
 /// The names that `@input` takes.
-pub const NAMED: [(&str, BuiltInput); 12] = [
+pub const NAMED: [(&str, BuiltInput); 16] = [
     ("time", BuiltInput::Time),
     ("time_delta", BuiltInput::TimeDelta),
     ("frame", BuiltInput::Frame),
@@ -44,6 +52,10 @@ pub const NAMED: [(&str, BuiltInput); 12] = [
     ("date", BuiltInput::Date),
     ("seed", BuiltInput::Seed),
     ("uv", BuiltInput::Uv),
+    ("world_position", BuiltInput::WorldPosition),
+    ("screen_position", BuiltInput::ScreenPosition),
+    ("screen_uv", BuiltInput::ScreenUv),
+    ("flipped", BuiltInput::Flipped),
 ];
 
 impl BuiltInput {
@@ -58,7 +70,11 @@ impl BuiltInput {
             | Self::CalendarDate
             | Self::White => 4,
             Self::Resolution | Self::ChannelResolution => 3,
-            Self::MouseUv => 2,
+            Self::MouseUv
+            | Self::WorldPosition
+            | Self::ScreenPosition
+            | Self::ScreenUv
+            | Self::Flipped => 2,
             _ => 1,
         }
     }
@@ -70,6 +86,7 @@ impl BuiltInput {
             (Self::ChannelResolution | Self::ChannelTime, _) => {
                 types.array(ty) == Some((Type::Vector(Scalar::Float, size), 4))
             }
+            (Self::Flipped, Type::Vector(_, wanted)) => wanted <= size,
             (_, Type::Vector(scalar, wanted)) => {
                 scalar != Scalar::Bool && wanted <= size && (wanted > 1 || size == 1)
             }

@@ -5,11 +5,12 @@ use crate::compiler::front::{Library, Resource};
 use crate::compiler::ir::{self, Builder, FunctionId, Imports, Value};
 use std::sync::LazyLock;
 
-const FILES: [&str; 5] = [
+const FILES: &[&str] = &[
     include_str!("glue/common.glsl"),
     include_str!("glue/texture.glsl"),
     include_str!("glue/fullscreen.glsl"),
     include_str!("glue/quad.glsl"),
+    include_str!("glue/location.glsl"),
     include_str!("glue/frame.glsl"),
 ];
 

@@ -79,6 +79,8 @@ pub struct Linker<'a> {
     pub sprite_params: Vec<(GlobalId, &'a Param)>,
     /// The globals that must hold, for each fragment, the glue's `picture_limit` at a reach.
     pub limits: Vec<(GlobalId, Reach)>,
+    /// Whether a stage reads where its sprite is, or whether that is mirrored.
+    pub reads_location: bool,
 }
 
 impl<'a> Linker<'a> {
@@ -98,6 +100,7 @@ impl<'a> Linker<'a> {
             raw_words: Vec::new(),
             sprite_params: Vec::new(),
             limits: Vec::new(),
+            reads_location: false,
         }
     }
 

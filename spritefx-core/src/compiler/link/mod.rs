@@ -3,11 +3,13 @@
 //! The glue is the GLSL in `glue/`, compiled to IR once. `stage` copies each stage into the module,
 //! with calls of the glue in the place of its `reads` and its `uniforms`. `surface` adds what draws
 //! a sprite or the whole screen, and `padding` works out a sprite's padding ahead of drawing.
+//! `location` says where a stage's spot is in the world and on the screen.
 //! `choice` makes the branches on a sprite's variant, and on which stages are off or at rest.
 
 mod choice;
 mod glue;
 mod linker;
+mod location;
 mod padding;
 mod params;
 mod reads;

@@ -5,6 +5,7 @@ use super::choice::{either, one_of};
 use super::linker::{Linker, Reach, add_private};
 use super::stage::StageLinker;
 use crate::compiler::front::Interface;
+use crate::compiler::ir::visit::{globals_stored, globals_used};
 use crate::compiler::ir::{self, Builder, FunctionId, GlobalId, Shape, Value};
 use crate::compiler::plan::{Pass, Step, Surface};
 use crate::{Scalar, abi, mixture};
@@ -12,6 +13,9 @@ use naga::{BinaryOperator, Module, TypeInner, UnaryOperator};
 
 /// Every sprite of a mixture computes and carries the hoisted values of all the variants.
 const MAX_HOISTED_WORDS_OF_MIXTURE: usize = 8;
+
+/// The words that a vertex can pass on: WebGL2 has 15 vectors.
+const MAX_VARYING_WORDS: usize = 60;
 
 /// A whole shader, but for its entry points.
 pub struct Linked {
@@ -26,6 +30,34 @@ pub struct Linked {
     pub fragment: FunctionId,
     /// The most words that are worth moving to the vertex stage, if there is room for them.
     pub max_hoisted_words: usize,
+    /// Functions that `vertex` calls, which store globals of floats to be interpolated.
+    pub per_vertex: Vec<FunctionId>,
+}
+
+impl Linked {
+    /// The globals that `writers` store and the fragment stage reads, in a fixed order.
+    pub fn passed_on(&self, writers: &[FunctionId]) -> Vec<GlobalId> {
+        let stored = globals_stored(&self.module, writers);
+        let used = globals_used(&self.module, &[self.fragment]);
+        let mut globals: Vec<GlobalId> = stored.intersection(&used).copied().collect();
+        globals.sort();
+        globals
+    }
+
+    /// The words that the vertex stage could still pass on. It is negative if there are too many.
+    pub fn spare_words(&self) -> isize {
+        let module = &self.module;
+        let count = |global: GlobalId| ir::scalar_count(module, module.global_variables[global].ty);
+        let words = |writers| {
+            self.passed_on(writers)
+                .into_iter()
+                .map(count)
+                .sum::<usize>()
+        };
+        // A vector is either interpolated or flat.
+        let interpolated = (Shape::VEC2.components() + words(&self.per_vertex)).next_multiple_of(4);
+        MAX_VARYING_WORDS as isize - (interpolated + words(&self.per_sprite)) as isize
+    }
 }
 
 /// The linked stages of one pass.
@@ -63,6 +95,7 @@ pub fn link<'a>(passes: &'a [Pass<'a>], interface: &'a Interface) -> Linked {
             vertex: linker.glue.function(&mut module, "fullscreen_vertex"),
             fragment: linker.fullscreen_fragment(&mut module, chains[0].last),
             max_hoisted_words,
+            per_vertex: Vec::new(),
             module,
         },
         Surface::Sprite => Linked {
@@ -70,6 +103,9 @@ pub fn link<'a>(passes: &'a [Pass<'a>], interface: &'a Interface) -> Linked {
             vertex: linker.sprite_vertex(&mut module, &chains),
             fragment: linker.sprite_fragment(&mut module, &chains),
             max_hoisted_words,
+            per_vertex: Vec::from_iter(
+                (linker.reads_location).then(|| linker.glue.function(&mut module, "locate_vertex")),
+            ),
             module,
         },
     };
@@ -150,6 +186,9 @@ impl<'a> Linker<'a> {
         let (head, own) = words.split_at(abi::SPRITE_WORDS);
         let head = builder.compose(head_type, head.into());
         builder.run(begin, vec![head]);
+        if self.reads_location {
+            self.glue.run(&mut builder, "begin_location", &[]);
+        }
         for (&global, &word) in self.raw_words.iter().zip(own) {
             builder.store_global(global, word);
         }
@@ -190,6 +229,11 @@ impl<'a> Linker<'a> {
             "sprite_vertex",
             &[index, reach, may_shrink, flags, position],
         );
+        if self.reads_location {
+            let position = builder.load(position);
+            self.glue
+                .run(&mut builder, "locate_vertex", &[position, clip]);
+        }
         builder.finish_with(clip)
     }
 
@@ -204,6 +248,9 @@ impl<'a> Linker<'a> {
     fn sprite_fragment(&mut self, module: &mut Module, chains: &[Chain<'a>]) -> FunctionId {
         let mut builder = Builder::new(module, "sprite_fragment");
         let position = argument(&mut builder, "position", Shape::VEC2);
+        if self.reads_location {
+            self.glue.run(&mut builder, "locate_fragment", &[position]);
+        }
         let color = self.for_variant(&mut builder, chains, |this, builder, chain| {
             let any_on = this.any_on(builder, &chain.pass.steps);
             either(builder, any_on, |builder, any_on| {

@@ -133,6 +133,10 @@ impl<'a> Linker<'a> {
 
     fn input(&mut self, builder: &mut Builder<'_>, input: BuiltInput, place: Place) -> Value {
         let argument = match input {
+            BuiltInput::WorldPosition => return self.world_position(builder, place),
+            BuiltInput::ScreenPosition => return self.screen_position(builder, place),
+            BuiltInput::ScreenUv => Some(self.screen_position(builder, place)),
+            BuiltInput::Flipped => return self.flipped(builder),
             BuiltInput::FragCoord | BuiltInput::Uv => Some(builder.load_global(place.position)),
             BuiltInput::Bounds => Some(place.reach.value(builder)),
             BuiltInput::ChannelResolution => {
@@ -168,5 +172,9 @@ fn glue_function(input: BuiltInput) -> &'static str {
         BuiltInput::White => "input_white",
         BuiltInput::ChannelResolution => "input_channel_resolution",
         BuiltInput::ChannelTime => "input_channel_time",
+        BuiltInput::ScreenUv => "input_screen_uv",
+        BuiltInput::WorldPosition | BuiltInput::ScreenPosition | BuiltInput::Flipped => {
+            unreachable!("these depend on the surface")
+        }
     }
 }

@@ -7,7 +7,7 @@
 use crate::Scalar;
 use crate::compiler::ir::visit::{
     any_statement, each_operand, each_operand_mut, each_statement, each_use, globals_stored,
-    globals_used, reachable, root,
+    reachable, root,
 };
 use crate::compiler::ir::{self, Builder, Copier, FunctionId, GlobalId, Rewrite, Shape, Value};
 use crate::compiler::link::Linked;
@@ -15,8 +15,6 @@ use naga::{
     BinaryOperator, Expression, FastHashMap, FastHashSet, Function, MathFunction, Module, Statement,
 };
 
-/// The words that a vertex can pass on besides its position: WebGL2 has 15 vectors.
-const MAX_CARRIED_WORDS: usize = 56;
 /// The most nodes of one hoisted expression.
 const MAX_NODES: u32 = 96;
 /// A word is hoisted if it saves this many instructions; fetching it takes one.
@@ -57,13 +55,10 @@ struct Changes {
 }
 
 pub fn hoist(linked: &mut Linked) {
+    let spare = usize::try_from(linked.spare_words()).unwrap_or(0);
+    let mut room = spare.min(linked.max_hoisted_words);
     let module = &mut linked.module;
     let per_sprite = globals_stored(module, &linked.per_sprite);
-    let carried = globals_used(module, &[linked.fragment]);
-    let words = |&global: &GlobalId| ir::scalar_count(module, module.global_variables[global].ty);
-    let mut room =
-        MAX_CARRIED_WORDS.saturating_sub(per_sprite.intersection(&carried).map(words).sum());
-    room = room.min(linked.max_hoisted_words);
 
     let mut surveyor = Surveyor {
         module,

@@ -91,6 +91,7 @@ vec4 input_date() { return frame.date; }
 vec4 input_calendar_date() { return frame.date + vec4(0.0, 1.0, 0.0, 0.0); }
 float input_sample_rate() { return 44100.0; }
 float input_seed() { return seed; }
+vec2 input_screen_uv(vec2 pixel) { return pixel / frame.resolution; }
 vec4 input_white() { return vec4(1.0); }
 float[4] input_channel_time() { return float[](0.0, 0.0, 0.0, 0.0); }
 

@@ -91,10 +91,13 @@ vec2 trim(uint index, uint corner, bvec2 is_far) {
 }
 
 // Tiles that share a corner in the world get the same bits for it here.
-vec4 place(vec2 unit) {
+vec2 to_world(vec2 unit) {
     vec2 local = (vec2(unit.x, 1.0 - unit.y) - pivot) * extent;
-    vec2 world = center + local.x * axis + local.y * vec2(-axis.y, axis.x);
-    return frame.camera * vec4(world, frame.depth, 1.0);
+    return center + local.x * axis + local.y * vec2(-axis.y, axis.x);
+}
+
+vec4 place(vec2 unit) {
+    return frame.camera * vec4(to_world(unit), frame.depth, 1.0);
 }
 
 bool is_straight(vec2 line) {

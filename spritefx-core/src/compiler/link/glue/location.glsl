@@ -1,0 +1,51 @@
+// Where a spot of a sprite is in the world and on the screen.
+
+// These hold for the whole sprite: the world's change for a texel along x and y, and the flips.
+mat2 world_steps;
+uint flips;
+// These are interpolated. The clip position lacks its z.
+vec2 own_world;
+vec3 own_clip;
+// The fragment's position.
+vec2 own_position;
+
+void begin_location() {
+    vec2 texel = extent / resolution;
+    world_steps = mat2(axis * texel.x, vec2(axis.y, -axis.x) * texel.y);
+    flips = uint(extent.x < 0.0) * SPRITE_FLIP_X + uint(extent.y * frame.up > 0.0) * SPRITE_FLIP_Y;
+}
+
+void locate_vertex(vec2 position, vec4 clip) {
+    own_world = to_world(position / resolution);
+    own_clip = clip.xyw;
+}
+
+void locate_fragment(vec2 position) {
+    own_position = position;
+}
+
+vec2 input_flipped() {
+    return vec2(bvec2(flips & uvec2(SPRITE_FLIP_X, SPRITE_FLIP_Y)));
+}
+
+vec2 world_of_fragment() {
+    return own_world;
+}
+
+vec2 world_of_spot(vec2 position) {
+    return own_world + world_steps * (position - own_position);
+}
+
+vec2 to_pixels(vec3 clip) {
+    return (clip.xy / clip.z + 1.0) * (0.5 * frame.resolution);
+}
+
+// Exactly the centre of a pixel, wherever the viewport lies in the target.
+vec2 screen_of_fragment() {
+    return floor(to_pixels(own_clip)) + 0.5;
+}
+
+vec2 screen_of_spot(vec2 position) {
+    vec4 change = frame.camera * vec4(world_steps * (position - own_position), 0.0, 0.0);
+    return screen_of_fragment() + (to_pixels(own_clip + change.xyw) - to_pixels(own_clip));
+}
