@@ -46,8 +46,9 @@ pub use spritefx_runtime::*;
 /// The parts of an [`Effect`], for tools and for drawing without the runtime.
 pub mod describe {
     pub use spritefx_core::{
-        Buffer, BufferFormat, Choice, Description, Dimension, Input, PaddingOp, ParamType, Pass,
-        Scalar, Shader, SizeOp, Source, TextureSlot,
+        Buffer, BufferFormat, Choice, Dependence, Description, Dimension, Field, FieldKind, Input,
+        PaddingOp, ParamType, Pass, Scalar, ScratchInputs, ScratchRead, ScratchResult, ScratchWork,
+        Shader, SizeOp, Source, TextureSlot,
     };
 }
 

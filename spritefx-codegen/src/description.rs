@@ -5,7 +5,8 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use spritefx_core::generated::{PLAIN_CHANNELS, PLAIN_SOURCES};
 use spritefx_core::{
-    Buffer, Choice, Description, Input, Param, ParamType, Pass, Shader, SizeOp, Source, TextureSlot,
+    Buffer, Choice, Description, Field, Input, PaddingOp, Param, ParamType, Pass, ScratchRead,
+    ScratchResult, ScratchWork, Shader, SizeOp, Source, TextureSlot,
 };
 use std::fmt::Debug;
 
@@ -77,6 +78,9 @@ fn source(source: Source) -> TokenStream {
     match source {
         Source::Texture(index) => quote!(__fx::Source::Texture(#index)),
         Source::Buffer(index) => quote!(__fx::Source::Buffer(#index)),
+        Source::Field(index) => quote!(__fx::Source::Field(#index)),
+        Source::Scratch(index) => quote!(__fx::Source::Scratch(#index)),
+        Source::Sheet(index) => quote!(__fx::Source::Sheet(#index)),
         Source::Nothing => quote!(__fx::Source::Nothing),
     }
 }
@@ -122,12 +126,9 @@ fn shader(shader: &Shader, constants: Option<(&Ident, &str)>) -> TokenStream {
         let sources = shader.channels.map(source);
         quote!([#(#sources),*])
     };
-    // The variants hold only `u32`s, so `Debug` writes them as Rust does.
-    let padding = shader.padding.iter().map(|op| {
-        let text = format!("{op:?}");
-        text.parse::<TokenStream>()
-            .expect("a variant is valid Rust")
-    });
+    let padding = formula(&shader.padding);
+    let fields = list(&shader.fields, field);
+    let reads = list(&shader.reads, scratch_read);
     let Shader {
         keeps_transparency,
         hides_clear_colors,
@@ -135,8 +136,50 @@ fn shader(shader: &Shader, constants: Option<(&Ident, &str)>) -> TokenStream {
     } = shader;
     quote!(__fx::shader(
         #wgsl, #spirv, #inputs, #channels, #keeps_transparency, #hides_clear_colors,
-        &[#(__fx::PaddingOp::#padding),*]
+        #padding, #fields, #reads
     ))
+}
+
+fn formula(ops: &[PaddingOp]) -> TokenStream {
+    // The variants hold only `u32`s, so `Debug` writes them as Rust does.
+    let ops = ops.iter().map(|op| {
+        let text = format!("{op:?}");
+        text.parse::<TokenStream>()
+            .expect("a variant is valid Rust")
+    });
+    quote!(&[#(__fx::PaddingOp::#ops),*])
+}
+
+fn field(field: &Field) -> TokenStream {
+    let kind = variant("FieldKind", field.kind);
+    let of = source(field.of);
+    let formula = formula(&field.formula);
+    quote!(__fx::field(#kind, #of, #formula))
+}
+
+fn scratch_read(read: &ScratchRead) -> TokenStream {
+    let ScratchRead {
+        result, address, ..
+    } = read;
+    let variant = option(read.variant);
+    let switch = option(read.switch);
+    quote!(__fx::scratch_read(#result, #address, #variant, #switch))
+}
+
+fn scratch_result(result: &ScratchResult) -> TokenStream {
+    let sheet = result.sheet;
+    match &result.work {
+        ScratchWork::Draw(drawn, dependence) => {
+            let shader = shader(drawn, None);
+            let words = numbers(&dependence.words);
+            let inputs = dependence.inputs.bits();
+            quote!(__fx::drawn_result(#sheet, #shader, #words, #inputs))
+        }
+        ScratchWork::Field(worked) => {
+            let field = field(worked);
+            quote!(__fx::field_result(#sheet, #field))
+        }
+    }
 }
 
 fn size_op(op: &SizeOp) -> TokenStream {
@@ -188,6 +231,7 @@ pub fn description(effect: &Description, ty: &Ident, uniform: &Ident) -> TokenSt
     let Description {
         name,
         uniform_words,
+        addresses,
         ..
     } = effect;
     let sprite_words = numbers(&effect.sprite_words);
@@ -198,8 +242,9 @@ pub fn description(effect: &Description, ty: &Ident, uniform: &Ident) -> TokenSt
     };
     let buffers = list(&effect.buffers, buffer);
     let passes = list(&effect.passes, pass);
+    let scratch = list(&effect.scratch, scratch_result);
     quote!(__fx::description(
         #name, <#uniform as __fx::Parameters>::PARAMS, #uniform_words, #sprite_words,
-        #textures, #buffers, #passes, #sprite
+        #textures, #buffers, #passes, #sprite, #scratch, #addresses
     ))
 }

@@ -14,12 +14,14 @@ mod param;
 #[doc(hidden)]
 pub use bytemuck;
 pub use effect::buffer::{Buffer, BufferFormat, SizeOp};
-pub use effect::description::{Description, Effect, Pass, Shader};
+pub use effect::description::{Description, Effect, Pass, ScratchResult, ScratchWork, Shader};
+pub use effect::field::{Field, FieldKind};
 #[doc(hidden)]
 pub use effect::mixture;
 pub use effect::padding::PaddingOp;
 #[cfg(feature = "serde")]
 pub use effect::preset;
+pub use effect::scratch::{Dependence, ScratchInputs, ScratchRead};
 pub use effect::texture::{Dimension, Filter, Input, Source, TextureSlot, Wrap};
 pub use effect::typed::{Parameters, Recipe, ShaderEffect};
 pub use effect::values::Values;

@@ -73,6 +73,8 @@ pub fn input_name(effect: &Effect, input: &Input) -> String {
     match input.source {
         Source::Texture(slot) => effect.textures[slot as usize].name.to_string(),
         Source::Buffer(index) => format!("buffer{index}"),
+        Source::Field(index) => format!("field{index}"),
+        Source::Sheet(index) => format!("sheet{index}"),
         _ => "nothing".into(),
     }
 }

@@ -8,6 +8,7 @@
 
 mod flags;
 mod frame;
+pub mod scratch;
 pub mod sprite;
 
 pub use flags::{InputFlags, OutputFlags, input, output};

@@ -8,6 +8,7 @@
 
 mod back;
 mod compiled;
+mod describe;
 mod front;
 mod ir;
 mod link;

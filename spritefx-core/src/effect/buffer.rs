@@ -22,6 +22,8 @@ pub struct Buffer {
 pub enum BufferFormat {
     /// 8 bits a component, 0..1.
     Unorm8,
+    /// 16-bit floats.
+    Float16,
     /// 32-bit floats.
     Float32,
 }

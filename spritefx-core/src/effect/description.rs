@@ -1,8 +1,11 @@
 //! A compiled effect, its passes and their shaders.
 
 use super::buffer::Buffer;
+use super::field::Field;
 use super::padding::{PaddingOp, max_padding};
+use super::scratch::{Dependence, ScratchRead};
 use super::texture::{Input, Source, TextureSlot};
+use crate::abi::scratch::ADDRESS_WORDS;
 use crate::param::Param;
 use std::borrow::Cow;
 
@@ -77,6 +80,21 @@ pub struct Description {
     pub passes: Cow<'static, [Pass]>,
     /// The shader for sprites, or why the effect cannot be drawn on sprites.
     pub sprite: Result<Shader, Cow<'static, str>>,
+    /// What must be in scratch space before sprites are drawn. Each reads only earlier ones.
+    pub scratch: Cow<'static, [ScratchResult]>,
+    /// The addresses in scratch space that each sprite carries after its parameters.
+    pub addresses: u32,
+}
+
+impl Description {
+    /// The words that a sprite carries besides its own: parameters, and then addresses.
+    pub const fn carried_words(&self) -> usize {
+        let params = match &self.sprite_words {
+            Cow::Borrowed(words) => words.len(),
+            Cow::Owned(words) => words.len(),
+        };
+        params + (self.addresses * ADDRESS_WORDS) as usize
+    }
 }
 
 /// A full-screen draw.
@@ -109,6 +127,10 @@ pub struct Shader {
     pub hides_clear_colors: bool,
     /// The formula behind [`Self::max_padding`]. It is empty if no sprite has any padding.
     pub padding: Cow<'static, [PaddingOp]>,
+    /// Full screen: what must be worked out before it draws.
+    pub fields: Cow<'static, [Field]>,
+    /// On sprites: what it reads in scratch space.
+    pub reads: Cow<'static, [ScratchRead]>,
 }
 
 impl Shader {
@@ -117,4 +139,28 @@ impl Shader {
     pub fn max_padding(&self, words: &[u32], size: [u32; 2]) -> [f32; 2] {
         max_padding(&self.padding, words, size)
     }
+}
+
+/// A rectangle of scratch space that is filled for a sprite, at one texel for each of its frame's.
+/// Sprites for which it would be the same share it.
+///
+/// Its formulas and indices count a sprite's *words*: those of [`Description::sprite_words`] in
+/// order, and then the whole uniform struct, of which only the `shared` parameters matter.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ScratchResult {
+    /// How it is made.
+    pub work: ScratchWork,
+    /// The texture that holds it, as in [`crate::Source::Sheet`]. It reads only earlier sheets.
+    pub sheet: u32,
+}
+
+/// How a [`ScratchResult`] is made.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ScratchWork {
+    /// A sprite shader draws it. The sprite's first address is that of the rectangle, which has
+    /// the shader's [`Shader::max_padding`] round the frame.
+    Draw(Shader, Dependence),
+    /// The runtime works it out.
+    Field(Field),
 }

@@ -3,10 +3,12 @@
 
 pub mod buffer;
 pub mod description;
+pub mod field;
 pub mod mixture;
 pub mod padding;
 #[cfg(feature = "serde")]
 pub mod preset;
+pub mod scratch;
 pub mod texture;
 pub mod typed;
 pub mod values;

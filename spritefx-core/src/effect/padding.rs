@@ -39,6 +39,8 @@ pub enum PaddingOp {
     Floor(u32),
     /// The square root.
     Sqrt(u32),
+    /// `a` to the power `b`.
+    Power(u32, u32),
     /// Any number from one to the other.
     Between(u32, u32),
     /// An integer, which is unknown if it may be negative or have overflowed.
@@ -54,8 +56,18 @@ type Range = [f32; 2];
 
 const UNKNOWN: Range = [f32::NEG_INFINITY, f32::INFINITY];
 
-/// Works out a formula.
+/// Works out a formula for the padding, to which each stage adds whole texels.
 pub fn max_padding(formula: &[PaddingOp], words: &[u32], size: [u32; 2]) -> [f32; 2] {
+    upper_bound(formula, words, size, f32::ceil)
+}
+
+/// Works out a formula. `round` is applied to what each stage adds.
+pub fn upper_bound(
+    formula: &[PaddingOp],
+    words: &[u32],
+    size: [u32; 2],
+    round: impl Fn(f32) -> f32,
+) -> [f32; 2] {
     let mut padding = [0.0; 2];
     let mut values = [[0.0; 2]; MAX_VALUES];
     let mut count = 0;
@@ -66,7 +78,7 @@ pub fn max_padding(formula: &[PaddingOp], words: &[u32], size: [u32; 2]) -> [f32
                 if !is_skipped {
                     for (sum, value) in padding.iter_mut().zip([x, y]) {
                         let [_, high] = get(&values[..count], value);
-                        *sum += high.clamp(0.0, MAX_PADDING as f32).ceil();
+                        *sum += round(high.clamp(0.0, MAX_PADDING as f32));
                     }
                 }
                 count = 0;
@@ -126,6 +138,17 @@ fn evaluate(op: PaddingOp, values: &[Range], words: &[u32], size: [u32; 2]) -> O
         }
         PaddingOp::Floor(a) => Some(at(a)?.map(f32::floor)),
         PaddingOp::Sqrt(a) => Some(rounded(at(a)?.map(f32::sqrt))),
+        PaddingOp::Power(a, b) => {
+            let [a, b] = [at(a).filter(|base| base[0] >= 0.0)?, at(b)?];
+            let powers = [
+                a[0].powf(b[0]),
+                a[0].powf(b[1]),
+                a[1].powf(b[0]),
+                a[1].powf(b[1]),
+            ];
+            let low = powers.into_iter().reduce(f32::min)?;
+            Some(rounded([low, powers.into_iter().reduce(f32::max)?]))
+        }
         PaddingOp::Between(a, b) => {
             let [a, b] = [at(a)?, at(b)?];
             Some([a[0].min(b[0]), a[1].max(b[1])])

@@ -27,6 +27,12 @@ pub enum Source {
     Texture(u32),
     /// An index into [`crate::Description::buffers`].
     Buffer(u32),
+    /// An index into the shader's [`crate::Shader::fields`].
+    Field(u32),
+    /// An index into [`crate::Description::scratch`].
+    Scratch(u32),
+    /// The array texture that holds the results with this [`crate::ScratchResult::sheet`].
+    Sheet(u32),
     /// Transparent black.
     Nothing,
 }
@@ -48,6 +54,11 @@ pub struct TextureSlot {
     pub is_image: bool,
     /// The image that the shader names for it, relative to the shader; otherwise empty.
     pub file: Cow<'static, str>,
+}
+
+impl TextureSlot {
+    /// The name of the slot for what is behind the sprites. All stages share it.
+    pub const BACKDROP: &str = "backdrop";
 }
 
 /// The kind of a texture.

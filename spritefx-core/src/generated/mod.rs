@@ -14,8 +14,9 @@ mod value;
 pub use value::{Value, choose_variant, debug, fill_slots, load, store, try_store};
 
 use crate::{
-    Buffer, BufferFormat, Choice, Description, Dimension, Filter, Input, PaddingOp, Param,
-    ParamType, Pass, Scalar, Shader, SizeOp, Source, TextureSlot, Wrap,
+    Buffer, BufferFormat, Choice, Dependence, Description, Dimension, Field, FieldKind, Filter,
+    Input, PaddingOp, Param, ParamType, Pass, Scalar, ScratchInputs, ScratchRead, ScratchResult,
+    ScratchWork, Shader, SizeOp, Source, TextureSlot, Wrap,
 };
 use std::borrow::Cow::{self, Borrowed};
 
@@ -46,6 +47,8 @@ pub const fn description(
     buffers: &'static [Buffer],
     passes: &'static [Pass],
     sprite: Result<Shader, Cow<'static, str>>,
+    scratch: &'static [ScratchResult],
+    addresses: u32,
 ) -> Description {
     Description {
         name: Borrowed(name),
@@ -56,6 +59,8 @@ pub const fn description(
         buffers: Borrowed(buffers),
         passes: Borrowed(passes),
         sprite,
+        scratch: Borrowed(scratch),
+        addresses,
     }
 }
 
@@ -147,6 +152,8 @@ pub const fn shader(
     keeps_transparency: bool,
     hides_clear_colors: bool,
     padding: &'static [PaddingOp],
+    fields: &'static [Field],
+    reads: &'static [ScratchRead],
 ) -> Shader {
     Shader {
         wgsl: Borrowed(wgsl),
@@ -156,6 +163,53 @@ pub const fn shader(
         keeps_transparency,
         hides_clear_colors,
         padding: Borrowed(padding),
+        fields: Borrowed(fields),
+        reads: Borrowed(reads),
+    }
+}
+
+pub const fn field(kind: FieldKind, of: Source, formula: &'static [PaddingOp]) -> Field {
+    Field {
+        kind,
+        of,
+        formula: Borrowed(formula),
+    }
+}
+
+pub const fn drawn_result(
+    sheet: u32,
+    shader: Shader,
+    words: &'static [u32],
+    inputs: u32,
+) -> ScratchResult {
+    let dependence = Dependence {
+        words: Borrowed(words),
+        inputs: ScratchInputs::from_bits_truncate(inputs),
+    };
+    ScratchResult {
+        work: ScratchWork::Draw(shader, dependence),
+        sheet,
+    }
+}
+
+pub const fn field_result(sheet: u32, field: Field) -> ScratchResult {
+    ScratchResult {
+        work: ScratchWork::Field(field),
+        sheet,
+    }
+}
+
+pub const fn scratch_read(
+    result: u32,
+    address: u32,
+    variant: Option<u32>,
+    switch: Option<u32>,
+) -> ScratchRead {
+    ScratchRead {
+        result,
+        address,
+        variant,
+        switch,
     }
 }
 

@@ -57,6 +57,7 @@ impl Buffer {
         let described = &effect.buffers[index];
         let format = match described.format {
             BufferFormat::Unorm8 => wgpu::TextureFormat::Rgba8Unorm,
+            BufferFormat::Float16 => wgpu::TextureFormat::Rgba16Float,
             BufferFormat::Float32 => wgpu::TextureFormat::Rgba32Float,
         };
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::RENDER_ATTACHMENT;

@@ -4,24 +4,25 @@ use super::glsl::lower::{self, Global, Items};
 use super::glsl::session::Session;
 use super::glsl::tree::{Expr, Op, Storage, Type, VariableId, each_expr};
 use super::pass::Checked;
-use super::unit::{Texture, Unit};
-use crate::Scalar;
+use super::unit::{Field, Texture, Unit};
 use crate::compiler::ir;
 use crate::compiler::source::{Error, Span};
+use crate::{Scalar, Source};
 use naga::{FastHashMap, FastHashSet};
 
+/// Also gives the names of the functions that the unit's `filters` must be made of.
 pub fn unit(
     session: &Session<'_>,
-    checked: &Checked,
+    checked: &Checked<'_>,
     name: &str,
-    target: Option<u32>,
     span: Span,
-) -> Result<Unit, Error> {
+) -> Result<(Unit, Vec<String>), Error> {
     let Checked {
         entry,
         bound,
         paddings,
         rests,
+        ..
     } = checked;
     let first_reads = check_inputs(session, checked)?;
     let mut module = naga::Module::default();
@@ -34,6 +35,23 @@ pub fn unit(
     };
     let padding = greatest("padding", paddings)?;
     let rest = greatest("rest", rests)?;
+    // A field that nothing reads is left out.
+    let mut fields = Vec::new();
+    let mut filters = naga::FastIndexSet::default();
+    let mut samplers = bound.samplers.clone();
+    samplers.retain(|sampled| first_reads.contains_key(&sampled.variable));
+    for sampled in &mut samplers {
+        if let Source::Field(index) = &mut sampled.source {
+            let field = &checked.fields[*index as usize];
+            *index = fields.len() as u32;
+            fields.push(Field {
+                kind: field.kind,
+                radius: lower::greatest(&mut items, &mut module, "radius", &field.radii)?,
+                filter: field.filter.clone().map(|name| filters.insert_full(name).0),
+                span: field.span,
+            });
+        }
+    }
     ir::after_pass("lowering", &module);
 
     let uniforms =
@@ -46,7 +64,7 @@ pub fn unit(
                 }
                 _ => None,
             });
-    let textures = bound.samplers.iter().filter_map(|sampled| {
+    let textures = samplers.iter().filter_map(|sampled| {
         let (&Global::Texture { image, .. }, Type::Sampler(kind)) = (
             items.globals.get(&sampled.variable)?,
             session.program[sampled.variable].ty,
@@ -63,7 +81,7 @@ pub fn unit(
             span: *first_reads.get(&sampled.variable)?,
         })
     });
-    Ok(Unit {
+    let unit = Unit {
         name: name.into(),
         entry: items.functions[entry],
         padding,
@@ -71,17 +89,20 @@ pub fn unit(
         switch: None,
         uniforms: uniforms.collect(),
         textures: textures.collect(),
+        fields,
+        filters: Vec::new(),
         channels: bound.channels,
-        target,
+        target: None,
         span,
         module,
-    })
+    };
+    Ok((unit, filters.into_iter().collect()))
 }
 
 /// Refuses a read of what nothing can supply. Gives a place where each sampler is read.
 fn check_inputs(
     session: &Session<'_>,
-    checked: &Checked,
+    checked: &Checked<'_>,
 ) -> Result<FastHashMap<VariableId, Span>, Error> {
     let program = &session.program;
     let bound: FastHashSet<_> = checked

@@ -8,6 +8,7 @@
 mod annotation;
 mod bind;
 mod dialect;
+mod field;
 mod glsl;
 mod handover;
 mod input;
@@ -29,4 +30,4 @@ pub use interface::{Interface, ParamId};
 pub use library::{Library, Resource};
 pub use request::ShaderSource;
 pub use stack::{Stack, Variant, read};
-pub use unit::{Texture, Unit};
+pub use unit::{Field, Texture, Unit};

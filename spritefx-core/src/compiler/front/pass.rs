@@ -2,6 +2,7 @@
 
 use super::bind::{Binder, Bindings};
 use super::dialect::{PassPlan, suggest_version};
+use super::field::{self, CheckedField};
 use super::glsl::check::Checker;
 use super::glsl::parse::parse;
 use super::glsl::session::Session;
@@ -10,21 +11,23 @@ use super::interface::Interface;
 use super::{padding, rest};
 use crate::compiler::source::{Outcome, Reported};
 
-pub struct Checked {
+pub struct Checked<'s> {
     /// Takes nothing, initialises the globals, runs the shader and returns its colour.
     pub entry: FunctionId,
-    pub bound: Bindings,
+    pub bound: Bindings<'s>,
     pub paddings: Vec<Expr>,
     pub rests: Vec<Expr>,
+    pub fields: Vec<CheckedField>,
 }
 
-/// The stage's buffers start at `first_buffer`.
+/// The stage's buffers start at `first_buffer`. With a `filter`, that function is the shader.
 pub fn check<'s>(
     session: &mut Session<'s>,
     pass: &PassPlan<'s>,
     interface: &mut Interface,
     first_buffer: u32,
-) -> Outcome<Checked> {
+    filter: Option<&str>,
+) -> Outcome<Checked<'s>> {
     let items = session.stage(|session| {
         let items = parse(&pass.text.tokens, pass.language, &mut session.errors);
         suggest_version(session, pass);
@@ -44,9 +47,16 @@ pub fn check<'s>(
             return Err(Reported);
         }
 
-        let body = (pass.dialect.entry)(&mut checker, &declared, pass.span)?;
-        let paddings = padding::check(&mut checker, &pass.text.comments, &bound.bindings)?;
-        let rests = rest::check(&mut checker, &pass.text.comments, &bound.bindings)?;
+        let (body, comments) = match filter {
+            Some(name) => (format!("return {name}(gl_FragCoord.xy);"), &[][..]),
+            None => {
+                let body = (pass.dialect.entry)(&mut checker, &declared, pass.span)?;
+                (body, &pass.text.comments[..])
+            }
+        };
+        let paddings = padding::check(&mut checker, comments, &bound.bindings)?;
+        let rests = rest::check(&mut checker, comments, &bound.bindings)?;
+        let fields = field::check(&mut checker, &pass.text.comments, &bound)?;
         checker.generated_items(&format!("vec4 run_shader() {{ {body} }}"))?;
         let entry = checker
             .functions_named("run_shader")
@@ -63,6 +73,7 @@ pub fn check<'s>(
             bound,
             paddings,
             rests,
+            fields,
         })
     })
 }

@@ -1,5 +1,6 @@
 //! Opens the files of an effect, and takes each of their passes to a [`Unit`].
 
+use super::dialect::PassPlan;
 use super::glsl::session::Session;
 use super::interface::{Interface, ParamId};
 use super::request::ShaderSource;
@@ -207,12 +208,7 @@ fn read_file(
         let added = interface.add_switch();
         switch = added.map_err(|message| session.errors.error(Span::default(), message))?;
     }
-    let unit = |pass| {
-        let checked = pass::check(session, pass, interface, first_buffer)?;
-        let target = pass.target.map(|index| first_buffer + index);
-        handover::unit(session, &checked, name, target, pass.span)
-            .map_err(|error| session.errors.report(error))
-    };
+    let unit = |pass| read_pass(session, pass, name, interface, first_buffer);
     // Every pass is checked, so that one run reports the errors of all.
     let units: Vec<Outcome<Unit>> = plan.passes.iter().map(unit).collect();
     let mut units: Vec<Unit> = units.into_iter().collect::<Outcome<_>>()?;
@@ -236,4 +232,29 @@ fn read_file(
         stack.buffers.push(buffer);
     }
     Ok(units)
+}
+
+fn read_pass<'s>(
+    session: &mut Session<'s>,
+    pass: &PassPlan<'s>,
+    name: &str,
+    interface: &mut Interface,
+    first_buffer: u32,
+) -> Outcome<Unit> {
+    let mut lower = |session: &mut Session<'s>, filter: Option<&str>| {
+        let checked = pass::check(session, pass, interface, first_buffer, filter)?;
+        handover::unit(session, &checked, name, pass.span)
+            .map_err(|error| session.errors.report(error))
+    };
+    let (mut unit, filters) = lower(session, None)?;
+    unit.target = pass.target.map(|index| first_buffer + index);
+    for name in filters {
+        let (filter, _) = lower(session, Some(&name))?;
+        if let Some(field) = filter.fields.iter().find(|it| it.filter.is_some()) {
+            let message = format!("`{name}` is blurred, so it cannot read a blur of a function");
+            return Err(session.errors.error(field.span, message));
+        }
+        unit.filters.push(filter);
+    }
+    Ok(unit)
 }

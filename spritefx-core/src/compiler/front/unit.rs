@@ -3,7 +3,7 @@
 use super::bind::BoundTo;
 use crate::compiler::ir::{FunctionId, GlobalId};
 use crate::compiler::source::Span;
-use crate::{Dimension, Filter, Source, Wrap};
+use crate::{Dimension, FieldKind, Filter, Source, Wrap};
 use naga::FastHashMap;
 
 #[derive(Clone)]
@@ -24,10 +24,25 @@ pub struct Unit {
     pub uniforms: FastHashMap<GlobalId, BoundTo>,
     /// The textures that it reads, in the order of their declarations.
     pub textures: Vec<Texture>,
+    /// What the textures with a [`Source::Field`] read.
+    pub fields: Vec<Field>,
+    /// The functions that fields are of, each as a unit that reads the same picture.
+    pub filters: Vec<Unit>,
     /// What `iChannelResolution` reports the size of.
     pub channels: [Source; 4],
     /// The buffer that it draws to.
     pub target: Option<u32>,
+    pub span: Span,
+}
+
+/// A texture that is worked out from the unit's picture.
+#[derive(Clone)]
+pub struct Field {
+    pub kind: FieldKind,
+    /// Like [`Unit::padding`], with the radius in both components.
+    pub radius: FunctionId,
+    /// The index of the filter that the picture goes through first.
+    pub filter: Option<usize>,
     pub span: Span,
 }
 
@@ -49,6 +64,14 @@ impl Texture {
     /// Whether it is the picture that the stage works on: channel 0, or the stage before.
     pub fn is_picture(&self) -> bool {
         self.source == Source::Texture(0)
+    }
+
+    /// The index of the unit's field that it reads.
+    pub fn field(&self) -> Option<usize> {
+        match self.source {
+            Source::Field(index) => Some(index as usize),
+            _ => None,
+        }
     }
 }
 

@@ -12,6 +12,7 @@ const FILES: &[&str] = &[
     include_str!("glue/quad.glsl"),
     include_str!("glue/location.glsl"),
     include_str!("glue/frame.glsl"),
+    include_str!("glue/scratch.glsl"),
 ];
 
 const RESOURCES: [(&str, Resource); 3] = [
@@ -33,6 +34,9 @@ fn abi_as_glsl() -> String {
         ("REGIONS_PER_ROW", abi::REGIONS_PER_ROW),
         ("MAX_REGIONS", abi::MAX_REGIONS),
         ("MAX_PADDING", abi::MAX_PADDING),
+        ("COORDINATE_BITS", abi::scratch::COORDINATE_BITS),
+        ("LAYER_BITS", abi::scratch::LAYER_BITS),
+        ("SIDE_BITS", abi::scratch::SIDE_BITS),
     ];
     let constants = (InputFlags::all()
         .iter_names()

@@ -66,6 +66,7 @@ impl Reach {
 pub struct Linker<'a> {
     /// In a mixture, that of the variant at hand.
     pub pass: &'a Pass<'a>,
+    pub interface: &'a Interface,
     pub params: &'a [Param],
     pub glue: Glue,
     pub buffer: ParamsBuffer,
@@ -75,6 +76,8 @@ pub struct Linker<'a> {
     pub carried: Vec<u32>,
     /// A global for each of those as it is, if variants or switches need that.
     pub raw_words: Vec<GlobalId>,
+    /// A global for each of a sprite's addresses in scratch space.
+    pub addresses: Vec<GlobalId>,
     /// The globals that a sprite's own words must be loaded into, each with its parameter.
     pub sprite_params: Vec<(GlobalId, &'a Param)>,
     /// The globals that must hold, for each fragment, the glue's `picture_limit` at a reach.
@@ -88,6 +91,7 @@ impl<'a> Linker<'a> {
         let params = &interface.params;
         Self {
             pass,
+            interface,
             params,
             glue: Glue::new(),
             buffer: ParamsBuffer::new(module, params, interface.uniform_words()),
@@ -98,6 +102,7 @@ impl<'a> Linker<'a> {
                 .collect(),
             carried: interface.sprite_words(),
             raw_words: Vec::new(),
+            addresses: Vec::new(),
             sprite_params: Vec::new(),
             limits: Vec::new(),
             reads_location: false,

@@ -5,6 +5,7 @@
 //! a sprite or the whole screen, and `padding` works out a sprite's padding ahead of drawing.
 //! `location` says where a stage's spot is in the world and on the screen.
 //! `choice` makes the branches on a sprite's variant, and on which stages are off or at rest.
+//! `scratch` reads what has been worked out before the pass.
 
 mod choice;
 mod glue;
@@ -13,6 +14,7 @@ mod location;
 mod padding;
 mod params;
 mod reads;
+mod scratch;
 mod stage;
 mod surface;
 mod uniforms;

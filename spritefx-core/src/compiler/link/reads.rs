@@ -150,7 +150,8 @@ impl Linker<'_> {
             ImageQuery::Size { level } => whole_level(builder, level),
             _ => whole_level(builder, None),
         };
-        let size = match self.pass.source_of(step, texture) {
+        let source = self.pass.source_of(step, texture);
+        let size = match source.filter(|_| texture.field().is_none()) {
             Some(source) => self.read_whole(builder, source, texture, "size", &[level]),
             None => Some(self.glue.inline(builder, "picture_size", &[level])),
         };

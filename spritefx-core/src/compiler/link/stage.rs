@@ -13,7 +13,7 @@ use crate::compiler::ir::visit::each_operand_mut;
 use crate::compiler::ir::{
     self, Builder, Copier, FunctionId, GlobalId, Imports, Rewrite, Shape, Value,
 };
-use crate::compiler::plan::{Reading, Step, Surface};
+use crate::compiler::plan::{Output, Reading, Step, Surface};
 use naga::{BinaryOperator, Block, Expression, Function, Module, SampleLevel, Statement};
 
 pub struct StageLinker<'l, 'a> {
@@ -125,8 +125,10 @@ impl<'l, 'a> StageLinker<'l, 'a> {
         builder.finish_with(color)
     }
 
+    /// Whether nothing reads its result.
     fn is_last(&self) -> bool {
-        self.place.step + 1 == self.linker.pass.steps.len()
+        let pass = self.linker.pass;
+        self.place.step + 1 == pass.steps.len() && pass.output == Output::Final
     }
 
     fn is_on(&self, builder: &mut Builder<'_>) -> Value {
@@ -182,7 +184,14 @@ impl<'l, 'a> StageLinker<'l, 'a> {
             color = self.linker.glue.inline(builder, "ignore_alpha", &[color]);
         }
         let later = &self.linker.pass.steps[self.place.step + 1..];
-        let is_read_later = self.linker.any_on(builder, later);
+        let is_read_later = match self.linker.pass.output {
+            Output::Final => self.linker.any_on(builder, later),
+            Output::Filter if later.is_empty() => {
+                let clear = builder.filled(Shape::VEC4, 0.0);
+                return builder.select(is_discarded, clear, color);
+            }
+            Output::Picture | Output::Filter => builder.number(Scalar::Bool, 1.0),
+        };
         either(builder, is_read_later, |builder, is_read_later| {
             if is_read_later {
                 return self
@@ -213,7 +222,11 @@ impl<'l, 'a> StageLinker<'l, 'a> {
     }
 
     fn run_previous(&mut self, builder: &mut Builder<'_>, position: Value) -> Value {
-        let color = self.call_previous(builder, position);
+        let color = if self.step.reads_scratch {
+            self.linker.read_scratch(builder, self.place, position)
+        } else {
+            self.call_previous(builder, position)
+        };
         self.linker
             .keep_within(builder, self.place, color, position)
     }
@@ -245,6 +258,12 @@ impl<'l, 'a> StageLinker<'l, 'a> {
                 .measure(builder, self.place.step, texture, query);
         }
         let read = Read::of(builder, &expression);
+        if texture.field().is_some() {
+            let position = self.linker.position_of(builder, texture, &read);
+            return self
+                .linker
+                .read_field(builder, self.place.step, texture, position);
+        }
         if let Some(source) = self.linker.pass.source_of(self.place.step, texture) {
             return self.linker.read_texture(builder, source, texture, read);
         }
@@ -255,6 +274,7 @@ impl<'l, 'a> StageLinker<'l, 'a> {
             }
             let position = match read.level {
                 Level::Fetch(_) => position,
+                _ if this.step.reads_scratch => position,
                 _ => this.linker.snap(builder, this.place, position),
             };
             let Some([wanted, sampled]) = this.sample else {

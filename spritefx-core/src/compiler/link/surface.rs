@@ -7,7 +7,7 @@ use super::stage::StageLinker;
 use crate::compiler::front::Interface;
 use crate::compiler::ir::visit::{globals_stored, globals_used};
 use crate::compiler::ir::{self, Builder, FunctionId, GlobalId, Shape, Value};
-use crate::compiler::plan::{Pass, Step, Surface};
+use crate::compiler::plan::{Output, Pass, Step, Surface};
 use crate::{Scalar, abi, mixture};
 use naga::{BinaryOperator, Module, TypeInner, UnaryOperator};
 
@@ -63,15 +63,16 @@ impl Linked {
 /// The linked stages of one pass.
 struct Chain<'a> {
     pass: &'a Pass<'a>,
-    /// The function of its last stage.
-    last: FunctionId,
+    /// The function of its last stage, if it has any.
+    last: Option<FunctionId>,
     reach: Reach,
     /// As [`Linker::limits`].
     limits: Vec<(GlobalId, Reach)>,
 }
 
-/// There are several `passes` only on sprites, where the tag chooses one.
-pub fn link<'a>(passes: &'a [Pass<'a>], interface: &'a Interface) -> Linked {
+/// There are several `passes` only on sprites, where the tag chooses one. Each sprite carries
+/// this many `addresses`.
+pub fn link<'a>(passes: &'a [Pass<'a>], interface: &'a Interface, addresses: u32) -> Linked {
     let mut module = Module::default();
     let mut linker = Linker::new(&mut module, &passes[0], interface);
     let is_mixed = passes.len() > 1;
@@ -80,6 +81,8 @@ pub fn link<'a>(passes: &'a [Pass<'a>], interface: &'a Interface) -> Linked {
         let word = |_| add_private(&mut module, "word", Shape::UINT);
         linker.raw_words = linker.carried.iter().map(word).collect();
     }
+    let address = |_| add_private(&mut module, "address", Shape::vector(Scalar::Uint, 2));
+    linker.addresses = (0..addresses).map(address).collect();
     let chains: Vec<Chain<'_>> = passes
         .iter()
         .map(|pass| linker.chain(&mut module, pass))
@@ -100,7 +103,10 @@ pub fn link<'a>(passes: &'a [Pass<'a>], interface: &'a Interface) -> Linked {
         },
         Surface::Sprite => Linked {
             per_sprite: vec![linker.load_sprite(&mut module)],
-            vertex: linker.sprite_vertex(&mut module, &chains),
+            vertex: match passes[0].output {
+                Output::Final => linker.sprite_vertex(&mut module, &chains),
+                Output::Picture | Output::Filter => linker.scratch_vertex(&mut module),
+            },
             fragment: linker.sprite_fragment(&mut module, &chains),
             max_hoisted_words,
             per_vertex: Vec::from_iter(
@@ -118,12 +124,21 @@ fn argument(builder: &mut Builder<'_>, name: &str, shape: Shape) -> Value {
     builder.argument(name, ty, None)
 }
 
+/// Those of [`Linked::vertex`].
+fn vertex_arguments(builder: &mut Builder<'_>) -> [Value; 2] {
+    let pointer = TypeInner::Pointer {
+        base: Shape::VEC2.handle(builder.module),
+        space: naga::AddressSpace::Function,
+    };
+    let pointer = ir::add_type(builder.module, pointer);
+    let index = argument(builder, "index", Shape::UINT);
+    [index, builder.argument("position", pointer, None)]
+}
+
 impl<'a> Linker<'a> {
     fn chain(&mut self, module: &mut Module, pass: &'a Pass<'a>) -> Chain<'a> {
         self.pass = pass;
-        // A stage that never reads its picture hides all those before it.
-        let hides = |step: &Step<'_>| step.stage.cost.sites == 0 && !step.is_optional();
-        let first_shown = pass.steps.iter().rposition(hides).unwrap_or(0);
+        let first_shown = pass.first_shown();
         let mut reach = Reach::default();
         let mut last = None;
         for index in 0..pass.steps.len() {
@@ -135,7 +150,7 @@ impl<'a> Linker<'a> {
         }
         Chain {
             pass,
-            last: last.expect("a pass has a step"),
+            last,
             reach,
             limits: std::mem::take(&mut self.limits),
         }
@@ -158,11 +173,11 @@ impl<'a> Linker<'a> {
         })
     }
 
-    fn fullscreen_fragment(&mut self, module: &mut Module, last: FunctionId) -> FunctionId {
+    fn fullscreen_fragment(&mut self, module: &mut Module, last: Option<FunctionId>) -> FunctionId {
         let mut builder = Builder::new(module, "fullscreen_fragment");
         let uv = argument(&mut builder, "uv", Shape::VEC2);
         let position = self.glue.call(&mut builder, "begin_fullscreen", &[uv]);
-        let color = builder.call(last, &[position]);
+        let color = self.run_last(&mut builder, last, position);
         let color = self.glue.call(&mut builder, "encode", &[color]);
         builder.finish_with(color)
     }
@@ -173,7 +188,8 @@ impl<'a> Linker<'a> {
         let head_type = module.functions[begin].arguments[0].ty;
         let mut builder = Builder::new(module, "load_sprite");
         let mut words = Vec::new();
-        for attribute in abi::sprite::attributes(carried.len() as u32) {
+        let address_words = self.addresses.len() as u32 * abi::scratch::ADDRESS_WORDS;
+        for attribute in abi::sprite::attributes(carried.len() as u32 + address_words) {
             let shape = Shape::vector(attribute.scalar, attribute.words.len() as u8);
             let vector = argument(
                 &mut builder,
@@ -192,6 +208,12 @@ impl<'a> Linker<'a> {
         for (&global, &word) in self.raw_words.iter().zip(own) {
             builder.store_global(global, word);
         }
+        let mut address_words = own[carried.len()..].iter().copied();
+        for &global in &self.addresses {
+            let ty = builder.module.global_variables[global].ty;
+            let address = builder.assemble(ty, &mut address_words);
+            builder.store_global(global, address);
+        }
         for &(global, param) in &self.sprite_params {
             let first = carried.partition_point(|&word| word < param.offset);
             let ty = builder.module.global_variables[global].ty;
@@ -201,18 +223,23 @@ impl<'a> Linker<'a> {
         builder.finish()
     }
 
+    fn scratch_vertex(&mut self, module: &mut Module) -> FunctionId {
+        let mut builder = Builder::new(module, "result_vertex");
+        let [index, position] = vertex_arguments(&mut builder);
+        let address = builder.load_global(self.addresses[0]);
+        let arguments = [index, address, position];
+        let clip = self.glue.call(&mut builder, "scratch_vertex", &arguments);
+        if self.reads_location {
+            let position = builder.load(position);
+            self.glue
+                .run(&mut builder, "locate_in_scratch", &[position]);
+        }
+        builder.finish_with(clip)
+    }
+
     fn sprite_vertex(&mut self, module: &mut Module, chains: &[Chain<'a>]) -> FunctionId {
-        let base = Shape::VEC2.handle(module);
-        let pointer = ir::add_type(
-            module,
-            TypeInner::Pointer {
-                base,
-                space: naga::AddressSpace::Function,
-            },
-        );
         let mut builder = Builder::new(module, "padded_vertex");
-        let index = argument(&mut builder, "index", Shape::UINT);
-        let position = builder.argument("position", pointer, None);
+        let [index, position] = vertex_arguments(&mut builder);
         let reach = self.for_variant(&mut builder, chains, |_, builder, chain| {
             chain.reach.value(builder)
         });
@@ -261,7 +288,12 @@ impl<'a> Linker<'a> {
                 }
             })
         });
-        let color = self.glue.inline(&mut builder, "tinted", &[color]);
+        let color = if self.pass.output == Output::Final {
+            self.glue.inline(&mut builder, "tinted", &[color])
+        } else {
+            let arguments = [color, position, chains[0].reach.value(&mut builder)];
+            self.glue.call(&mut builder, "scratch_color", &arguments)
+        };
         let color = self.glue.call(&mut builder, "encode", &[color]);
         builder.finish_with(color)
     }
@@ -272,7 +304,13 @@ impl<'a> Linker<'a> {
         chain: &Chain<'a>,
         position: Value,
     ) -> Value {
-        if self.pass.steps[1..].iter().any(|step| !step.is_in_place) {
+        let mut fused = self
+            .pass
+            .steps
+            .iter()
+            .skip(1)
+            .filter(|step| !step.reads_scratch);
+        if fused.any(|step| !step.is_in_place) {
             self.glue.run(builder, "begin_sprite_fragment", &[position]);
         }
         for &(global, picture) in &chain.limits {
@@ -288,6 +326,18 @@ impl<'a> Linker<'a> {
                 .inline(builder, "picture_limit", &[position, reach, spare]);
             builder.store_global(global, limit);
         }
-        builder.call(chain.last, &[position])
+        self.run_last(builder, chain.last, position)
+    }
+
+    fn run_last(
+        &mut self,
+        builder: &mut Builder<'_>,
+        last: Option<FunctionId>,
+        position: Value,
+    ) -> Value {
+        match last {
+            Some(last) => builder.call(last, &[position]),
+            None => self.copy_picture(builder, None, position),
+        }
     }
 }

@@ -4,7 +4,7 @@ use super::linker::{Linker, Reach};
 use crate::compiler::front::{BoundTo, BuiltInput, ParamId};
 use crate::compiler::ir::{Builder, GlobalId, Imports, Shape, Value};
 use crate::compiler::plan::{Step, Surface};
-use crate::{Param, Scalar, Source, mixture};
+use crate::{Param, Scalar, Source};
 use naga::BinaryOperator;
 
 /// Where a stage is in its pass.
@@ -80,18 +80,9 @@ impl<'a> Linker<'a> {
 
     /// The bits of a parameter that the sprite carries.
     pub fn raw_words_of(&self, builder: &mut Builder<'_>, param: &Param) -> Vec<Value> {
-        let mut word = param.word(0);
-        if let Some(variant) = param.variant.filter(|_| !param.event) {
-            let before = mixture::variant_words(self.params, variant).take_while(|&it| it < word);
-            word = mixture::first_slot(self.params) + before.count();
-        }
-        let first = self
-            .carried
-            .partition_point(|&carried| (carried as usize) < word);
-        let globals = &self.raw_words[first..first + param.ty.components()];
-        globals
-            .iter()
-            .map(|&global| builder.load_global(global))
+        let words = self.interface.words_on_sprite(param).into_iter();
+        words
+            .map(|word| builder.load_global(self.raw_words[word as usize]))
             .collect()
     }
 

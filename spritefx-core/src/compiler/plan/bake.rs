@@ -12,6 +12,9 @@ struct Baker<'a> {
 }
 
 pub fn bake(unit: &mut Unit, interface: &Interface, optimize: bool) {
+    for filter in &mut unit.filters {
+        bake(filter, interface, optimize);
+    }
     let mut baker = Baker {
         defaults: FastHashMap::default(),
         tables: FastHashMap::default(),
@@ -28,7 +31,9 @@ pub fn bake(unit: &mut Unit, interface: &Interface, optimize: bool) {
         return;
     }
     for id in ir::visit::all_functions(&unit.module) {
-        baker.folds = optimize || unit.padding == Some(id);
+        baker.folds = optimize
+            || unit.padding == Some(id)
+            || unit.fields.iter().any(|field| field.radius == id);
         ir::rewrite_in_place(&mut baker, &mut unit.module, id);
     }
     ir::after_pass("baking", &unit.module);

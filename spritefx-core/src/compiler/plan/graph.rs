@@ -1,12 +1,15 @@
 //! Cuts a stack into passes. Each stage joins the pass before it, unless that would change the
-//! picture or cost too much; then a buffer goes between them.
+//! picture or cost too much; then a buffer goes between them. On sprites the steps stay in one
+//! pass, and `scratch` draws those before a cut.
 
 use super::dependence::carries_alpha;
-use super::pass::{Pass, Reading, Step, Surface, atlas_filter};
+use super::pass::{Output, Pass, Reading, Step, Surface, atlas_filter};
+use super::scratch::Scratch;
 use super::stage::Stage;
 use crate::compiler::front::Texture;
 use crate::compiler::source::{Span, limits};
 use crate::{Buffer, BufferFormat, Dimension, Source};
+use naga::FastHashMap;
 
 /// About the operations of the glue behind one read of a texture.
 const READ_SIZE: u64 = 100;
@@ -18,8 +21,8 @@ pub struct Graph<'a> {
     pub passes: Vec<Pass<'a>>,
     /// The stages' own buffers, and then those between passes.
     pub buffers: Vec<Buffer>,
-    /// Why the first pass that ends early does.
-    first_cut: Option<String>,
+    /// The name of the first file that has several passes.
+    has_own_passes: Option<&'a str>,
 }
 
 /// Why an effect cannot be drawn.
@@ -46,6 +49,7 @@ struct Fused {
     samples: u64,
     /// The steps that take several.
     multipliers: u32,
+    has_derivatives: bool,
 }
 
 impl Fused {
@@ -54,9 +58,21 @@ impl Fused {
         least_size: 0,
         samples: 1,
         multipliers: 0,
+        has_derivatives: false,
     };
 
     fn then(self, step: &Step<'_>) -> Self {
+        if step.reads_scratch {
+            let alone = Self::TEXTURE.then(&Step {
+                reads_scratch: false,
+                ..*step
+            });
+            return if step.is_optional() {
+                alone.or(self)
+            } else {
+                alone
+            };
+        }
         let cost = step.stage.cost;
         // Being off and being at rest each read the picture at one more place.
         let bypasses = u64::from(step.is_optional()) + u64::from(step.may_rest);
@@ -76,6 +92,18 @@ impl Fused {
             },
             samples: self.samples.saturating_mul(samples),
             multipliers: self.multipliers + u32::from(samples > 1),
+            has_derivatives: self.has_derivatives || step.stage.has_derivatives,
+        }
+    }
+
+    /// A sprite runs one or the other.
+    fn or(self, other: Self) -> Self {
+        Self {
+            size: self.size.saturating_add(other.size),
+            least_size: self.least_size.saturating_add(other.least_size),
+            samples: self.samples.max(other.samples),
+            multipliers: self.multipliers.max(other.multipliers),
+            has_derivatives: self.has_derivatives || other.has_derivatives,
         }
     }
 }
@@ -90,9 +118,12 @@ pub fn graph<'a>(
 ) -> Result<Graph<'a>, Refusal> {
     let with_rests = |rests| cut_into_passes(layers, buffers, surface, Savings { optimize, rests });
     let graph = with_rests(optimize)?;
-    // The code for resting must not be what makes a stack too large for sprites.
-    if optimize && surface == Surface::Sprite && graph.first_cut.is_some() {
-        return with_rests(false);
+    // The code for resting must not be what sends a stage to scratch space.
+    if optimize && graph.scratch_reads() > 0 {
+        let plain = with_rests(false)?;
+        if plain.scratch_reads() != graph.scratch_reads() {
+            return Ok(plain);
+        }
     }
     Ok(graph)
 }
@@ -106,7 +137,7 @@ fn cut_into_passes<'a>(
     let mut graph = Graph {
         passes: Vec::new(),
         buffers: buffers.into(),
-        first_cut: None,
+        has_own_passes: None,
     };
     let mut picture = Source::Texture(0);
     let mut fused = Fused::TEXTURE;
@@ -122,35 +153,46 @@ fn cut_into_passes<'a>(
                 && (!is_light(stage) || (surface == Surface::Sprite && layers.len() > 1)),
             ..step(stage, surface, follows, savings.optimize)
         };
+        for filter in layer.iter().flat_map(|stage| &stage.filters) {
+            check_stage(filter, false)?;
+        }
         if let Some(pass) = graph.passes.last_mut() {
-            let next = step(&layer[0], true);
-            match reason_to_cut(pass, &next, fused, layer.len()) {
-                None => {
-                    check_stage(&layer[0], false)?;
-                    pass.push(next);
-                    fused = fused.then(&next);
-                    pass.size = fused.size;
-                    continue;
+            let mut next = step(&layer[0], true);
+            let joins = layer.len() == 1 && can_join(pass, &next, fused);
+            if joins || (layer.len() == 1 && surface == Surface::Sprite) {
+                check_stage(&layer[0], false)?;
+                if !joins {
+                    next = Step {
+                        reads_scratch: true,
+                        ..step(&layer[0], false)
+                    };
                 }
-                Some(reason) => picture = graph.cut(reason),
+                pass.push(next);
+                fused = fused.then(&next);
+                pass.size = fused.size;
+                continue;
             }
+            picture = graph.cut(BufferFormat::Unorm8);
         }
         for stage in layer {
-            check_stage(stage, index == 0 && surface == Surface::Fullscreen)?;
+            let reads_channel = index == 0 && surface == Surface::Fullscreen;
+            check_stage(stage, reads_channel && stage.unit.fields.is_empty())?;
             let first = step(stage, false);
             fused = Fused::TEXTURE.then(&first);
-            let pass = Pass {
+            let mut pass = Pass {
                 target: stage.unit.target,
                 size: fused.size,
-                ..Pass::new(surface, picture, first)
+                ..Pass::new(surface, picture, &[first])
             };
-            check_inputs(&pass)?;
+            if surface == Surface::Fullscreen {
+                pass.fields =
+                    graph.add_field_sources(stage, picture, &mut FastHashMap::default())?;
+            }
+            check_inputs(&pass, stage)?;
             graph.passes.push(pass);
         }
         if layer.len() > 1 {
-            graph
-                .first_cut
-                .get_or_insert_with(|| several_passes(&layer[0]));
+            graph.has_own_passes.get_or_insert(&layer[0].unit.name);
         }
     }
     Ok(graph)
@@ -177,6 +219,7 @@ fn step<'a>(stage: &'a Stage<'a>, surface: Surface, follows: bool, optimize: boo
         is_in_place,
         alpha_is_ignored: false,
         may_rest: false,
+        reads_scratch: false,
     }
 }
 
@@ -208,79 +251,23 @@ fn passes_alpha_on(stage: &Stage<'_>, layer: &[Stage<'_>]) -> bool {
     })
 }
 
-fn several_passes(stage: &Stage<'_>) -> String {
-    format!(
-        "`{}` has several passes, so it can only be drawn full screen",
-        stage.unit.name
-    )
-}
-
-/// Why a step cannot join a pass, whose steps cost `fused`. Its file has `passes` passes.
-fn reason_to_cut(pass: &Pass<'_>, next: &Step<'_>, fused: Fused, passes: usize) -> Option<String> {
-    let name = &next.stage.unit.name;
+/// Whether a step can be fused with a pass, whose steps cost `fused`.
+fn can_join(pass: &Pass<'_>, next: &Step<'_>, fused: Fused) -> bool {
+    let suits_surface = match pass.surface {
+        // One shader has one `iChannelResolution`.
+        Surface::Fullscreen => {
+            next.stage.reads_in_place && pass.channels()[1..] == next.stage.unit.channels[1..]
+        }
+        // A derivative must be taken between a stage's own pixels, and not between displaced reads.
+        Surface::Sprite => next.stage.reads_in_place || !fused.has_derivatives,
+    };
     let joined = fused.then(next);
-    if passes > 1 {
-        return Some(several_passes(next.stage));
-    }
-    if pass.surface == Surface::Fullscreen && !next.stage.reads_in_place {
-        return Some(format!("`{name}` filters the picture before it"));
-    }
-    // One shader has one `iChannelResolution`.
-    if pass.surface == Surface::Fullscreen && pass.channels()[1..] != next.stage.unit.channels[1..]
-    {
-        return Some(format!("`{name}` has other channels"));
-    }
-    if pass.inputs_with(next).len() > limits::TEXTURES {
-        return Some(format!(
-            "with `{name}`, the stack reads more than {} textures",
-            limits::TEXTURES
-        ));
-    }
-    let cost = if joined.multipliers > 1 && joined.samples > limits::FUSED_SAMPLES {
-        describe_samples(pass, next, joined.samples)
-    } else if joined.size
-        > joined
-            .least_size
-            .saturating_add(limits::FUSED_GROWTH)
-            .min(limits::INLINED_SIZE)
-    {
-        format!(
-            "grow to {} operations, as a driver copies the stages before `{name}` into each of \
-             its {} reads, and the limit is {} more than the stages have apart",
-            joined.size,
-            next.stage.cost.sites,
-            limits::FUSED_GROWTH
-        )
-    } else {
-        return None;
-    };
-    Some(format!(
-        "on a sprite this stack would {cost}; draw the sprites to a texture with the first stages, \
-         and apply the rest to that"
-    ))
-}
-
-fn describe_samples(pass: &Pass<'_>, next: &Step<'_>, total: u64) -> String {
-    let count = |samples: u64| match samples {
-        u64::MAX => "an unbounded number of".into(),
-        _ => samples.to_string(),
-    };
-    let factors: Vec<String> = (pass.steps.iter().chain([next]))
-        .filter(|step| step.reading == Reading::AtEachSite && step.stage.cost.samples > 1)
-        .map(|step| {
-            format!(
-                "`{}` takes {} samples",
-                step.stage.unit.name,
-                count(step.stage.cost.samples)
-            )
-        })
-        .collect();
-    format!(
-        "take {} samples for each pixel ({}), and the limit is {}",
-        count(total),
-        factors.join(", "),
-        limits::FUSED_SAMPLES
-    )
+    let max_size = joined.least_size.saturating_add(limits::FUSED_GROWTH);
+    suits_surface
+        && next.stage.unit.fields.is_empty()
+        && pass.inputs_with(next).len() <= limits::TEXTURES
+        && (joined.multipliers <= 1 || joined.samples <= limits::FUSED_SAMPLES)
+        && joined.size <= max_size.min(limits::INLINED_SIZE)
 }
 
 /// `reads_channel` says whether its channel 0 is what the program binds there, whole.
@@ -318,8 +305,8 @@ fn check_stage(stage: &Stage<'_>, reads_channel: bool) -> Result<(), Refusal> {
     }
 }
 
-fn check_inputs(pass: &Pass<'_>) -> Result<(), Refusal> {
-    let unit = pass.steps[0].stage.unit;
+fn check_inputs(pass: &Pass<'_>, stage: &Stage<'_>) -> Result<(), Refusal> {
+    let unit = stage.unit;
     if pass.inputs.len() <= limits::TEXTURES {
         return Ok(());
     }
@@ -334,29 +321,67 @@ fn check_inputs(pass: &Pass<'_>) -> Result<(), Refusal> {
 
 impl<'a> Graph<'a> {
     /// Makes the last pass draw to a new buffer, and gives that.
-    fn cut(&mut self, reason: String) -> Source {
+    fn cut(&mut self, format: BufferFormat) -> Source {
         let index = self.buffers.len() as u32;
         self.buffers.push(Buffer {
             persistent: false,
-            format: BufferFormat::Unorm8,
+            format,
             width: Vec::new().into(),
             height: Vec::new().into(),
         });
-        self.first_cut.get_or_insert(reason);
         if let Some(pass) = self.passes.last_mut() {
             pass.target = Some(index);
         }
         Source::Buffer(index)
     }
 
-    /// The one pass that draws sprites, or why there is none.
-    pub fn only_pass(mut self) -> Result<Pass<'a>, String> {
-        if let Some(reason) = self.first_cut {
-            return Err(reason);
+    /// Adds the full-screen passes that draw what a stage's fields are of, and gives their buffers.
+    /// `drawn` has those so far, by their filters.
+    fn add_field_sources(
+        &mut self,
+        stage: &'a Stage<'a>,
+        picture: Source,
+        drawn: &mut FastHashMap<Option<usize>, Source>,
+    ) -> Result<Vec<Source>, Refusal> {
+        if let Source::Buffer(_) = picture {
+            drawn.insert(None, picture);
         }
-        let pass = self.passes.swap_remove(0);
-        check_atlas_filter(&pass.steps)?;
-        Ok(pass)
+        let mut sources = Vec::new();
+        for field in &stage.unit.fields {
+            if !drawn.contains_key(&field.filter) {
+                let filter = field.filter.map(|index| &stage.filters[index]);
+                let step = filter.map(|filter| Step::on_scratch(filter, false));
+                let mut pass = Pass::new(Surface::Fullscreen, picture, step.as_slice());
+                if let Some(filter) = filter {
+                    pass.fields = self.add_field_sources(filter, picture, drawn)?;
+                }
+                check_inputs(&pass, stage)?;
+                self.passes.push(pass);
+                drawn.insert(field.filter, self.cut(BufferFormat::Float16));
+            }
+            sources.push(drawn[&field.filter]);
+        }
+        Ok(sources)
+    }
+
+    /// The pass that draws sprites, or why there is none. Adds what it reads to `scratch`.
+    pub fn sprite_pass(self, scratch: &mut Scratch<'a>) -> Result<Pass<'a>, String> {
+        if let Some(name) = self.has_own_passes {
+            return Err(format!(
+                "`{name}` has several passes, so it can only be drawn full screen"
+            ));
+        }
+        let Pass { steps, size, .. } = &self.passes[0];
+        check_atlas_filter(steps)?;
+        Ok(Pass {
+            size: *size,
+            ..scratch.pass(steps, Output::Final)?
+        })
+    }
+
+    fn scratch_reads(&self) -> usize {
+        let steps = self.passes.iter().flat_map(|pass| &pass.steps);
+        steps.filter(|step| step.reads_scratch).count()
     }
 }
 

@@ -1,37 +1,80 @@
 //! Turns the stages' paddings into a formula for their upper bound, one scalar at a time.
 
-use crate::compiler::front::{BoundTo, ParamId, Stack, Unit};
+use super::pass::Pass;
+use crate::compiler::front::{BoundTo, Field, Interface, ParamId, Stack, Unit};
 use crate::compiler::ir::{self, FunctionId, Shape, Value};
 use crate::effect::padding::MAX_VALUES;
-use crate::{PaddingOp, Param, Scalar, mixture};
+use crate::{FieldKind, PaddingOp, Param, Scalar, mixture};
 use naga::proc::TypeResolution;
 use naga::{BinaryOperator, Expression, FastHashMap, MathFunction, UnaryOperator};
 
+/// The words that a formula is worked out from.
+#[derive(Clone, Copy)]
+pub enum Words<'a> {
+    /// The uniform struct.
+    Uniform(&'a Interface),
+    /// A sprite's, as [`crate::ScratchResult`] counts them.
+    Sprite(&'a Interface),
+}
+
+impl<'a> Words<'a> {
+    fn param(self, index: usize) -> &'a Param {
+        let (Self::Uniform(interface) | Self::Sprite(interface)) = self;
+        &interface.params[index]
+    }
+
+    /// The word of one component of a parameter.
+    pub fn of(self, index: usize, component: usize) -> u32 {
+        match self {
+            Self::Uniform(_) => self.param(index).word(component) as u32,
+            Self::Sprite(interface) => interface.words_on_sprite(self.param(index))[component],
+        }
+    }
+}
+
 /// The formula of a stack's sprites. Unless `optimize`, any padding is unknown.
 pub fn max_padding(stack: &Stack, optimize: bool) -> Vec<PaddingOp> {
-    let params = &stack.interface.params;
     let mut ops = Vec::new();
     for (layer, units) in stack.layers.iter().enumerate() {
-        for unit in units {
-            let Some(function) = unit.padding else {
-                continue;
-            };
+        for unit in units.iter().filter(|unit| unit.padding.is_some()) {
             let mut variants = stack.variants.iter();
             if let Some(variant) = variants.position(|variant| variant.layers.contains(&layer)) {
                 ops.push(PaddingOp::OnlyIf(mixture::TAG as u32, variant as u32));
             }
-            if let Some(switch) = unit.switch {
-                ops.push(PaddingOp::OnlyIf(params[switch].offset, true.into()));
-            }
-            let formula = optimize.then(|| stage_formula(unit, function, params));
-            let unknown = || vec![PaddingOp::Unknown, PaddingOp::Stage(0, 0)];
-            ops.extend(formula.flatten().unwrap_or_else(unknown));
+            let function = unit.padding.filter(|_| optimize);
+            ops.extend(bound(unit, function, Words::Uniform(&stack.interface)));
         }
     }
     ops
 }
 
-fn stage_formula(unit: &Unit, function: FunctionId, params: &[Param]) -> Option<Vec<PaddingOp>> {
+/// The formula of a pass that draws to scratch space.
+pub fn pass_padding(pass: &Pass<'_>, interface: &Interface) -> Vec<PaddingOp> {
+    let units = pass.steps.iter().map(|step| step.stage.unit);
+    let padded = units.filter(|unit| unit.padding.is_some());
+    padded
+        .flat_map(|unit| bound(unit, unit.padding, Words::Sprite(interface)))
+        .collect()
+}
+
+/// The formula of a field's radius. A distance needs only a bound; for a blur, `None` says that
+/// there is no exact formula.
+pub fn radius(unit: &Unit, field: &Field, words: Words<'_>) -> Option<Vec<PaddingOp>> {
+    let ops = bound(unit, Some(field.radius), words);
+    let is_vague = |op: &PaddingOp| matches!(op, PaddingOp::Unknown | PaddingOp::Between(..));
+    (field.kind == FieldKind::Distance || !ops.iter().any(is_vague)).then_some(ops)
+}
+
+/// One stage of a formula: at least what `function` gives where the unit is on, or else unknown.
+fn bound(unit: &Unit, function: Option<FunctionId>, words: Words<'_>) -> Vec<PaddingOp> {
+    let only_if = |switch: usize| PaddingOp::OnlyIf(words.of(switch, 0), true.into());
+    let mut ops = Vec::from_iter(unit.switch.map(only_if));
+    let formula = function.and_then(|function| stage_formula(unit, function, words));
+    ops.extend(formula.unwrap_or_else(|| vec![PaddingOp::Unknown, PaddingOp::Stage(0, 0)]));
+    ops
+}
+
+fn stage_formula(unit: &Unit, function: FunctionId, words: Words<'_>) -> Option<Vec<PaddingOp>> {
     let function = &unit.module.functions[function];
     let Some(&naga::Statement::Return { value: Some(value) }) = function.body.last() else {
         return None;
@@ -40,7 +83,7 @@ fn stage_formula(unit: &Unit, function: FunctionId, params: &[Param]) -> Option<
         unit,
         function,
         types: ir::expression_types(&unit.module, function),
-        params,
+        words,
         ops: Vec::new(),
         known: FastHashMap::default(),
     };
@@ -54,7 +97,7 @@ struct Formula<'a> {
     unit: &'a Unit,
     function: &'a naga::Function,
     types: Vec<TypeResolution>,
-    params: &'a [Param],
+    words: Words<'a>,
     ops: Vec<PaddingOp>,
     known: FastHashMap<(Value, usize), u32>,
 }
@@ -173,9 +216,8 @@ impl Formula<'_> {
                 _ => self.number(1.0),
             };
         };
-        let param = &self.params[index];
-        let word = param.word(component) as u32;
-        self.op(match param.ty.scalar {
+        let word = self.words.of(index, component);
+        self.op(match self.words.param(index).ty.scalar {
             Scalar::Float => PaddingOp::Float(word),
             Scalar::Int | Scalar::Uint | Scalar::Bool => PaddingOp::Whole(word),
         })
@@ -252,6 +294,9 @@ impl Formula<'_> {
             }
             (Abs, &[a]) => PaddingOp::Max(a, self.op(PaddingOp::Negate(a))?),
             (Sqrt, &[a]) => PaddingOp::Sqrt(a),
+            (Exp2, &[a]) => PaddingOp::Power(self.number(2.0)?, a),
+            (Exp, &[a]) => PaddingOp::Power(self.number(std::f32::consts::E)?, a),
+            (Pow, &[base, exponent]) => PaddingOp::Power(base, exponent),
             (Clamp, &[a, low, high]) => {
                 let raised = self.op(PaddingOp::Max(a, low))?;
                 return self.math(Min, &[raised, high]);

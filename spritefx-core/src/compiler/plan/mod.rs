@@ -3,7 +3,8 @@
 //!
 //! `bake` fixes the parameters that a program leaves out. `cost`, `interpret` and `dependence` each
 //! answer one question about a unit, `stage` gathers the answers, and `graph` decides.
-//! `mixture` joins the passes of a mixture's variants.
+//! `scratch` adds the passes that come before sprites, and `mixture` joins
+//! the passes of a mixture's variants.
 
 mod bake;
 mod cost;
@@ -14,11 +15,13 @@ mod interpret;
 mod max_padding;
 mod mixture;
 mod pass;
+mod scratch;
 mod stage;
 
 pub use bake::bake;
 pub use graph::graph;
-pub use max_padding::max_padding;
+pub use max_padding::{Words, max_padding, pass_padding, radius};
 pub use mixture::{Program, mix};
-pub use pass::{Pass, Reading, Step, Surface};
+pub use pass::{Output, Pass, Reading, Step, Surface};
+pub use scratch::{Planned, Scratch, Work, dependence};
 pub use stage::Stage;

@@ -2,6 +2,7 @@
 
 use super::stage::Stage;
 use crate::compiler::front::Texture;
+use crate::generated::PLAIN_SOURCES;
 use crate::{Dimension, Filter, Input, Source, abi};
 
 /// What a shader draws.
@@ -34,9 +35,46 @@ pub struct Step<'a> {
     pub alpha_is_ignored: bool,
     /// Whether the stage is passed over where its `@rest` holds.
     pub may_rest: bool,
+    /// Whether the steps before it are drawn to scratch space. They are fused only where it is off.
+    pub reads_scratch: bool,
 }
 
-impl Step<'_> {
+/// What a pass makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Output {
+    /// What the program sees, or a buffer.
+    Final,
+    /// In scratch space, the picture for a later stage.
+    Picture,
+    /// In scratch space, what a field is of. It may pass 1.
+    Filter,
+}
+
+/// A result in scratch space that a step reads.
+#[derive(Clone, Copy)]
+pub struct Read {
+    pub step: usize,
+    /// The index of the unit's field; `None` for its picture.
+    pub field: Option<usize>,
+    /// As in [`crate::ScratchRead`].
+    pub result: u32,
+    pub address: u32,
+    pub sheet: Source,
+}
+
+impl<'a> Step<'a> {
+    /// A step whose picture is a texture: the pass's own, or one in scratch space if it `follows`.
+    pub fn on_scratch(stage: &'a Stage<'a>, follows: bool) -> Self {
+        Self {
+            stage,
+            reading: Reading::AtEachSite,
+            is_in_place: false,
+            alpha_is_ignored: false,
+            may_rest: false,
+            reads_scratch: follows,
+        }
+    }
+
     pub fn is_optional(&self) -> bool {
         self.stage.unit.switch.is_some()
     }
@@ -55,10 +93,16 @@ pub struct Pass<'a> {
     pub picture_input: usize,
     /// About its operations, once a driver has inlined every call.
     pub size: u64,
+    pub output: Output,
+    /// On a sprite, what it reads in scratch space.
+    pub reads: Vec<Read>,
+    /// Full screen, the buffer that each field of its first step is of.
+    pub fields: Vec<Source>,
 }
 
 impl<'a> Pass<'a> {
-    pub(super) fn new(surface: Surface, picture: Source, first: Step<'a>) -> Self {
+    /// With no steps, it copies its picture.
+    pub(super) fn new(surface: Surface, picture: Source, steps: &[Step<'a>]) -> Self {
         let mut pass = Self {
             surface,
             steps: Vec::new(),
@@ -67,9 +111,13 @@ impl<'a> Pass<'a> {
             inputs: Vec::new(),
             picture_input: 0,
             size: 0,
+            output: Output::Final,
+            reads: Vec::new(),
+            fields: Vec::new(),
         };
-        if surface == Surface::Sprite || first.is_optional() {
-            let filter = atlas_filter(&first).filter(|_| surface == Surface::Sprite);
+        if surface == Surface::Sprite || steps.first().is_none_or(Step::is_optional) {
+            let first = steps.first().filter(|_| surface == Surface::Sprite);
+            let filter = first.and_then(atlas_filter);
             let input = Input {
                 binding: 0,
                 source: picture,
@@ -79,8 +127,23 @@ impl<'a> Pass<'a> {
             };
             bind(&mut pass.inputs, input);
         }
-        pass.push(first);
+        for &step in steps {
+            pass.push(step);
+        }
         pass
+    }
+
+    /// The first step that the shader runs. One that never reads the steps before hides them.
+    pub fn first_shown(&self) -> usize {
+        let hides = |step: &Step<'_>| {
+            (step.stage.cost.sites == 0 || step.reads_scratch) && !step.is_optional()
+        };
+        self.steps.iter().rposition(hides).unwrap_or(0)
+    }
+
+    /// The addresses that a sprite needs for it. If it draws to scratch space, the first is that.
+    pub fn addresses(&self) -> u32 {
+        self.reads.len() as u32 + u32::from(self.output != Output::Final)
     }
 
     pub(super) fn push(&mut self, step: Step<'a>) {
@@ -91,11 +154,15 @@ impl<'a> Pass<'a> {
     /// The pass's inputs, were it to have one more step.
     pub(super) fn inputs_with(&self, step: &Step<'_>) -> Vec<Input> {
         let mut inputs = self.inputs.clone();
+        if step.reads_scratch && !step.is_optional() {
+            inputs.truncate(1);
+        }
         for texture in &step.stage.unit.textures {
             let Some(source) = self.source_of(self.steps.len(), texture) else {
                 continue;
             };
-            if source != Source::Nothing {
+            let is_on_sheet = self.surface == Surface::Sprite && texture.field().is_some();
+            if source != Source::Nothing && !is_on_sheet {
                 bind(&mut inputs, input_for(source, texture));
             }
         }
@@ -118,7 +185,8 @@ impl<'a> Pass<'a> {
 
     /// What `iChannelResolution` reports the size of.
     pub fn channels(&self) -> [Source; 4] {
-        let mut channels = self.steps[0].stage.unit.channels;
+        let first = self.steps.first();
+        let mut channels = first.map_or(PLAIN_SOURCES, |step| step.stage.unit.channels);
         // The vertex stage finds the atlas's size there.
         if self.surface == Surface::Sprite {
             channels[0] = Source::Texture(0);
@@ -136,7 +204,10 @@ impl<'a> Pass<'a> {
     /// it never may.
     pub fn switches_against_shrinking(&self) -> Option<Vec<usize>> {
         // The runtime decides for the filter of the first input.
-        if self.surface != Surface::Sprite || self.picture_input != 0 {
+        if self.surface != Surface::Sprite
+            || self.picture_input != 0
+            || self.output != Output::Final
+        {
             return None;
         }
         let stages = self.steps.iter().map(|step| step.stage);

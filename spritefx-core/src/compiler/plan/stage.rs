@@ -14,21 +14,26 @@ pub struct Stage<'a> {
     pub reads_in_place: bool,
     /// Whether any of them is a `texelFetch`, which moves to the centre of a texel.
     pub fetches: bool,
+    /// Whether it takes a derivative, and so depends on where its neighbours are run.
+    pub has_derivatives: bool,
+    /// Those of the unit.
+    pub filters: Vec<Stage<'a>>,
     keeps_transparency: OnceCell<bool>,
 }
 
 impl<'a> Stage<'a> {
     pub fn new(unit: &'a Unit) -> Self {
         let cost = Cost::of(unit);
-        let fetches = reachable(&unit.module, &[unit.entry])
-            .into_iter()
-            .any(|id| {
-                let function = &unit.module.functions[id];
-                function.expressions.iter().any(|(_, expression)| {
-                    matches!(expression, Expression::ImageLoad { .. })
-                        && unit.reads_picture(function, expression)
-                })
-            });
+        let mut fetches = false;
+        let mut has_derivatives = false;
+        for id in reachable(&unit.module, &[unit.entry]) {
+            let function = &unit.module.functions[id];
+            for (_, expression) in function.expressions.iter() {
+                has_derivatives |= matches!(expression, Expression::Derivative { .. });
+                fetches |= matches!(expression, Expression::ImageLoad { .. })
+                    && unit.reads_picture(function, expression);
+            }
+        }
         let reads_in_place =
             cost.sites == 0 || interpret::run(unit, false).is_some_and(|run| run.reads_in_place);
         Self {
@@ -36,6 +41,8 @@ impl<'a> Stage<'a> {
             cost,
             reads_in_place,
             fetches,
+            has_derivatives,
+            filters: unit.filters.iter().map(Self::new).collect(),
             keeps_transparency: OnceCell::new(),
         }
     }

@@ -34,6 +34,14 @@ pub fn keyword<'s>(comment: &Comment<'s>) -> Option<(&'static str, &'s str)> {
     ))
 }
 
+/// Older shaders may have prose such as `// @blur amount` on a uniform. So this is no keyword: it
+/// counts only on a sampler.
+fn is_blur(comment: &Comment<'_>) -> bool {
+    comment
+        .annotation()
+        .is_some_and(|(word, _)| word.eq_ignore_ascii_case("blur"))
+}
+
 /// The uniforms that a comment is about.
 fn subjects<'a>(
     comment: &Comment<'_>,
@@ -56,11 +64,13 @@ fn subjects<'a>(
     }
 }
 
-/// Finds the annotation of each uniform. `defaults` also takes `// = value`.
+/// Finds the annotation of each uniform. `defaults` also takes `// = value`. `is_image` says
+/// whether a uniform is a `sampler2D`.
 pub fn attach<'a, 's>(
     comments: &'a [Comment<'s>],
     interface: &[InterfaceVariable],
     defaults: bool,
+    is_image: impl Fn(VariableId) -> bool,
     errors: &mut Errors,
 ) -> naga::FastHashMap<VariableId, Attached<'a, 's>> {
     let mut attached = naga::FastHashMap::<_, Attached<'a, 's>>::default();
@@ -74,6 +84,11 @@ pub fn attach<'a, 's>(
         let (keyword, rest) = match (keyword(comment), default) {
             (Some((keyword @ ("param" | "texture" | "input"), rest)), _) => (keyword, rest),
             (None, Some(rest)) => ("=", rest),
+            (None, None)
+                if is_blur(comment) && subjects.last().is_some_and(|it| is_image(it.id)) =>
+            {
+                ("blur", "")
+            }
             (None, None) if !subjects.is_empty() => {
                 let misspelt = comment
                     .annotation()

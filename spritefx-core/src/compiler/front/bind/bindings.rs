@@ -3,12 +3,13 @@
 use super::computed::{self, ComputedInput};
 use super::samplers::{Sampled, resolve_samplers};
 use super::{fields, mirror};
-use crate::Source;
+use crate::compiler::front::glsl::preprocess::Comment;
 use crate::compiler::front::glsl::session::Session;
 use crate::compiler::front::glsl::tree::{FunctionId, Program, VariableId, each_expr};
 use crate::compiler::front::input::BuiltInput;
 use crate::compiler::front::interface::ParamId;
 use crate::compiler::source::Outcome;
+use crate::{FieldKind, Source};
 
 /// A uniform, or one field of a uniform struct, and where its value comes from.
 #[derive(Clone)]
@@ -25,16 +26,25 @@ pub enum BoundTo {
     Param(ParamId),
 }
 
-pub struct Bindings {
+/// A sampler's request for a field.
+pub struct FieldRequest<'s> {
+    pub kind: FieldKind,
+    /// The annotation on the sampler.
+    pub comment: Comment<'s>,
+}
+
+pub struct Bindings<'s> {
     pub bindings: Vec<Binding>,
     pub samplers: Vec<Sampled>,
+    /// What the samplers with a [`Source::Field`] read.
+    pub fields: Vec<FieldRequest<'s>>,
     pub channels: [Source; 4],
     pub(super) computed: Vec<ComputedInput>,
     /// The cube maps that are read upside down.
     pub(super) mirrored: Vec<VariableId>,
 }
 
-impl Bindings {
+impl Bindings<'_> {
     /// Changes `entry`, and all that it calls, so that each uniform that it reads is one whole
     /// binding, and each read of a texture names its own sampler.
     pub fn apply(&mut self, session: &mut Session<'_>, entry: FunctionId) -> Outcome<()> {

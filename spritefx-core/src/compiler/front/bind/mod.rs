@@ -6,7 +6,7 @@ mod fields;
 mod mirror;
 mod samplers;
 
-pub use bindings::{Binding, Bindings, BoundTo};
+pub use bindings::{Binding, Bindings, BoundTo, FieldRequest};
 
 use super::annotation::{self, Attached, Origin};
 use super::dialect::{Computed, PassPlan, Role};
@@ -18,11 +18,14 @@ use super::interface::{Interface, Wire, WireSource, blank_param};
 use super::names;
 use crate::abi::CHANNELS;
 use crate::compiler::source::{Error, limits};
-use crate::{ParamType, Scalar, Source};
+use crate::{FieldKind, Filter, ParamType, Scalar, Source, TextureSlot, Wrap};
 use computed::ComputedInput;
 use naga::FastHashMap;
 use samplers::Sampled;
 use std::sync::Arc;
+
+/// The names that `@input` takes on a sampler, besides the channels.
+const PICTURE_INPUTS: [&str; 2] = ["distance", TextureSlot::BACKDROP];
 
 pub struct Binder<'a, 's> {
     session: &'a mut Session<'s>,
@@ -34,7 +37,7 @@ pub struct Binder<'a, 's> {
     images: FastHashMap<Arc<str>, VariableId>,
     spare_channels: std::slice::Iter<'a, u32>,
     groups: Vec<(usize, String)>,
-    bound: Bindings,
+    bound: Bindings<'s>,
 }
 
 impl<'a, 's> Binder<'a, 's> {
@@ -62,6 +65,7 @@ impl<'a, 's> Binder<'a, 's> {
             bound: Bindings {
                 bindings: Vec::new(),
                 samplers: Vec::new(),
+                fields: Vec::new(),
                 channels: [0, 1, 2, 3].map(Source::Texture),
                 computed: Vec::new(),
                 mirrored: Vec::new(),
@@ -74,10 +78,14 @@ impl<'a, 's> Binder<'a, 's> {
         mut self,
         provided: &[InterfaceVariable],
         declared: &[InterfaceVariable],
-    ) -> Bindings {
+    ) -> Bindings<'s> {
         let comments = &self.pass.text.comments;
         let defaults = self.pass.dialect.comment_defaults;
-        let attached = annotation::attach(comments, declared, defaults, &mut self.session.errors);
+        let Session {
+            program, errors, ..
+        } = &mut *self.session;
+        let is_image = |id: VariableId| Type::from_name("sampler2D") == Some(program[id].ty);
+        let attached = annotation::attach(comments, declared, defaults, is_image, errors);
         for &InterfaceVariable { id, .. } in provided.iter().chain(declared) {
             let variable = &self.session.program[id];
             if Type::from_name("sampler2D") == Some(variable.ty) {
@@ -176,6 +184,9 @@ impl<'a, 's> Binder<'a, 's> {
             Some(attached) if attached.keyword == "input" => {
                 return self.annotated_input(id, attached);
             }
+            Some(attached) if attached.keyword == "blur" => {
+                return self.field(id, FieldKind::Blur, attached);
+            }
             Some(attached) => self.check_annotation(id, attached)?,
             None if self.try_computed(id) => return Ok(()),
             None => {
@@ -229,6 +240,8 @@ impl<'a, 's> Binder<'a, 's> {
         let wanted = names::snake_case(word);
         let ty = program[id].ty;
         let channel = (0..CHANNELS).find(|index| wanted == format!("channel{index}"));
+        let is_image = Type::from_name("sampler2D") == Some(ty);
+        let is_picture_input = PICTURE_INPUTS.contains(&&*wanted);
         match (NAMED.iter().find(|(name, _)| *name == wanted), channel) {
             (Some(&(_, input)), _) if input.fits(ty, &program.types) => self.input(id, input),
             (_, Some(channel)) if matches!(ty, Type::Sampler(_)) => self.sampler(
@@ -241,11 +254,20 @@ impl<'a, 's> Binder<'a, 's> {
                     ..Wire::new(WireSource::Channel(channel))
                 },
             ),
-            (None, None) => {
-                let names = NAMED.map(|(name, _)| name);
+            _ if is_image && wanted == "distance" => self.field(id, FieldKind::Distance, attached),
+            _ if is_image && wanted == TextureSlot::BACKDROP => {
+                let wire = Wire {
+                    filter: sampling.filter,
+                    wrap: sampling.wrap,
+                    ..Wire::new(WireSource::Backdrop)
+                };
+                self.sampler(id, String::new(), ty, &wire)
+            }
+            (None, None) if !is_picture_input => {
+                let names = [&NAMED.map(|(name, _)| name)[..], &PICTURE_INPUTS].concat();
                 let error =
                     Error::new(attached.comment.span, format!("there is no input `{word}`"))
-                        .suggest(word, names);
+                        .suggest(word, names.iter().copied());
                 Err(error.note(format!(
                     "the inputs are {}, and channel0 to channel3",
                     names.join(", ")
@@ -259,6 +281,22 @@ impl<'a, 's> Binder<'a, 's> {
                 ),
             )),
         }
+    }
+
+    fn field(
+        &mut self,
+        id: VariableId,
+        kind: FieldKind,
+        attached: Attached<'_, 's>,
+    ) -> Result<(), Error> {
+        let wire = Wire {
+            filter: Some(Filter::Linear),
+            wrap: Some(Wrap::Clamp),
+            ..Wire::new(WireSource::Field(self.bound.fields.len() as u32))
+        };
+        let comment = attached.comment.clone();
+        self.bound.fields.push(FieldRequest { kind, comment });
+        self.sampler(id, String::new(), self.session.program[id].ty, &wire)
     }
 
     /// Binds each plain value and sampler inside a uniform. `first` counts the components so far.

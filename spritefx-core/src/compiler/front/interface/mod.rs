@@ -176,6 +176,25 @@ impl Interface {
         own.map(|word| word as u32).chain(slots).collect()
     }
 
+    /// Where a parameter's components are among a sprite's words, as [`crate::ScratchResult`]
+    /// counts them.
+    pub fn words_on_sprite(&self, param: &Param) -> Vec<u32> {
+        let carried = self.sprite_words();
+        if param.shared {
+            return param
+                .words()
+                .map(|it| (carried.len() + it) as u32)
+                .collect();
+        }
+        let mut word = param.word(0);
+        if let Some(variant) = param.variant.filter(|_| !param.event) {
+            let before = mixture::variant_words(&self.params, variant).take_while(|&it| it < word);
+            word = mixture::first_slot(&self.params) + before.count();
+        }
+        let first = carried.partition_point(|&carried| (carried as usize) < word) as u32;
+        (first..first + param.ty.components() as u32).collect()
+    }
+
     /// Makes the current stage optional. Gives the index of its switch, unless that is baked in.
     pub fn add_switch(&mut self) -> Result<Option<usize>, String> {
         let switch = Param {
@@ -296,6 +315,8 @@ impl Interface {
     pub fn source(&mut self, wire: &Wire, first_buffer: u32) -> Result<Source, String> {
         let index = match &wire.source {
             WireSource::Buffer(index) => return Ok(Source::Buffer(first_buffer + index)),
+            WireSource::Field(index) => return Ok(Source::Field(*index)),
+            WireSource::Backdrop => self.backdrop_slot()?,
             WireSource::Nothing => return Ok(Source::Nothing),
             // Here channel 0 is the stage before, which says nothing of the slot.
             WireSource::Channel(0) if self.stages_begun > 1 => return Ok(Source::Texture(0)),
@@ -309,6 +330,14 @@ impl Interface {
         };
         self.textures[index].is_image &= wire.is_image;
         Ok(Source::Texture(index as u32))
+    }
+
+    /// The one slot for the backdrop, which has no uniform of its own.
+    fn backdrop_slot(&mut self) -> Result<usize, String> {
+        let stage = std::mem::take(&mut self.stage);
+        let slot = self.named_slot(TextureSlot::BACKDROP, None, "", false);
+        self.stage = stage;
+        slot
     }
 
     /// Adds a named texture, or finds it if another pass of the stage has declared it.

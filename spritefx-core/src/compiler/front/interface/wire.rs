@@ -26,7 +26,10 @@ pub enum WireSource {
     },
     /// A named texture, by its uniform, that reads channel 0 until it is set.
     Unannotated(String),
+    Backdrop,
     Buffer(u32),
+    /// An index into the pass's fields.
+    Field(u32),
     Nothing,
 }
 

@@ -12,7 +12,7 @@ pub struct Comment<'s> {
     pub position: usize,
     /// Whether code comes before it on its line.
     pub trailing: bool,
-    /// For `@padding`, the tokens of the expression, with macros replaced.
+    /// For `@padding`, `@blur` and `@distance`, the tokens of the expression, with macros replaced.
     pub expression: Vec<Token<'s>>,
 }
 

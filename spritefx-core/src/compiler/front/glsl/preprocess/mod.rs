@@ -81,7 +81,7 @@ pub fn preprocess_defining<'s>(
             preprocessor.output.tokens.push(token);
         }
     }
-    preprocessor.expand_paddings()?;
+    preprocessor.expand_annotations()?;
     let mut output = preprocessor.output;
     output.tokens.push(Token::new(
         TokenKind::End,
@@ -105,15 +105,17 @@ impl Preprocessor<'_, '_> {
         Ok(())
     }
 
-    fn expand_paddings(&mut self) -> Outcome<()> {
+    fn expand_annotations(&mut self) -> Outcome<()> {
         for index in 0..self.output.comments.len() {
             let comment = &self.output.comments[index];
-            let Some((_, rest)) = comment
-                .annotation()
-                .filter(|(word, _)| word.eq_ignore_ascii_case("padding"))
-            else {
+            let Some((word, rest)) = comment.annotation() else {
                 continue;
             };
+            let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
+            let takes_expression = is("padding") || is("blur") || is("distance");
+            if !takes_expression {
+                continue;
+            }
             let tokens = tokenize(rest.split("//").next().unwrap_or(rest), |text| {
                 comment.span_of(text)
             });
