@@ -25,6 +25,7 @@ pub(crate) use crate::device::lock;
 pub struct Context {
     pub(crate) shared: Arc<Shared>,
     target: Target,
+    scratch_limit: u64,
 }
 
 pub(crate) struct Shared {
@@ -36,6 +37,10 @@ pub(crate) struct Shared {
 }
 
 impl Context {
+    /// The bytes of scratch space that each batch may use, unless [`Self::with_scratch_limit`] says
+    /// otherwise.
+    pub const DEFAULT_SCRATCH_LIMIT: u64 = 256 << 20;
+
     /// A context that draws to `target`: a texture format, or a whole [`Target`].
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, target: impl Into<Target>) -> Self {
         let device = Arc::new(Device::new(device, queue));
@@ -48,6 +53,7 @@ impl Context {
         };
         Self {
             shared: Arc::new(shared),
+            scratch_limit: Self::DEFAULT_SCRATCH_LIMIT,
             target: target.into(),
         }
     }
@@ -56,9 +62,23 @@ impl Context {
     #[must_use]
     pub fn with_target(&self, target: impl Into<Target>) -> Self {
         Self {
-            shared: self.shared.clone(),
             target: target.into(),
+            ..self.clone()
         }
+    }
+
+    /// A context whose batches each keep their scratch space within this many bytes. Reaching the
+    /// limit costs time, and leaves the picture as it is.
+    #[must_use]
+    pub fn with_scratch_limit(&self, bytes: u64) -> Self {
+        Self {
+            scratch_limit: bytes,
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn scratch_limit(&self) -> u64 {
+        self.scratch_limit
     }
 
     /// The device.

@@ -53,6 +53,14 @@ pub enum Error {
     /// The sprites do not fit in the device's largest buffer.
     #[error("at most {limit} of these sprites fit on this device; use several batches or lists")]
     TooManySprites { limit: usize },
+    /// A frame, with its padding and the reach of a blur or a distance, is larger than a texture.
+    #[error(
+        "the effect needs {}x{} texels of scratch space for one sprite, and this device takes \
+         {limit} on each side",
+        size[0],
+        size[1]
+    )]
+    TooLargeForScratch { size: [u32; 2], limit: u32 },
     /// An update names a sprite that the batch does not have.
     #[error("there is no sprite {index} in a batch of {len}")]
     NoSuchSprite { index: usize, len: usize },

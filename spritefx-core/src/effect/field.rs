@@ -6,7 +6,6 @@ use std::borrow::Cow;
 
 /// What a [`Field`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum FieldKind {
     /// The signed distance to the edge of the picture's shape, as far as the radius.
     Distance,

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-/// What a drawn [`crate::ScratchResult`] depends on, besides the frame, the textures and the `shared`
-/// parameters.
+/// What a drawn [`crate::ScratchResult`] depends on, besides the frame and the textures.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Dependence {

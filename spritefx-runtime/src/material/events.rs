@@ -24,8 +24,13 @@ impl Events {
 
     /// The events in a sprite's instance.
     pub fn in_instance(effect: &Description) -> Self {
+        Self::in_carried(effect, SPRITE_WORDS)
+    }
+
+    /// The events in the parameters that a sprite carries, if those start at the word `first`.
+    pub fn in_carried(effect: &Description, first: usize) -> Self {
         let mut events = Self::in_uniform(effect);
-        let carried = effect.sprite_words.iter().zip(SPRITE_WORDS..);
+        let carried = effect.sprite_words.iter().zip(first..);
         events.words = carried
             .filter(|&(&word, _)| events.words.contains(&(word as usize)))
             .map(|(_, place)| place)

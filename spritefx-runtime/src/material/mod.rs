@@ -80,7 +80,7 @@ impl Material {
         self.blend
     }
 
-    /// Counts the changes, and its textures' resizes. A [`Draw`] of an earlier version is out of
+    /// Counts the changes, and its textures' own. A [`Draw`] of an earlier version is out of
     /// date.
     pub fn version(&self) -> u64 {
         let textures = self.textures.iter().flatten();
@@ -172,7 +172,7 @@ impl Material {
             target: draw.target,
             blend: draw.blend,
             inputs: readings.map(|it| (it.flags, it.is_filterable)).collect(),
-            param_words: draw.regions.map(|_| self.effect.sprite_words.len() as u32),
+            param_words: draw.regions.map(|_| self.effect.carried_words() as u32),
         };
         let pipeline = shared
             .pipelines

@@ -3,12 +3,14 @@
 mod builtin;
 mod effect;
 pub mod kernel;
+mod overlay;
 
 pub use builtin::{Resample, SCATTER_WORKGROUP};
 pub use effect::{Pipeline, Variant};
 
 use crate::device::{Device, lock};
 use crate::error::Error;
+use crate::target::{Blend, Target};
 use spritefx_core::{Effect, Shader};
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -27,6 +29,7 @@ pub struct Pipelines {
     effects: Mutex<HashMap<Key, Arc<Pipeline>>>,
     resamplers: Mutex<HashMap<(Resample, wgpu::TextureFormat), wgpu::RenderPipeline>>,
     resampler_layout: OnceLock<wgpu::BindGroupLayout>,
+    overlays: Mutex<HashMap<(Target, Blend), wgpu::RenderPipeline>>,
     scatter: OnceLock<wgpu::ComputePipeline>,
 }
 
@@ -38,6 +41,7 @@ impl Pipelines {
             effects: Mutex::default(),
             resamplers: Mutex::default(),
             resampler_layout: OnceLock::new(),
+            overlays: Mutex::default(),
             scatter: OnceLock::new(),
         }
     }
@@ -81,6 +85,17 @@ impl Pipelines {
     pub fn resampler_layout(&self) -> &wgpu::BindGroupLayout {
         self.resampler_layout
             .get_or_init(|| builtin::resampler_layout(&self.device.raw))
+    }
+
+    /// Draws the texture at binding 0, into which sprites were blended, as three vertices.
+    pub fn overlay(&self, target: &Target, blend: Blend) -> Result<wgpu::RenderPipeline, Error> {
+        let mut overlays = lock(&self.overlays);
+        let key = (target.clone(), blend);
+        if let Some(pipeline) = overlays.get(&key) {
+            return Ok(pipeline.clone());
+        }
+        let create = |device: &_| overlay::overlay(device, target, blend);
+        Ok(overlays.entry(key).or_insert(self.device.checked(create)?).clone())
     }
 
     /// Writes a list of changes into a buffer of sprites.

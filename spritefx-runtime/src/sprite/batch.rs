@@ -3,6 +3,7 @@
 use super::binding::{Bindings, Inputs};
 use super::instance::{Sprite, instance_words};
 use super::material::SpriteMaterial;
+use super::prepass::{Prepass, Roster};
 use super::storage::Storage;
 use super::updates::Updates;
 use crate::context::Context;
@@ -44,6 +45,8 @@ pub struct SpriteBatch<E> {
     storage: Storage,
     cameras: Cameras,
     bindings: Bindings,
+    /// Only for an effect that uses scratch space, or once did.
+    prepass: Option<Box<Prepass>>,
     /// The uniform struct that `shared` parameters are read from.
     shared: Vec<u32>,
     is_shared_set: bool,
@@ -76,13 +79,16 @@ impl<E: ShaderEffect> SpriteBatch<E> {
         let mut sprites = sprites.into_iter().peekable();
         let first = sprites.peek().filter(|_| !self.is_shared_set);
         let shared = first.map(|(_, params)| params.borrow().to_uniform());
+        let atlas = self.atlas();
         let words = SPRITE_WORDS + SpriteMaterial::<E>::PICKED.len();
-        self.storage
-            .replace(self.atlas(), sprites, words, Self::write)?;
+        match &mut self.prepass {
+            Some(prepass) => prepass.kept.replace(atlas, sprites, Self::keep)?,
+            None => self.storage.replace(atlas, sprites, words, Self::write)?,
+        }
         if let Some(shared) = shared {
             self.shared.copy_from_slice(bytemuck::cast_slice(&[shared]));
         }
-        self.send(encoder, frame)
+        self.send(encoder, frame, true)
     }
 
     /// Keeps the sprites, changes those with the given indices, and moves on to `frame`. The cost
@@ -101,9 +107,12 @@ impl<E: ShaderEffect> SpriteBatch<E> {
         let changes = changes
             .into_changes()
             .map(|(index, sprite, params)| (index, (sprite, params)));
-        self.storage
-            .change(encoder, self.atlas(), changes, Self::write)?;
-        self.send(encoder, frame)
+        let atlas = self.atlas();
+        match &mut self.prepass {
+            Some(prepass) => prepass.kept.change(atlas, changes, Self::keep)?,
+            None => self.storage.change(encoder, atlas, changes, Self::write)?,
+        }
+        self.send(encoder, frame, false)
     }
 
     /// Sets the `shared` parameters. Until this is called, they are the first prepared sprite's.
@@ -130,6 +139,12 @@ impl<E: ShaderEffect> SpriteBatch<E> {
             bytemuck::cast_slice(&uniform),
             SpriteMaterial::<E>::PICKED,
         )
+    }
+
+    #[inline(always)]
+    fn keep<P: Borrow<E::Params>>(roster: &mut Roster, (sprite, params): (Sprite, P)) {
+        let uniform = [params.borrow().to_uniform()];
+        roster.push_picked(sprite, bytemuck::cast_slice(&uniform), SpriteMaterial::<E>::PICKED);
     }
 }
 
@@ -163,12 +178,18 @@ impl SpriteBatch<Dynamic> {
         let write = |instance: &mut [u32], (sprite, values): &(Sprite, &Values)| {
             sprite.pack(instance, values.words(), picked)
         };
-        self.storage
-            .replace(self.atlas(), sprites.iter(), words, write)?;
+        let keep = |roster: &mut Roster, (sprite, values): &(Sprite, &Values)| {
+            roster.push_picked(*sprite, values.words(), picked);
+        };
+        let atlas = self.atlas();
+        match &mut self.prepass {
+            Some(prepass) => prepass.kept.replace(atlas, sprites.iter(), keep)?,
+            None => self.storage.replace(atlas, sprites.iter(), words, write)?,
+        }
         if let Some((_, values)) = sprites.first() {
             self.shared.copy_from_slice(values.words());
         }
-        self.send(encoder, frame)
+        self.send(encoder, frame, true)
     }
 }
 
@@ -176,9 +197,12 @@ impl<E> SpriteBatch<E> {
     fn with_material(context: &Context, material: SpriteMaterial<E>) -> Self {
         let effect = material.effect();
         let bindings = Bindings::new(effect);
+        let mut storage = Storage::new(context, instance_words(effect), bindings.bytes().len());
+        storage.watch_events(effect);
         Self {
             context: context.clone(),
-            storage: Storage::new(context, effect, bindings.bytes().len()),
+            storage,
+            prepass: Prepass::new(context, effect, None),
             cameras: Cameras::default(),
             bindings,
             shared: vec![0; effect.uniform_words as usize],
@@ -220,7 +244,8 @@ impl<E> SpriteBatch<E> {
         self.storage.set_header_bytes(self.bindings.bytes().len());
     }
 
-    /// Swaps in a new version of the effect, keeping the sprites and textures.
+    /// Swaps in a new version of the effect, keeping the sprites and textures. Only a version that
+    /// is the first to use scratch space leaves the batch empty, until the next `prepare`.
     ///
     /// # Errors
     ///
@@ -229,13 +254,26 @@ impl<E> SpriteBatch<E> {
         self.material.set_effect(effect)?;
         let effect = self.material.effect();
         self.shared_events.replace(Events::in_uniform(effect));
+        self.prepass = Prepass::new(&self.context, effect, self.prepass.take());
+        if self.prepass.is_some() {
+            let header = self.bindings.bytes().len();
+            self.storage = Storage::new(&self.context, instance_words(effect), header);
+        }
         self.storage.watch_events(effect);
         Ok(())
     }
 
     /// The number of sprites.
     pub fn len(&self) -> usize {
-        self.storage.len()
+        match &self.prepass {
+            Some(prepass) => prepass.kept.roster.len(),
+            None => self.storage.len(),
+        }
+    }
+
+    /// The bytes of scratch space that it holds, for its effect's passes, blurs and distances.
+    pub fn scratch_bytes(&self) -> u64 {
+        self.prepass.as_ref().map_or(0, |prepass| prepass.bytes())
     }
 
     /// Whether there are none.
@@ -285,35 +323,35 @@ impl<E> SpriteBatch<E> {
             Bound::Excluded(&end) => end,
             Bound::Unbounded => usize::MAX,
         };
+        if let Some(prepass) = &self.prepass {
+            prepass.draw(pass, view, start..end);
+        }
         if let Some(draw) = self.bindings.draw(view) {
             self.storage.draw(pass, start..end, draw);
         }
     }
 
     /// Records the staged sprites, which are kept even if they cannot be drawn yet.
-    fn send(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame) -> Result<(), Error> {
-        let bound = self.bind(frame);
+    /// `are_new` says that all have been replaced.
+    fn send(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame, are_new: bool) -> Result<(), Error> {
+        let SpriteMaterial { setup, depth, .. } = &self.material;
+        let mut inputs = Inputs::new(setup, *depth, self.cameras.views_of(frame))?;
+        let shared = self.bindings.params_mut();
+        shared.copy_from_slice(&self.shared);
+        self.shared_events.filter(0, shared, drop);
+        if let Some(prepass) = &mut self.prepass {
+            let given = (&inputs, &*shared);
+            let staged = prepass.stage(encoder, &mut self.storage, setup, given, are_new);
+            staged.inspect_err(|_| self.bindings.clear())?;
+            inputs.sheets = prepass.sheets();
+        }
+        inputs.typical_area = self.storage.typical_area();
+        let mut bound = Ok(());
+        if let Some(buffer) = self.storage.header_buffer() {
+            bound = self.bindings.refresh(&self.context, buffer, &inputs);
+        }
         self.storage.send(encoder, self.bindings.bytes());
         bound
-    }
-
-    /// Brings the bindings and the uniforms up to date.
-    fn bind(&mut self, frame: &Frame) -> Result<(), Error> {
-        let inputs = Inputs {
-            setup: &self.material.setup,
-            depth: self.material.depth,
-            typical_area: self.storage.typical_area(),
-            views: self.cameras.views_of(frame),
-        };
-        let Some(buffer) = self.storage.header_buffer() else {
-            return Ok(());
-        };
-        self.bindings.refresh(&self.context, buffer, &inputs)?;
-
-        let params = self.bindings.params_mut();
-        params.copy_from_slice(&self.shared);
-        self.shared_events.filter(0, params, drop);
-        Ok(())
     }
 }
 

@@ -4,10 +4,12 @@ use super::material::{ATLAS_SLOT, Setup, sprite_shader};
 use crate::context::Context;
 use crate::error::Error;
 use crate::material::{Draw, DrawDescriptor, UniformBindings, Uniforms};
-use crate::texture::{Atlas, Texture};
+use crate::scratch::Sheet;
+use crate::target::Blend;
+use crate::texture::{Atlas, Reading, Texture, TextureOptions};
 use crate::view::View;
 use spritefx_core::abi::{FrameUniform, OutputFlags};
-use spritefx_core::{Description, Filter, Input, Source};
+use spritefx_core::{Description, Filter, Input, Shader, Source};
 
 const ATLAS: Source = Source::Texture(ATLAS_SLOT);
 
@@ -42,12 +44,45 @@ impl SpriteDraw {
 }
 
 /// What some sprites are drawn with in one frame.
+#[derive(Clone, Copy)]
 pub struct Inputs<'a> {
     pub setup: &'a Setup,
+    /// One of the effect's: its own for sprites, or one that draws to scratch space.
+    pub shader: &'a Shader,
+    pub blend: Blend,
+    /// Those of scratch space.
+    pub sheets: &'a [Sheet],
     pub depth: f32,
     /// The area of the world that a sprite typically covers.
     pub typical_area: f32,
     pub views: &'a [View],
+}
+
+impl<'a> Inputs<'a> {
+    /// For drawing sprites as the setup says, with no scratch space.
+    pub fn new(setup: &'a Setup, depth: f32, views: &'a [View]) -> Result<Self, Error> {
+        Ok(Self {
+            setup,
+            shader: sprite_shader(setup.material.effect())?,
+            blend: setup.material.blend(),
+            sheets: &[],
+            depth,
+            typical_area: 0.0,
+            views,
+        })
+    }
+
+    /// The sheet that an input reads, once a sprite has needed it.
+    fn sheet(&self, input: &Input) -> Option<&'a wgpu::Texture> {
+        let Source::Sheet(index) = input.source else {
+            return None;
+        };
+        Some(self.sheets.get(index as usize)?.texture().raw())
+    }
+
+    fn sheets_read(&self) -> impl Iterator<Item = &'a wgpu::Texture> {
+        self.shader.inputs.iter().filter_map(|input| self.sheet(input))
+    }
 }
 
 /// The uniforms of some sprites, and a binding for each view.
@@ -79,6 +114,11 @@ impl Bindings {
         self.uniforms.params_mut()
     }
 
+    /// Leaves no draws until the next [`Self::refresh`].
+    pub fn clear(&mut self) {
+        self.by_view.clear();
+    }
+
     pub fn draw(&self, view: usize) -> Option<&SpriteDraw> {
         Some(&self.by_view.get(view)?.as_ref()?.draw)
     }
@@ -94,7 +134,7 @@ impl Bindings {
         by_view.resize_with(inputs.views.len(), || None);
         for (index, (old, view)) in by_view.iter_mut().zip(inputs.views).enumerate() {
             let uniforms = self.uniforms.bindings(buffer, index);
-            let mut binding = Binding::refresh(old.take(), context, inputs.setup, uniforms)?;
+            let mut binding = Binding::refresh(old.take(), context, inputs, uniforms)?;
             let frame = binding.uniform(view, inputs.typical_area, inputs.depth);
             binding.draw.vertices = frame.vertices;
             self.uniforms.set_frame(index, &frame);
@@ -112,6 +152,7 @@ struct Binding {
     channel_sizes: [Option<[u32; 3]>; 4],
     material_version: u64,
     atlas: Atlas,
+    sheets: Vec<wgpu::Texture>,
     uniform_buffer: wgpu::Buffer,
 }
 
@@ -120,30 +161,32 @@ impl Binding {
     fn refresh(
         old: Option<Self>,
         context: &Context,
-        setup: &Setup,
+        inputs: &Inputs<'_>,
         uniforms: UniformBindings<'_>,
     ) -> Result<Self, Error> {
+        let setup = inputs.setup;
         let atlas = setup.atlas.atlas(context)?;
         let still_suits = |old: &Self| {
             old.material_version == setup.material.version()
                 && old.atlas == atlas
+                && old.sheets.iter().eq(inputs.sheets_read())
                 && old.uniform_buffer == *uniforms.frame.buffer
         };
         match old.filter(still_suits) {
             Some(binding) => Ok(binding),
-            None => Self::new(context, setup, atlas, uniforms),
+            None => Self::new(context, inputs, atlas, uniforms),
         }
     }
 
     fn new(
         context: &Context,
-        setup: &Setup,
+        inputs: &Inputs<'_>,
         atlas: Atlas,
         uniforms: UniformBindings<'_>,
     ) -> Result<Self, Error> {
+        let Inputs { setup, shader, blend, .. } = *inputs;
         let material = &setup.material;
         let texture = &setup.atlas;
-        let shader = sprite_shader(material.effect())?;
         let own_filter = texture.options().filter;
         let atlas_input = shader.inputs.iter().find(|input| input.source == ATLAS);
         let filter = atlas_input.and_then(|input| input.filter);
@@ -153,7 +196,7 @@ impl Binding {
             (filter, own_filter),
             (Filter::Nearest, _) | (Filter::Linear, Filter::Linear)
         );
-        let is_blended = material.blend().state().is_some();
+        let is_blended = blend.state().is_some();
         let trims = shader.keeps_transparency
             && atlas.has_shapes
             && suits_shapes
@@ -161,6 +204,9 @@ impl Binding {
             && is_blended;
 
         let reading = |input: &Input| {
+            if let Some(sheet) = inputs.sheet(input) {
+                return Reading::new(context, sheet, TextureOptions::default(), input);
+            }
             if input.source != ATLAS {
                 return material.reading(context, input);
             }
@@ -176,7 +222,7 @@ impl Binding {
         let descriptor = DrawDescriptor {
             shader,
             target: context.target().clone(),
-            blend: material.blend(),
+            blend,
             flags,
             uniforms,
             readings: shader
@@ -202,6 +248,7 @@ impl Binding {
             channel_sizes,
             material_version: material.version(),
             atlas,
+            sheets: inputs.sheets_read().cloned().collect(),
             uniform_buffer,
         })
     }

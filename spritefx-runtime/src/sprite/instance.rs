@@ -2,7 +2,7 @@
 
 use crate::texture::{Region, TextureId};
 use crate::view::split_time;
-use spritefx_core::Description;
+use spritefx_core::{Description, ScratchInputs};
 use spritefx_core::abi::SPRITE_WORDS;
 use spritefx_core::abi::sprite as word;
 use std::mem::offset_of;
@@ -20,7 +20,7 @@ use std::mem::offset_of;
 /// }
 /// ```
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, bytemuck::NoUninit)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::NoUninit, bytemuck::Zeroable)]
 pub struct Sprite {
     /// Where its pivot is in the world.
     pub position: [f32; 2],
@@ -61,8 +61,8 @@ const FLIPS: u32 = word::FLIP_X | word::FLIP_Y;
 const SEED_HASH: u32 = 0x9e37_79b9;
 
 /// The words of one instance of an effect.
-pub fn instance_words(effect: &Description) -> usize {
-    SPRITE_WORDS + effect.sprite_words.len()
+pub const fn instance_words(effect: &Description) -> usize {
+    SPRITE_WORDS + effect.carried_words()
 }
 
 impl Sprite {
@@ -194,6 +194,37 @@ impl Sprite {
 
     pub(crate) fn region_index(&self) -> u32 {
         self.region >> word::REGION_SHIFT
+    }
+
+    /// The sprite with only what can change its picture, for a shader with these inputs.
+    #[inline]
+    pub(crate) fn as_seen_by(&self, inputs: ScratchInputs) -> Self {
+        if inputs.contains(ScratchInputs::PLACE) {
+            return *self;
+        }
+        let mut seen = Self {
+            region: self.region & !FLIPS,
+            texture: self.texture,
+            ..bytemuck::Zeroable::zeroed()
+        };
+        if inputs.contains(ScratchInputs::FLIPS) {
+            seen.region = self.region;
+        }
+        if inputs.contains(ScratchInputs::START) {
+            seen.start_seconds = self.start_seconds;
+            seen.start_fraction = self.start_fraction;
+        }
+        if inputs.contains(ScratchInputs::SEED) {
+            seen.seed = self.seed;
+        }
+        seen
+    }
+
+    /// A number that tells most pictures apart.
+    #[inline]
+    pub(crate) fn digest(&self) -> u32 {
+        let seed = u32::from(self.seed ^ self.start_fraction);
+        self.region ^ (self.texture as u32).rotate_left(12) ^ seed << u16::BITS
     }
 
     /// The pivot as the shader reads it.

@@ -174,12 +174,24 @@ impl<E> std::fmt::Debug for SpriteMaterial<E> {
 }
 
 impl Setup {
+    /// The size of a sprite's frame, in texels.
+    pub fn frame_size(&self, sprite: &Sprite) -> [u32; 2] {
+        self.atlas.region_size(sprite.region_index())
+    }
+
+    /// Whether one of the effect's shaders reads a texture that the program may change at any time.
+    pub fn reads_live_texture(&self, shader: &Shader) -> bool {
+        let inputs = shader.inputs.iter();
+        let mut textures = inputs.filter_map(|input| self.material.texture(input.source));
+        textures.any(Texture::is_live)
+    }
+
     /// At least the padding of a sprite of the atlas with this uniform struct, as a share of its
     /// frame's width and height.
     pub fn padding(&self, sprite: &Sprite, params: &[u32]) -> [f32; 2] {
         match &self.material.effect().sprite {
             Ok(shader) if !shader.padding.is_empty() => {
-                let size = self.atlas.region_size(sprite.region_index());
+                let size = self.frame_size(sprite);
                 let texels = shader.max_padding(params, size);
                 [0, 1].map(|axis| texels[axis] / size[axis] as f32)
             }

@@ -8,6 +8,8 @@ mod delivery;
 mod instance;
 mod list;
 mod material;
+mod overlay;
+mod prepass;
 mod storage;
 mod updates;
 

@@ -6,7 +6,6 @@
 use super::binding::SpriteDraw;
 use super::changes::{Changes, can_scatter};
 use super::delivery::Delivery;
-use super::instance::instance_words;
 use crate::context::Context;
 use crate::error::Error;
 use crate::material::Events;
@@ -74,9 +73,9 @@ impl SpriteEvents {
 }
 
 impl Storage {
-    pub fn new(context: &Context, effect: &Description, header_bytes: usize) -> Self {
-        let words = instance_words(effect);
-        let mut storage = Self {
+    /// For instances of this many words. It watches no events.
+    pub fn new(context: &Context, words: usize, header_bytes: usize) -> Self {
+        Self {
             context: context.clone(),
             header_bytes,
             words,
@@ -91,9 +90,7 @@ impl Storage {
             changes: Changes::new(words),
             events: SpriteEvents::default(),
             next_events: SpriteEvents::default(),
-        };
-        storage.watch_events(effect);
-        storage
+        }
     }
 
     /// Follows a version of the effect, which has the same layout but may have other events.

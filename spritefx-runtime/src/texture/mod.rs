@@ -48,7 +48,7 @@ struct Inner {
     id: TextureId,
     /// A layer swaps it when it resizes.
     raw: Mutex<wgpu::Texture>,
-    /// Counts those swaps.
+    /// Counts those swaps, and the times that its art is replaced.
     generation: AtomicU64,
     options: TextureOptions,
     /// The width, height and layers that were uploaded. `None` for the program's own texture.
@@ -195,6 +195,7 @@ impl Texture {
         device.checked(|_| image.fill(device, raw, options.alpha))?;
         *lock(&self.0.shortcuts) = shortcuts;
         regions.replace(coverage, &image);
+        self.0.generation.fetch_add(1, Ordering::Relaxed);
         Ok(())
     }
 
@@ -206,9 +207,15 @@ impl Texture {
         self.0.generation.fetch_add(1, Ordering::Relaxed);
     }
 
-    /// Grows with each [`Self::rewrap`], after which earlier bindings are out of date.
+    /// Grows with each [`Self::rewrap`] and [`Self::replace`], after which earlier bindings and
+    /// results are out of date.
     pub(crate) fn generation(&self) -> u64 {
         self.0.generation.load(Ordering::Relaxed)
+    }
+
+    /// Whether its texels may change at any time, as it is the program's own.
+    pub(crate) fn is_live(&self) -> bool {
+        self.0.uploaded.is_none()
     }
 
     pub(crate) fn raw(&self) -> wgpu::Texture {

@@ -4,6 +4,7 @@ use super::frame::Frame;
 use spritefx_core::abi::FrameUniform;
 
 /// A [`Frame`] in the form that shaders read.
+#[derive(Clone)]
 pub struct View {
     uniform: FrameUniform,
 }

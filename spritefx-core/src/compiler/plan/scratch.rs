@@ -137,7 +137,6 @@ pub fn dependence(pass: &Pass<'_>, interface: &Interface) -> Dependence {
     }
     let params = params.into_iter().map(|index| &interface.params[index]);
     let mut words: Vec<u32> = params
-        .filter(|param| !param.shared)
         .flat_map(|param| interface.words_on_sprite(param))
         .collect();
     words.sort_unstable();

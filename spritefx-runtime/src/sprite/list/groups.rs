@@ -2,7 +2,7 @@
 //!
 //! The sprites of a group have equal setups, the same depth and the same `shared` parameters.
 
-use crate::sprite::instance::instance_words;
+use crate::sprite::instance::{Sprite, instance_words};
 use crate::sprite::material::Setup;
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
@@ -28,6 +28,8 @@ pub struct Group {
 pub struct Groups {
     groups: Vec<Group>,
     words: Vec<u32>,
+    /// By group, the sprites that need scratch space, each with the first word of its instance.
+    kept: Vec<Vec<(Sprite, usize)>>,
     /// The groups' indices, by their keys.
     table: HashTable<usize>,
     hasher: DefaultHashBuilder,
@@ -41,6 +43,7 @@ impl Groups {
     pub fn clear(&mut self) {
         self.groups.clear();
         self.words.clear();
+        self.kept.iter_mut().for_each(Vec::clear);
         self.table.clear();
         self.numbers.clear();
         self.addresses.clear();
@@ -61,6 +64,19 @@ impl Groups {
         self.groups[index].area += area;
         self.groups[index].sprites += 1;
         index
+    }
+
+    /// Notes a sprite that needs scratch space, whose instance starts at the word `start`.
+    pub fn keep(&mut self, group: usize, sprite: Sprite, start: usize) {
+        if self.kept.len() <= group {
+            self.kept.resize_with(group + 1, Vec::new);
+        }
+        self.kept[group].push((sprite, start));
+    }
+
+    /// What [`Self::keep`] has noted for a group.
+    pub fn kept(&self, group: usize) -> &[(Sprite, usize)] {
+        self.kept.get(group).map_or(&[], Vec::as_slice)
     }
 
     fn find(&mut self, setup: &Arc<Setup>, depth: f32, params: &[u32]) -> usize {

@@ -135,8 +135,12 @@ impl SpriteList {
         sprite.pack(&mut self.instances[start..], params, &effect.sprite_words);
 
         let area = (sprite.size[0] * sprite.size[1]).abs();
+        let group = self.groups.add(setup, *depth, params, area);
+        if effect.addresses > 0 {
+            self.groups.keep(group, *sprite, start);
+        }
         self.entries.push(Entry {
-            group: self.groups.add(setup, *depth, params, area),
+            group,
             bounds: Bounds::new(sprite, setup.padding(sprite, params), *depth),
         });
         Ok(())
@@ -172,7 +176,7 @@ impl SpriteList {
             self.order.keep(&self.entries, groups);
         }
         self.upload
-            .send(encoder, &self.instances, &self.groups, &self.order, views)
+            .send(encoder, &mut self.instances, &self.groups, &self.order, views)
     }
 
     /// Draws the sprites of the last `prepare`, through the frame's camera.

@@ -1,10 +1,12 @@
 //! The uniform buffers and bindings of a list's groups, kept from frame to frame.
 
-use super::groups::Group;
+use super::groups::Groups;
 use crate::context::Context;
 use crate::error::Error;
 use crate::sprite::binding::{Bindings, Inputs};
 use crate::sprite::material::Setup;
+use crate::sprite::prepass::{Roster, Workspace};
+use spritefx_core::abi::SPRITE_WORDS;
 use crate::view::View;
 use hashbrown::HashMap;
 use std::sync::Arc;
@@ -17,6 +19,7 @@ const MAX_IDLE_FRAMES: u64 = 256;
 pub struct Slot {
     pub bindings: Bindings,
     pub buffer: wgpu::Buffer,
+    scratch: Option<(Workspace, Roster)>,
     last_frame: u64,
 }
 
@@ -47,14 +50,26 @@ impl Slots {
         });
     }
 
-    /// Takes a slot, and binds it for a group with this uniform struct.
+    /// Submits the work in scratch space that was lost with a dropped encoder.
+    pub fn ensure_arrival(&self) {
+        let taken = self.shelves.values().flat_map(|shelf| &shelf.slots[..shelf.taken]);
+        for (workspace, _) in taken.filter_map(|slot| slot.scratch.as_ref()) {
+            workspace.ensure_arrival();
+        }
+    }
+
+    /// Takes a slot, and binds it for the group with this index. Records the work in scratch space
+    /// that its sprites need, and gives their `instances` its addresses.
     pub fn bind(
         &mut self,
         context: &Context,
-        group: &Group,
-        params: &[u32],
+        encoder: &mut wgpu::CommandEncoder,
+        (groups, index): (&Groups, usize),
+        instances: &mut [u32],
         views: &[View],
     ) -> Result<&Slot, Error> {
+        let group = &groups.all()[index];
+        let params = groups.params(group);
         let entry = self.shelves.entry(group.setup.clone());
         // An equal setup may have another version, which would look like a change.
         let setup = entry.key().clone();
@@ -68,6 +83,7 @@ impl Slots {
             shelf.slots.push(Slot {
                 buffer: uniform_buffer(&bindings)?,
                 bindings,
+                scratch: None,
                 last_frame: self.frame,
             });
         }
@@ -79,12 +95,23 @@ impl Slots {
         if slot.buffer.size() < slot.bindings.bytes().len() as u64 {
             slot.buffer = uniform_buffer(&slot.bindings)?;
         }
-        let inputs = Inputs {
-            setup: &setup,
-            depth: group.depth,
-            typical_area: group.area / group.sprites as f32,
-            views,
-        };
+        let mut inputs = Inputs::new(&setup, group.depth, views)?;
+        inputs.typical_area = group.area / group.sprites as f32;
+        if let kept @ [_, ..] = groups.kept(index) {
+            let effect = setup.material.effect();
+            let create = || (Workspace::new(context, effect, inputs.shader), Roster::new(effect));
+            let (workspace, roster) = slot.scratch.get_or_insert_with(create);
+            let carried = |start: usize| start + SPRITE_WORDS..start + group.stride;
+            roster.clear();
+            for &(sprite, start) in kept {
+                roster.push(sprite, instances[carried(start)].iter().copied());
+            }
+            workspace.fill(encoder, roster, 0..kept.len(), (&inputs, params), false)?;
+            for (index, &(_, start)) in kept.iter().enumerate() {
+                instances[carried(start)].copy_from_slice(roster.get(index).1);
+            }
+            inputs.sheets = workspace.sheets();
+        }
         slot.bindings.refresh(context, &slot.buffer, &inputs)?;
         slot.bindings.params_mut().copy_from_slice(params);
         Ok(slot)

@@ -59,15 +59,16 @@ impl Upload {
     pub fn send(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        instances: &[u32],
+        instances: &mut [u32],
         groups: &Groups,
         order: &Order,
         views: &[View],
     ) -> Result<(), Error> {
         self.runs.clear();
         self.delivery.start_over();
+        self.words.resize(instances.len(), 0);
+        let bound = self.bind(encoder, instances, groups, views);
         self.sort(instances, groups, order);
-        let bound = self.bind(groups, views);
         if instances.is_empty() {
             return bound;
         }
@@ -91,6 +92,7 @@ impl Upload {
         if !self.delivery.ensure_arrival() {
             return;
         }
+        self.slots.ensure_arrival();
         for &(run, start) in &self.runs {
             if let Some(draw) = &self.draws[run.group * self.view_count + view] {
                 draw.record(pass, sprites.slice(start..), run.sprites);
@@ -107,7 +109,6 @@ impl Upload {
             self.ends.push(start);
             start += run.sprites as usize * stride(run);
         }
-        self.words.resize(instances.len(), 0);
         for &run in &order.run_of {
             let (instance, rest) = instances.split_at(stride(&order.runs[run as usize]));
             let end = &mut self.ends[run as usize];
@@ -117,15 +118,14 @@ impl Upload {
         }
     }
 
-    fn bind(&mut self, groups: &Groups, views: &[View]) -> Result<(), Error> {
+    fn bind(&mut self, encoder: &mut wgpu::CommandEncoder, instances: &mut [u32], groups: &Groups, views: &[View]) -> Result<(), Error> {
         self.slots.begin_frame();
         self.uniform_buffers.clear();
         self.draws.clear();
         self.view_count = views.len();
         let mut result = Ok(());
-        for group in groups.all() {
-            let params = groups.params(group);
-            match self.slots.bind(&self.context, group, params, views) {
+        for index in 0..groups.all().len() {
+            match self.slots.bind(&self.context, encoder, (groups, index), instances, views) {
                 Ok(slot) => {
                     let bytes = slot.bindings.bytes();
                     self.words.extend_from_slice(bytemuck::cast_slice(bytes));

@@ -71,7 +71,8 @@ vec4 read_field(sampler2DArray sheet, vec3 coordinates) {
 }
 
 vec4 scratch_texel(sampler2DArray sheet, uvec2 address, vec2 position, vec2 reach) {
-    vec2 at = sheet_position(address, clamp(position, 0.5 - reach, resolution + reach - 0.5));
+    vec2 edge = min(reach, address_pair(address.y)) - 0.5;
+    vec2 at = sheet_position(address, clamp(position, -edge, resolution + edge));
     return textureLod(sheet, vec3(at * sheet_texel_size(address), sheet_layer(address)), 0.0);
 }
 

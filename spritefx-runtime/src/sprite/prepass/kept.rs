@@ -1,0 +1,137 @@
+//! The sprites of a batch whose effect uses scratch space.
+
+use super::roster::Roster;
+use crate::context::Context;
+use crate::error::Error;
+use crate::material::Events;
+use crate::sprite::instance::{Sprite, instance_words};
+use crate::texture::TextureId;
+use spritefx_core::Description;
+
+pub struct Kept {
+    pub roster: Roster,
+    /// The indices of the sprites that the last [`Self::change`] changed.
+    pub changed: Vec<usize>,
+    /// Sprites wait here until all have been checked, so that an error changes nothing.
+    offered: Roster,
+    offered_indices: Vec<usize>,
+    limit: usize,
+    /// The texture that the sprites' regions belong to.
+    texture: TextureId,
+    events: Events,
+    /// The sprites, and their words, that hold an event which is true until the next upload.
+    fired: Vec<(usize, usize)>,
+}
+
+impl Kept {
+    pub fn new(context: &Context, effect: &Description) -> Self {
+        let bytes = instance_words(effect) * size_of::<u32>();
+        Self {
+            roster: Roster::new(effect),
+            changed: Vec::new(),
+            offered: Roster::new(effect),
+            offered_indices: Vec::new(),
+            limit: context.shared.device.max_vertex_bytes() / bytes,
+            texture: 0,
+            events: Events::in_carried(effect, 0),
+            fired: Vec::new(),
+        }
+    }
+
+    /// The same sprites, for another version of the effect.
+    pub fn with_effect(self, context: &Context, effect: &Description) -> Self {
+        let mut new = Self {
+            texture: self.texture,
+            fired: self.fired,
+            events: self.events,
+            ..Self::new(context, effect)
+        };
+        new.events.replace(Events::in_carried(effect, 0));
+        for index in 0..self.roster.len() {
+            let (sprite, words) = self.roster.get(index);
+            let params = &words[..effect.sprite_words.len()];
+            new.roster.push(*sprite, params.iter().copied());
+        }
+        new
+    }
+
+    /// Replaces the sprites with frames of `texture`. `push` adds an item to a roster.
+    #[inline(always)]
+    pub fn replace<T>(
+        &mut self,
+        texture: TextureId,
+        items: impl Iterator<Item = T>,
+        mut push: impl FnMut(&mut Roster, T),
+    ) -> Result<(), Error> {
+        let limit = self.limit;
+        self.offered.clear();
+        if items.size_hint().0 > limit {
+            return Err(Error::TooManySprites { limit });
+        }
+        for item in items.take(limit + 1) {
+            push(&mut self.offered, item);
+        }
+        if self.offered.len() > limit {
+            return Err(Error::TooManySprites { limit });
+        }
+        self.check_offered(texture)?;
+        std::mem::swap(&mut self.roster, &mut self.offered);
+        self.texture = texture;
+        self.fired.clear();
+        if !self.events.is_empty() {
+            (0..self.roster.len()).for_each(|index| self.filter_events(index));
+            self.events.truncate(self.roster.len());
+        }
+        Ok(())
+    }
+
+    /// Changes some sprites, each with its index. The rest is as [`Self::replace`].
+    pub fn change<T>(
+        &mut self,
+        texture: TextureId,
+        items: impl Iterator<Item = (usize, T)>,
+        mut push: impl FnMut(&mut Roster, T),
+    ) -> Result<(), Error> {
+        let len = self.roster.len();
+        if len > 0 && texture != self.texture {
+            return Err(Error::AtlasChanged);
+        }
+        self.offered.clear();
+        self.offered_indices.clear();
+        for (index, item) in items {
+            if index >= len {
+                return Err(Error::NoSuchSprite { index, len });
+            }
+            self.offered_indices.push(index);
+            push(&mut self.offered, item);
+        }
+        self.check_offered(texture)?;
+
+        self.changed.clone_from(&self.offered_indices);
+        self.changed.sort_unstable();
+        self.changed.dedup();
+        let given = self.changed.len();
+        for (index, word) in self.fired.drain(..) {
+            self.roster.words_mut(index)[word] = 0;
+            self.changed.push(index);
+        }
+        for (offer, &index) in self.offered_indices.iter().enumerate() {
+            self.roster.set(index, self.offered.get(offer));
+        }
+        if !self.events.is_empty() {
+            (0..given).for_each(|number| self.filter_events(self.changed[number]));
+        }
+        Ok(())
+    }
+
+    fn check_offered(&self, texture: TextureId) -> Result<(), Error> {
+        let is_own = |index| self.offered.get(index).0.texture == texture;
+        let all_own = (0..self.offered.len()).all(is_own);
+        all_own.then_some(()).ok_or(Error::ForeignRegion)
+    }
+
+    fn filter_events(&mut self, index: usize) {
+        let fire = |word| self.fired.push((index, word));
+        self.events.filter(index, self.roster.words_mut(index), fire);
+    }
+}

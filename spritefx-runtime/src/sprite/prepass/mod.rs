@@ -1,0 +1,23 @@
+//! What comes before sprites are drawn: the stages that are drawn apart, and the fields.
+//!
+//! The effect says which results its sprites read. The `placer` gives each sprite of a `roster` the
+//! addresses of those that it `needs`, from the `results` that are kept in the `space`. The
+//! `painter` fills the new ones, and a `receipt` says whether the GPU has. A `workspace` joins
+//! these. A `batch` also has its sprites `kept`, and `flattened` if they need too much space.
+
+mod batch;
+mod drawing;
+mod flattened;
+mod kept;
+mod needs;
+mod painter;
+mod placer;
+mod receipt;
+mod results;
+mod roster;
+mod space;
+mod workspace;
+
+pub use batch::Prepass;
+pub use roster::Roster;
+pub use workspace::Workspace;
