@@ -22,6 +22,7 @@ mod reload;
 mod replace;
 mod rest;
 mod rig;
+mod scratch;
 mod sheet_files;
 mod sheets;
 mod stacks;

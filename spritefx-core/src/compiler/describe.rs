@@ -12,11 +12,7 @@ use crate::{
 
 pub fn describe(stack: &Stack, options: &Options) -> Result<Description, Error> {
     let interface = &stack.interface;
-    let layers = stack
-        .layers
-        .iter()
-        .map(|units| units.iter().map(Stage::new).collect());
-    let layers: Vec<Vec<Stage<'_>>> = layers.collect();
+    let layers = Stage::of_layers(&stack.layers);
     let mut description = Description {
         name: stack.names.join("+").into(),
         uniform_words: interface.uniform_words(),

@@ -14,6 +14,9 @@ pub fn run(stages: &[ShaderSource], options: &Options) -> Result<Compiled, Compi
     let sources = Sources::new(&arena, options.root.clone(), options.resolver.clone());
     let (sources, stack) = front::read(sources, stages, options.fields.clone());
     let mut stack = stack.map_err(|errors| errors.into_error(&sources))?;
+    if options.sprite {
+        plan::mark_cuts(&mut stack);
+    }
     for unit in stack.layers.iter_mut().flatten() {
         plan::bake(unit, &stack.interface, options.optimize);
     }

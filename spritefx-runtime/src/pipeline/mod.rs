@@ -95,7 +95,10 @@ impl Pipelines {
             return Ok(pipeline.clone());
         }
         let create = |device: &_| overlay::overlay(device, target, blend);
-        Ok(overlays.entry(key).or_insert(self.device.checked(create)?).clone())
+        Ok(overlays
+            .entry(key)
+            .or_insert(self.device.checked(create)?)
+            .clone())
     }
 
     /// Writes a list of changes into a buffer of sprites.

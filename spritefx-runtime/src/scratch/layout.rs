@@ -1,13 +1,8 @@
 //! Where a field's texels lie on its picture.
 
-/// What a field holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum FieldKind {
-    Distance,
-    Blur,
-}
+pub use spritefx_core::FieldKind;
 
-const MAX_BLUR_RADIUS: f32 = 1024.0;
+const MAX_BLUR_RADIUS: f32 = spritefx_core::Field::MAX_RADIUS;
 const MAX_DISTANCE: f32 = 256.0;
 /// A blur is stored as coarsely as leaves its standard deviation this many texels. A bilinear read
 /// is then within 1.3/255 of the Gaussian on any picture, besides rounding.

@@ -5,13 +5,11 @@ use super::texture::ScratchTexture;
 use crate::context::Context;
 use crate::device::flat_extent;
 use crate::error::Error;
+use spritefx_core::abi::scratch::{MAX_LAYERS, MAX_SIDE};
 
 const MIN_SIDE: u32 = 16;
-/// Past this side a sheet grows by layers, unless one rectangle needs more.
+/// Past this side a sheet grows by layers, while it can, unless one rectangle needs more.
 const USUAL_SIDE: u32 = 1024;
-/// A sprite has only so many bits for a place in a sheet.
-const MAX_SIDE: u32 = 8192;
-const MAX_LAYERS: u32 = 32;
 /// On OpenGL, wgpu takes a texture of one layer for a 2D one.
 const MIN_LAYERS: u32 = 2;
 /// It takes a square one whose layers are a multiple of this for cubes.
@@ -92,7 +90,8 @@ impl Sheet {
             return (needed_side <= max_side).then_some((needed_side, MIN_LAYERS));
         }
         let doubled = 2 * side;
-        if doubled <= USUAL_SIDE.min(max_side)
+        if doubled <= max_side
+            && (doubled <= USUAL_SIDE || self.layers() == MAX_LAYERS)
             && affordable_layers(doubled, self.layers()) == self.layers()
         {
             return Some((doubled, self.layers()));

@@ -144,7 +144,11 @@ impl<E: ShaderEffect> SpriteBatch<E> {
     #[inline(always)]
     fn keep<P: Borrow<E::Params>>(roster: &mut Roster, (sprite, params): (Sprite, P)) {
         let uniform = [params.borrow().to_uniform()];
-        roster.push_picked(sprite, bytemuck::cast_slice(&uniform), SpriteMaterial::<E>::PICKED);
+        roster.push_picked(
+            sprite,
+            bytemuck::cast_slice(&uniform),
+            SpriteMaterial::<E>::PICKED,
+        );
     }
 }
 
@@ -333,7 +337,12 @@ impl<E> SpriteBatch<E> {
 
     /// Records the staged sprites, which are kept even if they cannot be drawn yet.
     /// `are_new` says that all have been replaced.
-    fn send(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame, are_new: bool) -> Result<(), Error> {
+    fn send(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &Frame,
+        are_new: bool,
+    ) -> Result<(), Error> {
         let SpriteMaterial { setup, depth, .. } = &self.material;
         let mut inputs = Inputs::new(setup, *depth, self.cameras.views_of(frame))?;
         let shared = self.bindings.params_mut();

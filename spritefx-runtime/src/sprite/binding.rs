@@ -81,7 +81,10 @@ impl<'a> Inputs<'a> {
     }
 
     fn sheets_read(&self) -> impl Iterator<Item = &'a wgpu::Texture> {
-        self.shader.inputs.iter().filter_map(|input| self.sheet(input))
+        self.shader
+            .inputs
+            .iter()
+            .filter_map(|input| self.sheet(input))
     }
 }
 
@@ -184,7 +187,12 @@ impl Binding {
         atlas: Atlas,
         uniforms: UniformBindings<'_>,
     ) -> Result<Self, Error> {
-        let Inputs { setup, shader, blend, .. } = *inputs;
+        let Inputs {
+            setup,
+            shader,
+            blend,
+            ..
+        } = *inputs;
         let material = &setup.material;
         let texture = &setup.atlas;
         let own_filter = texture.options().filter;

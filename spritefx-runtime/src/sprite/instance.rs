@@ -2,9 +2,9 @@
 
 use crate::texture::{Region, TextureId};
 use crate::view::split_time;
-use spritefx_core::{Description, ScratchInputs};
 use spritefx_core::abi::SPRITE_WORDS;
 use spritefx_core::abi::sprite as word;
+use spritefx_core::{Description, ScratchInputs};
 use std::mem::offset_of;
 
 /// One sprite. It is kept in the form that the GPU reads, so preparing it is a copy.

@@ -21,7 +21,12 @@ impl Overlay {
         let is_unused = |state: &wgpu::DepthStencilState| {
             !state.is_depth_enabled() && !state.stencil.is_enabled()
         };
-        blend.state().is_some() && context.target().depth_stencil.as_ref().is_none_or(is_unused)
+        blend.state().is_some()
+            && context
+                .target()
+                .depth_stencil
+                .as_ref()
+                .is_none_or(is_unused)
     }
 
     /// The context in which to draw into one, for the program's `context`.
@@ -62,14 +67,16 @@ impl Overlay {
         let attachments = Attachments::new(&Self::context(context), size)?;
         let pipeline = context.shared.pipelines.overlay(context.target(), blend)?;
         let view = attachments.texture().create_view(&Default::default());
-        let bind_group = context.device().create_bind_group(&wgpu::BindGroupDescriptor {
-            label: LABEL,
-            layout: &pipeline.get_bind_group_layout(0),
-            entries: &[wgpu::BindGroupEntry {
-                binding: 0,
-                resource: wgpu::BindingResource::TextureView(&view),
-            }],
-        });
+        let bind_group = context
+            .device()
+            .create_bind_group(&wgpu::BindGroupDescriptor {
+                label: LABEL,
+                layout: &pipeline.get_bind_group_layout(0),
+                entries: &[wgpu::BindGroupEntry {
+                    binding: 0,
+                    resource: wgpu::BindingResource::TextureView(&view),
+                }],
+            });
         Ok(Self {
             attachments,
             blend,

@@ -87,6 +87,7 @@ pub fn unit(
         padding,
         rest,
         switch: None,
+        is_cut: false,
         uniforms: uniforms.collect(),
         textures: textures.collect(),
         fields,

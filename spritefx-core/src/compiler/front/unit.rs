@@ -20,6 +20,8 @@ pub struct Unit {
     pub rest: Option<FunctionId>,
     /// If the stage can be off, the index of the parameter that says whether it is on.
     pub switch: Option<usize>,
+    /// Whether, on a sprite, the stages before it are drawn to scratch space. The plan sets this.
+    pub is_cut: bool,
     /// The private globals that it only reads, and the linker supplies.
     pub uniforms: FastHashMap<GlobalId, BoundTo>,
     /// The textures that it reads, in the order of their declarations.

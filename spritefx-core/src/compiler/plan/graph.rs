@@ -6,7 +6,7 @@ use super::dependence::carries_alpha;
 use super::pass::{Output, Pass, Reading, Step, Surface, atlas_filter};
 use super::scratch::Scratch;
 use super::stage::Stage;
-use crate::compiler::front::Texture;
+use crate::compiler::front::{Stack, Texture};
 use crate::compiler::source::{Span, limits};
 use crate::{Buffer, BufferFormat, Dimension, Source};
 use naga::FastHashMap;
@@ -36,6 +36,8 @@ pub struct Refusal {
 struct Savings {
     optimize: bool,
     rests: bool,
+    /// Whether [`mark_cuts`] has decided for it.
+    follows_marks: bool,
 }
 
 /// What the steps of a pass cost together.
@@ -116,7 +118,14 @@ pub fn graph<'a>(
     surface: Surface,
     optimize: bool,
 ) -> Result<Graph<'a>, Refusal> {
-    let with_rests = |rests| cut_into_passes(layers, buffers, surface, Savings { optimize, rests });
+    let with_rests = |rests| {
+        let savings = Savings {
+            optimize,
+            rests,
+            follows_marks: surface == Surface::Sprite,
+        };
+        cut_into_passes(layers, buffers, surface, savings)
+    };
     let graph = with_rests(optimize)?;
     // The code for resting must not be what sends a stage to scratch space.
     if optimize && graph.scratch_reads() > 0 {
@@ -126,6 +135,32 @@ pub fn graph<'a>(
         }
     }
     Ok(graph)
+}
+
+/// Decides where a sprite's stacks are cut. Scratch space has one texel for each of the frame's, so
+/// a cut shows. It is therefore decided before baking, and whether or not the optimiser runs.
+pub fn mark_cuts(stack: &mut Stack) {
+    let mut ranges: Vec<_> = stack.variants.iter().map(|it| it.layers.clone()).collect();
+    if ranges.is_empty() {
+        ranges.push(0..stack.layers.len());
+    }
+    for range in ranges.into_iter().filter(|range| range.len() > 1) {
+        let units = &mut stack.layers[range];
+        let layers = Stage::of_layers(units);
+        let savings = Savings {
+            optimize: true,
+            rests: false,
+            follows_marks: false,
+        };
+        let Ok(graph) = cut_into_passes(&layers, &[], Surface::Sprite, savings) else {
+            continue;
+        };
+        let steps = graph.passes[0].steps.iter();
+        let cuts: Vec<bool> = steps.map(|step| step.reads_scratch).collect();
+        for (layer, is_cut) in units.iter_mut().zip(cuts) {
+            layer[0].is_cut = is_cut;
+        }
+    }
 }
 
 fn cut_into_passes<'a>(
@@ -158,7 +193,12 @@ fn cut_into_passes<'a>(
         }
         if let Some(pass) = graph.passes.last_mut() {
             let mut next = step(&layer[0], true);
-            let joins = layer.len() == 1 && can_join(pass, &next, fused);
+            let is_wanted = if savings.follows_marks {
+                !layer[0].unit.is_cut
+            } else {
+                should_join(pass, &next, fused)
+            };
+            let joins = layer.len() == 1 && is_wanted && can_join(pass, &next, fused);
             if joins || (layer.len() == 1 && surface == Surface::Sprite) {
                 check_stage(&layer[0], false)?;
                 if !joins {
@@ -251,8 +291,8 @@ fn passes_alpha_on(stage: &Stage<'_>, layer: &[Stage<'_>]) -> bool {
     })
 }
 
-/// Whether a step can be fused with a pass, whose steps cost `fused`.
-fn can_join(pass: &Pass<'_>, next: &Step<'_>, fused: Fused) -> bool {
+/// Whether fusing a step with a pass, whose steps cost `fused`, is right and worth while.
+fn should_join(pass: &Pass<'_>, next: &Step<'_>, fused: Fused) -> bool {
     let suits_surface = match pass.surface {
         // One shader has one `iChannelResolution`.
         Surface::Fullscreen => {
@@ -262,11 +302,15 @@ fn can_join(pass: &Pass<'_>, next: &Step<'_>, fused: Fused) -> bool {
         Surface::Sprite => next.stage.reads_in_place || !fused.has_derivatives,
     };
     let joined = fused.then(next);
+    suits_surface && (joined.multipliers <= 1 || joined.samples <= limits::FUSED_SAMPLES)
+}
+
+/// Whether one shader can hold both.
+fn can_join(pass: &Pass<'_>, next: &Step<'_>, fused: Fused) -> bool {
+    let joined = fused.then(next);
     let max_size = joined.least_size.saturating_add(limits::FUSED_GROWTH);
-    suits_surface
-        && next.stage.unit.fields.is_empty()
+    next.stage.unit.fields.is_empty()
         && pass.inputs_with(next).len() <= limits::TEXTURES
-        && (joined.multipliers <= 1 || joined.samples <= limits::FUSED_SAMPLES)
         && joined.size <= max_size.min(limits::INLINED_SIZE)
 }
 

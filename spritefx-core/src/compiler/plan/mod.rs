@@ -19,7 +19,7 @@ mod scratch;
 mod stage;
 
 pub use bake::bake;
-pub use graph::graph;
+pub use graph::{graph, mark_cuts};
 pub use max_padding::{Words, max_padding, pass_padding, radius};
 pub use mixture::{Program, mix};
 pub use pass::{Output, Pass, Reading, Step, Surface};

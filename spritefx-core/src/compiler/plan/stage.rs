@@ -47,6 +47,12 @@ impl<'a> Stage<'a> {
         }
     }
 
+    /// Those of each file's passes.
+    pub fn of_layers(layers: &'a [Vec<Unit>]) -> Vec<Vec<Self>> {
+        let stages = |units: &'a Vec<Unit>| units.iter().map(Self::new).collect();
+        layers.iter().map(stages).collect()
+    }
+
     /// Whether it draws nothing wherever its picture is transparent, and nothing beyond it.
     pub(super) fn keeps_transparency(&self) -> bool {
         *self.keeps_transparency.get_or_init(|| {

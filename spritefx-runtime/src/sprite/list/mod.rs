@@ -175,8 +175,13 @@ impl SpriteList {
         } else {
             self.order.keep(&self.entries, groups);
         }
-        self.upload
-            .send(encoder, &mut self.instances, &self.groups, &self.order, views)
+        self.upload.send(
+            encoder,
+            &mut self.instances,
+            &self.groups,
+            &self.order,
+            views,
+        )
     }
 
     /// Draws the sprites of the last `prepare`, through the frame's camera.

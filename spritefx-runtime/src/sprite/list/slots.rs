@@ -6,9 +6,9 @@ use crate::error::Error;
 use crate::sprite::binding::{Bindings, Inputs};
 use crate::sprite::material::Setup;
 use crate::sprite::prepass::{Roster, Workspace};
-use spritefx_core::abi::SPRITE_WORDS;
 use crate::view::View;
 use hashbrown::HashMap;
+use spritefx_core::abi::SPRITE_WORDS;
 use std::sync::Arc;
 
 /// A slot that has not been needed for this many frames is freed.
@@ -52,7 +52,10 @@ impl Slots {
 
     /// Submits the work in scratch space that was lost with a dropped encoder.
     pub fn ensure_arrival(&self) {
-        let taken = self.shelves.values().flat_map(|shelf| &shelf.slots[..shelf.taken]);
+        let taken = self
+            .shelves
+            .values()
+            .flat_map(|shelf| &shelf.slots[..shelf.taken]);
         for (workspace, _) in taken.filter_map(|slot| slot.scratch.as_ref()) {
             workspace.ensure_arrival();
         }
@@ -99,7 +102,12 @@ impl Slots {
         inputs.typical_area = group.area / group.sprites as f32;
         if let kept @ [_, ..] = groups.kept(index) {
             let effect = setup.material.effect();
-            let create = || (Workspace::new(context, effect, inputs.shader), Roster::new(effect));
+            let create = || {
+                (
+                    Workspace::new(context, effect, inputs.shader),
+                    Roster::new(effect),
+                )
+            };
             let (workspace, roster) = slot.scratch.get_or_insert_with(create);
             let carried = |start: usize| start + SPRITE_WORDS..start + group.stride;
             roster.clear();

@@ -118,14 +118,23 @@ impl Upload {
         }
     }
 
-    fn bind(&mut self, encoder: &mut wgpu::CommandEncoder, instances: &mut [u32], groups: &Groups, views: &[View]) -> Result<(), Error> {
+    fn bind(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        instances: &mut [u32],
+        groups: &Groups,
+        views: &[View],
+    ) -> Result<(), Error> {
         self.slots.begin_frame();
         self.uniform_buffers.clear();
         self.draws.clear();
         self.view_count = views.len();
         let mut result = Ok(());
         for index in 0..groups.all().len() {
-            match self.slots.bind(&self.context, encoder, (groups, index), instances, views) {
+            match self
+                .slots
+                .bind(&self.context, encoder, (groups, index), instances, views)
+            {
                 Ok(slot) => {
                     let bytes = slot.bindings.bytes();
                     self.words.extend_from_slice(bytemuck::cast_slice(bytes));

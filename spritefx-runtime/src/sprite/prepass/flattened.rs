@@ -80,7 +80,8 @@ impl Flattened {
                 sheets: workspace.sheets(),
                 ..*inputs
             };
-            self.drawing.send(encoder, roster, start..end, &part, shared)?;
+            self.drawing
+                .send(encoder, roster, start..end, &part, shared)?;
             for (view, overlay) in overlays.iter().enumerate() {
                 let mut pass = overlay.begin(encoder, start == 0);
                 self.drawing.draw(&mut pass, view, 0..end - start);

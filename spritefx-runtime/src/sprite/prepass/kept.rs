@@ -4,7 +4,7 @@ use super::roster::Roster;
 use crate::context::Context;
 use crate::error::Error;
 use crate::material::Events;
-use crate::sprite::instance::{Sprite, instance_words};
+use crate::sprite::instance::instance_words;
 use crate::texture::TextureId;
 use spritefx_core::Description;
 
@@ -132,6 +132,7 @@ impl Kept {
 
     fn filter_events(&mut self, index: usize) {
         let fire = |word| self.fired.push((index, word));
-        self.events.filter(index, self.roster.words_mut(index), fire);
+        self.events
+            .filter(index, self.roster.words_mut(index), fire);
     }
 }

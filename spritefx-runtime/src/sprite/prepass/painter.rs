@@ -95,7 +95,10 @@ impl Painter {
                     let order = self.order.iter().copied();
                     drawing.send(encoder, &work.sprites, order, &inputs, shared)?;
                     let mut start = 0;
-                    for run in self.order.chunk_by(|&a, &b| work.layers[a] == work.layers[b]) {
+                    for run in self
+                        .order
+                        .chunk_by(|&a, &b| work.layers[a] == work.layers[b])
+                    {
                         let layer = sheet(index).layer(work.layers[run[0]]).clone();
                         let range = start..start + run.len();
                         start = range.end;
@@ -136,7 +139,7 @@ impl Painter {
                 Task::Draw(result, range, layer) => {
                     if let Some(drawing) = &self.drawings[*result] {
                         let mut pass = begin_pass(encoder, layer, wgpu::LoadOp::Load);
- drawing.draw(&mut pass, MAIN_VIEW, range.clone());
+                        drawing.draw(&mut pass, MAIN_VIEW, range.clone());
                     }
                 }
                 Task::Kernels(range) => record(&self.steps[range.clone()], encoder),

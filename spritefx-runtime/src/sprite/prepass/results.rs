@@ -248,7 +248,11 @@ impl Results {
             FieldKind::Blur => radius,
         };
         let start = self.keys.len();
-        let key = [FIELD_KEY | field.kind as u32, source as u32, radius.to_bits()];
+        let key = [
+            FIELD_KEY | field.kind as u32,
+            source as u32,
+            radius.to_bits(),
+        ];
         self.keys.extend(key);
         let Entry {
             slot: source,
