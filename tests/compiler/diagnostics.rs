@@ -176,3 +176,29 @@ fn an_error_on_a_very_long_line_shows_only_its_neighbourhood() {
         (1, 90_043)
     );
 }
+
+#[test]
+fn fields() {
+    let blur = |annotation: &str, rest: &str| {
+        format!(
+            "uniform float uRadius;\nuniform sampler2D uSoft; // @blur {annotation}\n{rest}\n\
+             MAIN {{ O = texture(uSoft, U); }}"
+        )
+    };
+    let shaders = [
+        blur("", ""),
+        blur("uRadios", ""),
+        blur("iTime", ""),
+        blur("vec2(uRadius)", ""),
+        blur("sin(uRadius)", ""),
+        blur("uRadius of bright", "float bright(vec2 at) { return 1.0; }"),
+        blur(
+            "uRadius of again",
+            "vec4 again(vec2 at) { return texture(uSoft, at); }",
+        ),
+        "uniform float uField; // @input distance".into(),
+        "uniform sampler2D uField; // @input distance\n// @distance iTime".into(),
+        "uniform sampler2D uBehind; // @input backdorp".into(),
+    ];
+    insta::assert_snapshot!(rendered(&shaders.each_ref().map(String::as_str)));
+}

@@ -230,8 +230,8 @@ fn bad_mixtures_and_switches_say_what_is_wrong() {
             "with `v14`, the variants read more than 15 textures",
         ),
         (
-            vec![variant("soft", &[file("blur"), file("glow")])],
-            "the variant `soft` does not suit sprites",
+            vec![variant("trail", &[file("shaders/trail.glsl")])],
+            "the variant `trail` does not suit sprites",
         ),
         (
             vec![variant("big", &[stage("uniform vec4 a[12];", COPY)])],

@@ -128,7 +128,7 @@ impl Scene {
 const STACKS: [&[&str]; 5] = [
     &[RIM],
     &[SOFT],
-    &["dissolve", "twist"],
+    &["dissolve", "pixelate"],
     &["dissolve", RIM, SOFT],
     &[WAVE, RIM, "flash"],
 ];
@@ -180,11 +180,7 @@ fn reaching_the_limit_keeps_the_picture() {
             assert_eq!(picture.differences(&expected, 4), 0, "{blend:?}");
         }
         assert!(free.scratch_bytes() > 4 * LIMIT);
-        assert!(
-            batch.scratch_bytes() < 2 * LIMIT,
-            "{}",
-            batch.scratch_bytes()
-        );
+        assert!(batch.scratch_bytes() <= LIMIT);
 
         // A range cannot be cut out of the flattened picture.
         for _ in 0..2 {

@@ -8,7 +8,13 @@ const GRAIN: &str = "float total;\ntotal += mod(U.x + 3. * U.y, 5.) / 9.; O = te
 const HOLES: &str = "void cut(vec2 p) { if (mod(p.x, 4.) < 1.) discard; }\ncut(U); O = texture(iChannel0, U / iResolution.xy);";
 const FETCH: &str = "O = texelFetch(iChannel0, ivec2(U), 0).bgra;";
 
-const STACKS: [&[&str]; 7] = [
+const BOX: &str = "for (int i = 0; i < 9; i++) O += texture(iChannel0, (U + vec2(i % 3 - 1, i / 3 - 1)) / iResolution.xy) / 9.;";
+
+const STACKS: [&[&str]; 11] = [
+    &[BOX, HOLES, BOX, BOX],
+    &["dissolve", "pixelate"],
+    &["dissolve", "outline"],
+    &["dissolve", "twist"],
     &["palette", "wind", "outline", "flash", "dissolve"],
     &["flash", "hsv_adjust", "flash"],
     &[GRAIN, SHIFT, GRAIN, "drop_shadow"],
@@ -51,7 +57,7 @@ fn on_a_sprite() {
             CLEAR
         }
     });
-    for stack in &STACKS[..6] {
+    for stack in &STACKS {
         let draw = |stages: &[&str], input: &Picture| {
             Shot::new(effect(stages), [64, 64]).sprite(input, Filter::Nearest, |sprite| sprite)
         };
@@ -98,9 +104,9 @@ fn stages_fuse_unless_that_would_cost_samples() {
             .len(),
         1
     );
-    let blurs = effect(&["blur", "flash", "blur"]).effect;
-    assert_eq!(blurs.passes.len(), 2);
-    assert!(blurs.sprite.as_ref().unwrap_err().contains("576 samples"));
+    let boxes = effect(&[BOX, "flash", BOX]).effect;
+    assert_eq!((boxes.passes.len(), boxes.scratch.len()), (2, 1));
+    assert!(effect(&["flash", BOX, "flash"]).effect.scratch.is_empty());
 }
 
 #[test]

@@ -280,7 +280,6 @@ fn each_bad_input_gets_one_line_and_its_status() {
         ("render flash -o a.jpg", &[], 2, "the formats are"),
         ("render flash -o nowhere/a.png", &[], 1, "cannot write"),
         ("render named.glsl -o a.png", &[], 1, "--texture mask=IMAGE"),
-        ("render blur blur --sprite -o a.png", &[], 1, "576 samples"),
         ("render flash -o a.png", &[NO_GPU], 1, "no GPU"),
         #[cfg(target_os = "linux")]
         (

@@ -35,8 +35,8 @@ enum WrongType {
 #[derive(ShaderEffect)]
 enum TooCostly {
     Plain,
-    #[shader(stack = ["blur", "glow"])]
-    Soft,
+    #[shader(path = "weights.glsl")]
+    Heavy { weights: [f32; 64] },
 }
 
 fn main() {}

@@ -47,6 +47,7 @@ impl Kernels {
     }
 
     /// The size of the temporaries.
+    #[cfg(all(test, feature = "headless"))]
     pub fn bytes(&self) -> u64 {
         let textures = self.temporaries.iter().flat_map(|both| &both.textures);
         textures.map(ScratchTexture::bytes).sum()

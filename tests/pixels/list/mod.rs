@@ -164,8 +164,9 @@ fn misuse_is_an_error_and_the_other_sprites_are_drawn() {
     let same_size = Values::new(&compile("cold"));
     let pushed = strip.list.push_values(&modded, sprite, &same_size);
     assert!(matches!(pushed, Err(Error::LayoutChanged(_))));
-    let too_costly = SpriteMaterial::from_effect(&atlas, effect(&["blur", "blur"]).effect);
-    assert!(matches!(too_costly, Err(Error::NotForSprites(_))));
+    let too_large = effect(&["uniform vec4 a[13];\nO = a[int(U.x)];"]).effect;
+    let too_large = SpriteMaterial::from_effect(&atlas, too_large);
+    assert!(matches!(too_large, Err(Error::NotForSprites(_))));
 
     let mut palette = SpriteMaterial::<Palette>::new(&atlas);
     strip

@@ -50,6 +50,15 @@ pub fn carries_alpha(unit: &Unit, counts: impl Fn(&Texture) -> bool) -> bool {
 
 /// Whether a pixel may see the colour that its neighbour has read from the picture.
 pub fn shares_color(unit: &Unit) -> bool {
+    shared_lanes(unit) & COLOR != 0
+}
+
+/// Whether it may take a derivative of anything that it has read from the picture.
+pub fn differentiates_picture(unit: &Unit) -> bool {
+    shared_lanes(unit) != 0
+}
+
+fn shared_lanes(unit: &Unit) -> Lanes {
     let mut starts = Vec::new();
     for id in reachable(&unit.module, &[unit.entry]) {
         let function = &unit.module.functions[id];
@@ -61,7 +70,10 @@ pub fn shares_color(unit: &Unit) -> bool {
             }
         }
     }
-    !starts.is_empty() && Graph::new(unit).lanes_reached(starts, Texture::is_picture) & COLOR != 0
+    if starts.is_empty() {
+        return 0;
+    }
+    Graph::new(unit).lanes_reached(starts, Texture::is_picture)
 }
 
 fn variable(function: FunctionId, expression: &Expression) -> Option<Node> {

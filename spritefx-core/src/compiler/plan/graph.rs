@@ -2,7 +2,7 @@
 //! picture or cost too much; then a buffer goes between them. On sprites the steps stay in one
 //! pass, and `scratch` draws those before a cut.
 
-use super::dependence::carries_alpha;
+use super::dependence::{carries_alpha, differentiates_picture};
 use super::pass::{Output, Pass, Reading, Step, Surface, atlas_filter};
 use super::scratch::Scratch;
 use super::stage::Stage;
@@ -293,6 +293,10 @@ fn passes_alpha_on(stage: &Stage<'_>, layer: &[Stage<'_>]) -> bool {
 
 /// Whether fusing a step with a pass, whose steps cost `fused`, is right and worth while.
 fn should_join(pass: &Pass<'_>, next: &Step<'_>, fused: Fused) -> bool {
+    // A derivative of a derivative is undefined.
+    if fused.has_derivatives && differentiates_picture(next.stage.unit) {
+        return false;
+    }
     let suits_surface = match pass.surface {
         // One shader has one `iChannelResolution`.
         Surface::Fullscreen => {

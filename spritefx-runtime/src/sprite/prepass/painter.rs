@@ -52,10 +52,6 @@ impl Painter {
         }
     }
 
-    pub fn bytes(&self) -> u64 {
-        self.kernels.bytes()
-    }
-
     /// Whether the last round had no work.
     pub fn is_idle(&self) -> bool {
         self.tasks.is_empty()

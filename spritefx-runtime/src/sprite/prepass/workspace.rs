@@ -52,7 +52,7 @@ impl Workspace {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.placer.results.space.bytes() + self.painter.bytes()
+        self.placer.results.space.bytes()
     }
 
     /// Gives addresses to sprites from the start of `range`, and records the work for them.
