@@ -67,6 +67,10 @@ pub const EFFECTS: &[File] = each_effect!(files);
 /// The includes.
 pub const INCLUDES: &[File] = &[
     File {
+        name: "backdrop",
+        source: include_str!("include/backdrop.glsl"),
+    },
+    File {
         name: "color",
         source: include_str!("include/color.glsl"),
     },

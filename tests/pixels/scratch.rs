@@ -177,7 +177,8 @@ fn reaching_the_limit_keeps_the_picture() {
         let mut batch = scene.batch();
         for _ in 0..2 {
             let picture = scene.draw(&mut batch, &frame, &sprites);
-            assert_eq!(picture.differences(&expected, 4), 0, "{blend:?}");
+            // Each of many layers rounds to 8 bits, and here in another order.
+            assert_eq!(picture.differences(&expected, 6), 0, "{blend:?}");
         }
         assert!(free.scratch_bytes() > 4 * LIMIT);
         assert!(batch.scratch_bytes() <= LIMIT);

@@ -87,6 +87,12 @@ pub struct Description {
 }
 
 impl Description {
+    /// The index in [`Self::textures`] of what is behind the sprites, if the effect reads that.
+    pub fn backdrop_slot(&self) -> Option<u32> {
+        let is_backdrop = |slot: &TextureSlot| slot.name == TextureSlot::BACKDROP;
+        Some(self.textures.iter().position(is_backdrop)? as u32)
+    }
+
     /// The words that a sprite carries besides its own: parameters, and then addresses.
     pub const fn carried_words(&self) -> usize {
         let params = match &self.sprite_words {

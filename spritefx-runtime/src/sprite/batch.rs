@@ -229,6 +229,11 @@ impl<E> SpriteBatch<E> {
         self.material.set_texture_at(slot, texture)
     }
 
+    /// As [`SpriteMaterial::set_backdrop`], from the next `prepare` or `update`.
+    pub fn set_backdrop(&mut self, texture: &Texture) {
+        self.material.set_backdrop(texture);
+    }
+
     /// Sets how sprites combine with the target, from the next `prepare` or `update`.
     pub fn set_blend(&mut self, blend: Blend) {
         self.material.set_blend(blend);

@@ -130,6 +130,14 @@ impl<E> SpriteMaterial<E> {
         Ok(())
     }
 
+    /// Sets what effects see behind the sprites: a picture of the whole viewport, such as a
+    /// [`crate::Layer::snapshot`]. An effect that reads no backdrop ignores it.
+    pub fn set_backdrop(&mut self, texture: &Texture) {
+        if let Some(slot) = self.effect().backdrop_slot() {
+            self.set_texture_at(slot, texture).ok();
+        }
+    }
+
     /// Sets how sprites combine with the target.
     pub fn set_blend(&mut self, blend: Blend) {
         if self.setup.material.blend() != blend {
