@@ -54,17 +54,22 @@ impl Linker<'_> {
             return self.glue.call(builder, "read_lod_2d", &arguments);
         }
         let (mut arguments, address) = self.find_result(builder, step, texture.field());
-        let flags = self.picture().flags(builder);
-        let spot = self.glue.call(builder, "scratch_spot", &[flags, position]);
+        let fields = &self.pass.steps[step].stage.unit.fields;
+        let is_blur = texture.field().map(|index| fields[index].kind) == Some(FieldKind::Blur);
+        // A distance is as crisp as the art, and a blur is smooth on any.
+        let mut spot = position;
+        if !is_blur {
+            let flags = self.picture().flags(builder);
+            spot = self.glue.call(builder, "scratch_spot", &[flags, position]);
+        }
         arguments.push(
             self.glue
                 .inline(builder, "field_coordinates", &[address, spot]),
         );
         let value = self.glue.call(builder, "read_field", &arguments);
-        let fields = &self.pass.steps[step].stage.unit.fields;
-        match texture.field().map(|index| fields[index].kind) {
-            Some(FieldKind::Blur) => self.glue.call(builder, "unmultiply", &[value]),
-            _ => value,
+        if is_blur {
+            return self.glue.call(builder, "unmultiply", &[value]);
         }
+        value
     }
 }
