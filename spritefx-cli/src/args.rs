@@ -29,6 +29,7 @@ Examples:
   spritefx render crt --channel0 screenshot.png --set curvature=0.2 -o tube.png
   spritefx render outline --sprite --channel0 atlas.png --region 32,0,32,32 -o frame.png
   spritefx render glow --sprite --atlas hero.json --frame walk_0.png -o frame.png
+  spritefx render water.glsl --sprite --backdrop level.png -o pond.png
   spritefx render wind --sprite --channel0 rug.png --frames 50 --fps 25 -o rug.gif
   spritefx render dissolve --sprite --animate amount=0..1 --frames 16 --sheet=4 -o sheet.png";
 
@@ -198,6 +199,9 @@ pub struct Inputs {
     /// The sprite's frame in that sheet
     #[arg(long, value_name = "NAME", requires = "atlas")]
     pub frame: Option<String>,
+    /// Draw the sprite over the middle of an image, which its effect can read
+    #[arg(long, value_name = "IMAGE")]
+    pub backdrop: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -207,7 +211,7 @@ pub struct Render {
     /// The file to write: .png (animated, if there are several frames), .apng or .gif
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
-    /// The size of a full-screen picture. A sprite has its own
+    /// The size of a full-screen picture. A sprite has its own, or its backdrop's
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "640x360")]
     pub size: [u32; 2],
     /// The time of the first frame. Buffers run through every frame up to it
@@ -271,6 +275,17 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Inputs {
+    /// The first option given that has a meaning only for a sprite.
+    pub fn sprite_option(&self) -> Option<&'static str> {
+        let options = [
+            ("--region", self.region.is_some()),
+            ("--atlas", self.atlas.is_some()),
+            ("--backdrop", self.backdrop.is_some()),
+        ];
+        let given = options.into_iter().find(|&(_, is_given)| is_given);
+        given.map(|(name, _)| name)
+    }
+
     pub fn channels(&self) -> [&Option<PathBuf>; 4] {
         [
             &self.channel0,

@@ -35,6 +35,8 @@ pub struct Images {
     pub paths: Vec<PathBuf>,
     /// The sprite's frame in channel 0, if a sheet gives it.
     pub frame: Option<AtlasFrame>,
+    /// What lies behind the sprite.
+    pub backdrop: Option<RgbaImage>,
 }
 
 /// The file that the options give for each slot.
@@ -80,6 +82,8 @@ fn stand_in(effect: &Effect, index: usize, shader: &Path) -> Result<Option<RgbaI
         Ok(None)
     } else if shader == Path::new("palette") && !shader.is_file() {
         built_in(spritefx_effects::PALETTE_PNG).map(Some)
+    } else if effect.backdrop_slot() == Some(index as u32) {
+        bail!("the effect reads what is behind it; give that with `--sprite --backdrop IMAGE`")
     } else {
         let name = &slot.name;
         bail!("the effect reads the texture `{name}`; give it with `--texture {name}=IMAGE`")
@@ -100,6 +104,8 @@ impl Images {
                 given[0] = Some(frame.image()?);
             }
         }
+        let backdrop = inputs.backdrop.as_deref().map(load).transpose()?;
+        paths.extend(inputs.backdrop.clone());
         for (index, given) in given.into_iter().enumerate() {
             let slot = &effect.textures[index];
             let shader = owner(compiled, inputs, slot);
@@ -107,6 +113,8 @@ impl Images {
                 let image = load(&path)?;
                 paths.push(path);
                 Some(image)
+            } else if backdrop.is_some() && effect.backdrop_slot() == Some(index as u32) {
+                backdrop.clone()
             } else if !slot.file.is_empty() && slots::is_read(effect, index) {
                 let path = shader.with_file_name(&*slot.file);
                 let image = load(&path).map_err(|error| {
@@ -122,6 +130,7 @@ impl Images {
             by_slot,
             paths,
             frame,
+            backdrop,
         })
     }
 

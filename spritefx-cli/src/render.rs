@@ -6,7 +6,7 @@ use crate::export::Export;
 use crate::files;
 use crate::images::Images;
 use crate::pixels::{self, Storage};
-use crate::scene::{Scene, Surface};
+use crate::scene::{Scale, Scene, Surface};
 use crate::sweep::Sweep;
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -19,11 +19,8 @@ const STEPS_PER_SECOND: f64 = 60.0;
 
 pub fn run(args: &Render) -> Result<()> {
     let export = Export::new(args)?;
-    if args.inputs.region.is_some() && !args.inputs.sprite {
-        bail!(Usage("`--region` needs `--sprite`".into()));
-    }
-    if args.inputs.atlas.is_some() && !args.inputs.sprite {
-        bail!(Usage("`--atlas` needs `--sprite`".into()));
+    if let Some(option) = args.inputs.sprite_option().filter(|_| !args.inputs.sprite) {
+        bail!(Usage(format!("`{option}` needs `--sprite`")));
     }
     // A driver takes longer to start than most shaders take to compile, so both go at once.
     let opening = std::thread::spawn(pixels::open_gpu);
@@ -130,9 +127,10 @@ impl<'a> Player<'a> {
             ..Default::default()
         };
         let scene = Scene::new(&context, effect, &job.images, options, surface)?;
-        let size = match scene.frame_size() {
-            Some(frame) => job.sprite_size(frame),
-            None => job.args.size,
+        let size = match (&job.images.backdrop, scene.frame_size()) {
+            (Some(backdrop), _) => backdrop.dimensions().into(),
+            (None, Some(frame)) => job.sprite_size(frame),
+            (None, None) => job.args.size,
         };
         let has_state = effect.buffers.iter().any(|buffer| buffer.persistent);
         let steps = if has_state {
@@ -156,7 +154,10 @@ impl<'a> Player<'a> {
     fn draw(&mut self, index: u32) -> Result<Vec<u8>> {
         let wanted = Frame::at(self.size, self.job.time(index));
         let values = self.job.values(index);
-        let scale = self.job.args.scale as f32;
+        let scale = Scale {
+            sprite: self.job.args.scale as f32,
+            backdrop: 1.0,
+        };
         let first = self.next_step.unwrap_or(wanted.index);
         for step in first..wanted.index {
             let frame = Frame::at(self.size, f64::from(step) / STEPS_PER_SECOND);

@@ -3,8 +3,8 @@
 use crate::images::Images;
 use anyhow::{Context as _, Result};
 use spritefx::{
-    Context, Dynamic, Effect, Frame, FullscreenPass, Region, Sprite, SpriteBatch, TextureOptions,
-    Values,
+    Context, Dynamic, Effect, Filter, Frame, FullscreenPass, Layer, Region, ShaderEffect, Sprite,
+    SpriteBatch, Texture, TextureOptions, Values,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -16,7 +16,68 @@ pub enum Surface {
 
 pub enum Scene {
     Fullscreen(Box<FullscreenPass<Dynamic>>),
-    Sprite(Box<SpriteBatch<Dynamic>>, Region),
+    Sprite {
+        batch: Box<SpriteBatch<Dynamic>>,
+        region: Region,
+        backdrop: Option<Box<Backdrop>>,
+    },
+}
+
+/// The pixels for each texel.
+#[derive(Clone, Copy)]
+pub struct Scale {
+    pub sprite: f32,
+    pub backdrop: f32,
+}
+
+#[derive(ShaderEffect, Clone, Copy)]
+enum Look {
+    Plain,
+}
+
+/// An image in the middle of the picture, and a layer in which an effect can read it there.
+pub struct Backdrop {
+    batch: SpriteBatch<Look>,
+    region: Region,
+    layer: Layer,
+}
+
+/// The corner lies on a whole pixel, so that texels do too.
+fn centered(region: Region, frame: &Frame, scale: f32) -> Sprite {
+    let corner = [0, 1]
+        .map(|axis| ((frame.size[axis] as f32 - region.size()[axis] as f32 * scale) / 2.0).floor());
+    Sprite::new(region, corner)
+        .with_pivot([0.0, 0.0])
+        .with_scale(scale)
+}
+
+impl Backdrop {
+    fn new(context: &Context, image: &image::RgbaImage, filter: Filter) -> Result<Self> {
+        let texture =
+            Texture::from_rgba(context, image.dimensions().into(), image, Filter::Nearest)
+                .context("the image for `--backdrop`")?;
+        Ok(Self {
+            batch: SpriteBatch::new(context, &texture),
+            region: texture.whole(),
+            layer: Layer::new(context, filter)?,
+        })
+    }
+
+    fn prepare(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &Frame,
+        scale: f32,
+    ) -> Result<()> {
+        let sprite = centered(self.region, frame, scale);
+        self.batch
+            .prepare(encoder, frame, [(sprite, Look::Plain)])?;
+        let mut pass = self
+            .layer
+            .begin(encoder, frame.size, wgpu::Color::TRANSPARENT)?;
+        self.batch.render(&mut pass);
+        Ok(())
+    }
 }
 
 impl Scene {
@@ -52,47 +113,64 @@ impl Scene {
         for (slot, texture) in bound.skip(1) {
             batch.set_texture_at(slot, texture)?;
         }
-        Ok(Self::Sprite(batch.into(), region))
+        let backdrop = images.backdrop.as_ref();
+        let backdrop = backdrop
+            .map(|image| Backdrop::new(context, image, options.filter))
+            .transpose()?;
+        if let Some(backdrop) = &backdrop {
+            batch.set_backdrop(backdrop.layer.texture());
+        }
+        Ok(Self::Sprite {
+            batch: batch.into(),
+            region,
+            backdrop: backdrop.map(Box::new),
+        })
     }
 
     /// The size of the sprite's frame in texels.
     pub fn frame_size(&self) -> Option<[u32; 2]> {
-        if let Self::Sprite(_, region) = self {
+        if let Self::Sprite { region, .. } = self {
             Some(region.size())
         } else {
             None
         }
     }
 
-    /// `scale` is the pixels for each texel of a sprite.
     pub fn prepare(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame,
         values: &Values,
-        scale: f32,
+        scale: Scale,
     ) -> Result<()> {
         Ok(match self {
             Self::Fullscreen(pass) => pass.prepare_values(encoder, frame, values),
-            Self::Sprite(batch, region) => {
-                // The corner lies on a whole pixel, so that texels do too.
-                let corner = [0, 1].map(|axis| {
-                    ((frame.size[axis] as f32 - region.size()[axis] as f32 * scale) / 2.0).floor()
-                });
-                let sprite = Sprite::new(*region, corner)
-                    .with_pivot([0.0, 0.0])
-                    .with_scale(scale);
+            Self::Sprite {
+                batch,
+                region,
+                backdrop,
+            } => {
+                if let Some(backdrop) = backdrop {
+                    backdrop.prepare(encoder, frame, scale.backdrop)?;
+                }
+                let sprite = centered(*region, frame, scale.sprite);
                 batch.prepare_values(encoder, frame, &[(sprite, values)])
             }
         }?)
     }
 
-    /// Draws onto black; a sprite, onto transparency.
+    /// Draws onto black; a sprite, onto its backdrop or transparency.
     pub fn draw(&self, canvas: &spritefx::headless::Canvas, encoder: &mut wgpu::CommandEncoder) {
         match self {
             Self::Fullscreen(pass) => pass.render(&mut canvas.begin(encoder, wgpu::Color::BLACK)),
-            Self::Sprite(batch, _) => {
-                batch.render(&mut canvas.begin(encoder, wgpu::Color::TRANSPARENT))
+            Self::Sprite {
+                batch, backdrop, ..
+            } => {
+                let mut pass = canvas.begin(encoder, wgpu::Color::TRANSPARENT);
+                if let Some(backdrop) = backdrop {
+                    backdrop.batch.render(&mut pass);
+                }
+                batch.render(&mut pass);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::clock::Clock;
 use super::document::{Document, Loaded};
-use crate::scene::{Scene, Surface};
+use crate::scene::{Scale, Scene, Surface};
 use crate::slots;
 use anyhow::Result;
 use eframe::egui::{self, Color32, Pos2, Rect, Vec2};
@@ -70,10 +70,7 @@ impl Stage {
         });
         let inputs = &document.inputs;
         let view = View {
-            is_sprite: inputs.sprite
-                || inputs.region.is_some()
-                || inputs.atlas.is_some()
-                || suits_sprite,
+            is_sprite: inputs.sprite || inputs.sprite_option().is_some() || suits_sprite,
             region: inputs.region,
             filter: filter_for(document),
             wrap: inputs.wrap.into(),
@@ -231,7 +228,11 @@ impl Stage {
             }
         };
         let mut encoder = canvas.encoder();
-        scene.prepare(&mut encoder, &clock.frame, &loaded.values, self.shown_zoom)?;
+        let scale = Scale {
+            sprite: self.shown_zoom,
+            backdrop: self.shown_zoom,
+        };
+        scene.prepare(&mut encoder, &clock.frame, &loaded.values, scale)?;
         scene.draw(canvas, &mut encoder);
         self.context.queue().submit([encoder.finish()]);
         self.drawn = wanted;

@@ -40,12 +40,16 @@ impl egui::DroppedFile for Dropped {
 
 impl Window {
     fn open(shader: &[u8]) -> Self {
+        Self::open_with(shader, Inputs::default())
+    }
+
+    fn open_with(shader: &[u8], inputs: Inputs) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let gpu = Gpu::new().unwrap();
         std::fs::write(folder.path().join("tone.glsl"), shader).unwrap();
         let document = Document::open(Inputs {
             files: vec![folder.path().join("tone.glsl")],
-            ..Inputs::default()
+            ..inputs
         })
         .unwrap();
         let format = wgpu::TextureFormat::Rgba8Unorm;
@@ -289,4 +293,25 @@ fn defaults_are_not_written_over_an_edit() {
             .contains("has been edited")
     );
     assert_eq!(std::fs::read(window.path("tone.glsl")).unwrap(), edited);
+}
+
+#[test]
+fn a_backdrop_lies_behind_the_sprite_which_reads_it() {
+    const TEAL: [u8; 4] = [0, 200, 150, 255];
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("level.png");
+    let image = image::RgbaImage::from_pixel(36, 36, image::Rgba(TEAL));
+    image.save(&path).unwrap();
+    let shader = b"#include <spritefx/backdrop.glsl>\n\
+        void mainImage(out vec4 O, vec2 U) { O = behind().gbra; }";
+    let inputs = Inputs {
+        backdrop: Some(path),
+        ..Inputs::default()
+    };
+    let pixels = Window::open_with(shader, inputs).pixels();
+    let count = |color: [u8; 4]| pixels.iter().filter(|&&pixel| pixel == color).count();
+    // The built-in sprite is 32 texels a side, and both have one zoom.
+    let sprite = count([200, 150, 0, 255]);
+    assert!(sprite > 0);
+    assert_eq!(count(TEAL) * 32 * 32, sprite * (36 * 36 - 32 * 32));
 }

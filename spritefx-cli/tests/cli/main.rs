@@ -1,6 +1,7 @@
 //! The `spritefx` binary, run as a user runs it.
 
 mod atlas;
+mod backdrop;
 mod manifests;
 mod render;
 mod translate;
