@@ -2,6 +2,7 @@
 
 mod allocation;
 mod atlas;
+mod backdrop;
 mod bare;
 mod batch;
 mod color;
