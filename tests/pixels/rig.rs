@@ -89,6 +89,17 @@ impl Picture {
         }
     }
 
+    /// As [`Self::read`], but rounds a canvas of half floats to 8 bits.
+    pub fn read_rounded(canvas: &Canvas, encoder: wgpu::CommandEncoder) -> Self {
+        let mut picture = Self::read(canvas, encoder);
+        if canvas.texture().format() == wgpu::TextureFormat::Rgba16Float {
+            let halves = picture.pixels.as_flattened().as_chunks().0.iter();
+            let round = |&bytes| (half::f16::from_le_bytes(bytes).to_f32() * 255.0).round() as u8;
+            picture.pixels = halves.map(round).collect::<Vec<_>>().as_chunks().0.to_vec();
+        }
+        picture
+    }
+
     /// From the top left.
     pub fn at(&self, x: u32, y: u32) -> [u8; 4] {
         self.pixels[(y * self.size[0] + x) as usize]

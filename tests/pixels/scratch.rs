@@ -2,10 +2,11 @@
 
 use crate::rig::*;
 use spritefx::compiler::{Options, ShaderSource, compile};
+use spritefx::describe::ScratchWork;
 use spritefx::headless::Canvas;
 use spritefx::{
-    Blend, Context, Dynamic, Effect, Error, Filter, Frame, Layer, Sprite, SpriteBatch, SpriteList,
-    SpriteMaterial, Texture, Values,
+    Blend, ColorSpace, Context, Dynamic, Effect, Error, Filter, Frame, Layer, Sprite, SpriteBatch,
+    SpriteList, SpriteMaterial, Target, Texture, Values,
 };
 
 const VIEWPORT: [u32; 2] = [160, 120];
@@ -102,7 +103,7 @@ impl Scene {
         let mut encoder = self.canvas.encoder();
         prepare(batch, &mut encoder, frame, sprites);
         batch.render(&mut self.canvas.begin(&mut encoder, GREY));
-        Picture::read(&self.canvas, encoder)
+        Picture::read_rounded(&self.canvas, encoder)
     }
 
     /// With a new batch for each sprite, so that nothing is kept or shared.
@@ -119,7 +120,7 @@ impl Scene {
             batch.render(&mut pass);
         }
         drop(pass);
-        let picture = Picture::read(&self.canvas, encoder);
+        let picture = Picture::read_rounded(&self.canvas, encoder);
         assert!(picture.pixels.iter().any(|&it| it != picture.pixels[0]));
         picture
     }
@@ -164,11 +165,37 @@ fn equal_sprites_share_their_results() {
 }
 
 #[test]
+fn a_stage_that_changes_only_colours_leaves_the_distance_to_the_frame() {
+    let results = |stages: &[&str]| {
+        let effect = effect(stages).effect;
+        let drawn = effect
+            .scratch
+            .iter()
+            .filter_map(|result| match &result.work {
+                ScratchWork::Draw(_, dependence) => Some(dependence.words.len()),
+                ScratchWork::Field(_) => None,
+            });
+        drawn.collect::<Vec<_>>()
+    };
+    assert_eq!(results(&["flash", "hsv_adjust", RIM]), [0]);
+    assert_eq!(results(&["flash", SOFT]), [4]);
+    let holes =
+        "uniform float uAt;\nO = texture(iChannel0, U / iResolution.xy); if (U.x < uAt) discard;";
+    assert_eq!(results(&[holes, RIM]), [1]);
+}
+
+#[test]
 fn reaching_the_limit_keeps_the_picture() {
     const LIMIT: u64 = 1 << 20;
     for blend in [Blend::Alpha, Blend::Additive, Blend::Multiply] {
         let mut scene = Scene::new(&["dissolve", RIM, SOFT]);
         scene.blend = blend;
+        // On an 8-bit target each of a dozen layers would round, and here in another order.
+        scene.context = scene.context.with_target(Target {
+            color_space: ColorSpace::Gamma,
+            ..wgpu::TextureFormat::Rgba16Float.into()
+        });
+        scene.canvas = Canvas::new(&scene.context, VIEWPORT).unwrap();
         let frame = Frame::new(VIEWPORT);
         let sprites = scene.crowd(120, 0);
         let mut free = scene.batch();
@@ -177,8 +204,7 @@ fn reaching_the_limit_keeps_the_picture() {
         let mut batch = scene.batch();
         for _ in 0..2 {
             let picture = scene.draw(&mut batch, &frame, &sprites);
-            // Each of many layers rounds to 8 bits, and here in another order.
-            assert_eq!(picture.differences(&expected, 6), 0, "{blend:?}");
+            assert_eq!(picture.differences(&expected, 1), 0, "{blend:?}");
         }
         assert!(free.scratch_bytes() > 4 * LIMIT);
         assert!(batch.scratch_bytes() <= LIMIT);
@@ -191,7 +217,7 @@ fn reaching_the_limit_keeps_the_picture() {
             batch.render_range(&mut pass, ..50);
             batch.render_range(&mut pass, 50..);
             drop(pass);
-            let picture = Picture::read(&scene.canvas, encoder);
+            let picture = Picture::read_rounded(&scene.canvas, encoder);
             assert_eq!(picture.differences(&expected, 1), 0, "{blend:?}");
         }
     }
@@ -217,7 +243,7 @@ fn results_outlive_a_dropped_encoder() {
         prepare(&mut batch, &mut scene.canvas.encoder(), &frame, &sprites);
         let mut encoder = scene.canvas.encoder();
         batch.render(&mut scene.canvas.begin(&mut encoder, GREY));
-        let picture = Picture::read(&scene.canvas, encoder);
+        let picture = Picture::read_rounded(&scene.canvas, encoder);
         assert_eq!(picture.differences(&expected, 3), 0);
     }
 }
@@ -235,8 +261,8 @@ fn a_batch_can_be_prepared_twice_before_a_submit() {
         batch.render(&mut canvas.begin(&mut encoder, GREY));
     }
     let pictures = [
-        Picture::read(&scene.canvas, encoder),
-        Picture::read(&other, other.encoder()),
+        Picture::read_rounded(&scene.canvas, encoder),
+        Picture::read_rounded(&other, other.encoder()),
     ];
     for (picture, sprites) in pictures.iter().zip(&crowds) {
         assert_eq!(
@@ -323,7 +349,7 @@ fn an_update_draws_what_a_prepare_does() {
             continue;
         }
         batch.render(&mut scene.canvas.begin(&mut encoder, GREY));
-        let updated = Picture::read(&scene.canvas, encoder);
+        let updated = Picture::read_rounded(&scene.canvas, encoder);
 
         let mut fresh = SpriteBatch::<Look>::new(&scene.context, &scene.atlas);
         let mut encoder = scene.canvas.encoder();
@@ -331,7 +357,7 @@ fn an_update_draws_what_a_prepare_does() {
             .prepare(&mut encoder, &frame, sprites.clone())
             .unwrap();
         fresh.render(&mut scene.canvas.begin(&mut encoder, GREY));
-        let prepared = Picture::read(&scene.canvas, encoder);
+        let prepared = Picture::read_rounded(&scene.canvas, encoder);
         assert_eq!(updated.differences(&prepared, 1), 0, "{turn}");
     }
 }
@@ -351,7 +377,7 @@ fn a_list_draws_what_a_batch_does() {
         let mut encoder = scene.canvas.encoder();
         list.prepare(&mut encoder, &frame).unwrap();
         list.render(&mut scene.canvas.begin(&mut encoder, GREY));
-        let picture = Picture::read(&scene.canvas, encoder);
+        let picture = Picture::read_rounded(&scene.canvas, encoder);
         assert_eq!(
             picture.differences(&scene.one_by_one(&frame, &sprites), 1),
             0

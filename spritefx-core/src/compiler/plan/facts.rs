@@ -20,6 +20,8 @@ pub enum Fact {
     Size(u8),
     /// One over the size.
     Reciprocal(u8),
+    /// The picture's alpha at the pixel's own spot.
+    OwnAlpha,
 }
 
 use Fact::*;

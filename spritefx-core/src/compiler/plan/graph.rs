@@ -313,7 +313,8 @@ fn should_join(pass: &Pass<'_>, next: &Step<'_>, fused: Fused) -> bool {
 fn can_join(pass: &Pass<'_>, next: &Step<'_>, fused: Fused) -> bool {
     let joined = fused.then(next);
     let max_size = joined.least_size.saturating_add(limits::FUSED_GROWTH);
-    next.stage.unit.fields.is_empty()
+    let sees_frame = pass.surface == Surface::Sprite && next.sees_frame_through(&pass.steps);
+    (next.stage.unit.fields.is_empty() || sees_frame)
         && pass.inputs_with(next).len() <= limits::TEXTURES
         && joined.size <= max_size.min(limits::INLINED_SIZE)
 }

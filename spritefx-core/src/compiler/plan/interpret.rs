@@ -40,6 +40,8 @@ pub struct Summary {
     pub reads_in_place: bool,
     /// Whether the result is always transparent.
     pub is_clear: bool,
+    /// Whether the result always has the picture's alpha.
+    pub keeps_alpha: bool,
 }
 
 struct Interpreter<'a> {
@@ -47,6 +49,7 @@ struct Interpreter<'a> {
     /// Whether to assume that the picture is transparent at the pixel's own spot.
     assumes_clear: bool,
     reads_in_place: bool,
+    may_discard: bool,
     state: State,
     types: FastHashMap<FunctionId, Rc<[TypeResolution]>>,
     work: usize,
@@ -69,6 +72,7 @@ pub fn run(unit: &Unit, assumes_clear: bool) -> Option<Summary> {
         unit,
         assumes_clear,
         reads_in_place: true,
+        may_discard: false,
         state: Some(FastHashMap::default()),
         types: FastHashMap::default(),
         work: 0,
@@ -77,6 +81,7 @@ pub fn run(unit: &Unit, assumes_clear: bool) -> Option<Summary> {
     Some(Summary {
         reads_in_place: interpreter.reads_in_place,
         is_clear: interpreter.state.is_none() || color[3].is_clear(),
+        keeps_alpha: color[3] == Fact::OwnAlpha && !interpreter.may_discard,
     })
 }
 
@@ -212,7 +217,10 @@ impl<'a> Interpreter<'a> {
                     frame.slots[result.index()] = Some(Slot::Value(facts));
                 }
             }
-            _ => self.state = None,
+            _ => {
+                self.may_discard |= matches!(statement, Statement::Kill);
+                self.state = None;
+            }
         }
         Some(())
     }
@@ -459,10 +467,10 @@ impl<'a> Interpreter<'a> {
         };
         let is_in_place = is_own_spot && upright;
         self.reads_in_place &= is_in_place;
-        let alpha = if is_in_place && self.assumes_clear {
-            Fact::Number(0.0)
-        } else {
-            Fact::Unknown
+        let alpha = match (is_in_place, self.assumes_clear) {
+            (true, true) => Fact::Number(0.0),
+            (true, false) => Fact::OwnAlpha,
+            (false, _) => Fact::Unknown,
         };
         [Fact::Unknown, Fact::Unknown, Fact::Unknown, alpha]
     }

@@ -75,6 +75,11 @@ impl<'a> Step<'a> {
         }
     }
 
+    /// Whether its fields may be worked out from the frame, though these steps come before it.
+    pub(super) fn sees_frame_through(&self, earlier: &[Step<'_>]) -> bool {
+        self.stage.has_only_fields_of_shape() && earlier.iter().all(|step| step.stage.keeps_shape)
+    }
+
     pub fn is_optional(&self) -> bool {
         self.stage.unit.switch.is_some()
     }

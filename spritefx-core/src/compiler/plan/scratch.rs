@@ -33,16 +33,20 @@ impl<'a> Scratch<'a> {
         let mut pass = Pass::new(Surface::Sprite, Source::Texture(0), steps);
         pass.output = output;
         for (index, step) in steps.iter().enumerate().skip(pass.first_shown()) {
-            let before = &steps[..index];
+            let mut before = &steps[..index];
             if step.reads_scratch && step.stage.cost.sites > 0 {
                 let result = self.drawn(before, Output::Picture)?;
                 self.add_read(&mut pass, index, None, result);
+            }
+            if step.sees_frame_through(before) {
+                before = &[];
             }
             let unit = step.stage.unit;
             for (number, field) in unit.fields.iter().enumerate() {
                 let of = match field.filter {
                     Some(filter) => {
-                        let last = Step::on_scratch(&step.stage.filters[filter], index > 0);
+                        let last =
+                            Step::on_scratch(&step.stage.filters[filter], !before.is_empty());
                         self.drawn(&[before, &[last]].concat(), Output::Filter)?
                     }
                     None => self.drawn(before, Output::Picture)?,

@@ -2,6 +2,7 @@
 
 use super::cost::Cost;
 use super::{dependence, interpret};
+use crate::FieldKind;
 use crate::compiler::front::Unit;
 use crate::compiler::ir::visit::reachable;
 use naga::Expression;
@@ -14,6 +15,8 @@ pub struct Stage<'a> {
     pub reads_in_place: bool,
     /// Whether any of them is a `texelFetch`, which moves to the centre of a texel.
     pub fetches: bool,
+    /// Whether it changes nothing but colours.
+    pub keeps_shape: bool,
     /// Whether it takes a derivative, and so depends on where its neighbours are run.
     pub has_derivatives: bool,
     /// Those of the unit.
@@ -34,13 +37,17 @@ impl<'a> Stage<'a> {
                     && unit.reads_picture(function, expression);
             }
         }
-        let reads_in_place =
-            cost.sites == 0 || interpret::run(unit, false).is_some_and(|run| run.reads_in_place);
+        let run = (cost.sites > 0)
+            .then(|| interpret::run(unit, false))
+            .flatten();
+        let reads_in_place = cost.sites == 0 || run.as_ref().is_some_and(|run| run.reads_in_place);
+        let keeps_alpha = run.is_some_and(|run| run.keeps_alpha);
         Self {
             unit,
             cost,
             reads_in_place,
             fetches,
+            keeps_shape: keeps_alpha && !fetches && unit.padding.is_none(),
             has_derivatives,
             filters: unit.filters.iter().map(Self::new).collect(),
             keeps_transparency: OnceCell::new(),
@@ -51,6 +58,17 @@ impl<'a> Stage<'a> {
     pub fn of_layers(layers: &'a [Vec<Unit>]) -> Vec<Vec<Self>> {
         let stages = |units: &'a Vec<Unit>| units.iter().map(Self::new).collect();
         layers.iter().map(stages).collect()
+    }
+
+    /// Whether its fields follow from the alpha of its picture alone.
+    pub(super) fn has_only_fields_of_shape(&self) -> bool {
+        self.unit.fields.iter().all(|field| match field.filter {
+            Some(index) => {
+                let filter = &self.filters[index];
+                filter.cost.sites == 0 && filter.has_only_fields_of_shape()
+            }
+            None => field.kind == FieldKind::Distance,
+        })
     }
 
     /// Whether it draws nothing wherever its picture is transparent, and nothing beyond it.
