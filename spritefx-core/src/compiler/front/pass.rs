@@ -54,7 +54,7 @@ pub fn check<'s>(
                 (body, &pass.text.comments[..])
             }
         };
-        let paddings = padding::check(&mut checker, comments, &bound.bindings)?;
+        let paddings = padding::check(&mut checker, &pass.text.comments, &bound.bindings)?;
         let rests = rest::check(&mut checker, comments, &bound.bindings)?;
         let fields = field::check(&mut checker, &pass.text.comments, &bound)?;
         checker.generated_items(&format!("vec4 run_shader() {{ {body} }}"))?;

@@ -249,7 +249,9 @@ fn read_pass<'s>(
     let (mut unit, filters) = lower(session, None)?;
     unit.target = pass.target.map(|index| first_buffer + index);
     for name in filters {
-        let (filter, _) = lower(session, Some(&name))?;
+        let (mut filter, _) = lower(session, Some(&name))?;
+        // A field goes on beyond the picture, so what is made from one needs the stage's padding.
+        filter.padding.take_if(|_| filter.fields.is_empty());
         if let Some(field) = filter.fields.iter().find(|it| it.filter.is_some()) {
             let message = format!("`{name}` is blurred, so it cannot read a blur of a function");
             return Err(session.errors.error(field.span, message));
