@@ -21,6 +21,15 @@ impl Drop for Watch {
 }
 
 impl Receipt {
+    /// A pending one. It takes this one's memory if nothing else holds that.
+    pub fn renewed(&mut self) -> Self {
+        match Arc::get_mut(&mut self.0) {
+            Some(state) => *state.get_mut() = PENDING,
+            None => return Self::default(),
+        }
+        self.clone()
+    }
+
     /// Follows an encoder.
     pub fn watch(&self, encoder: &wgpu::CommandEncoder) {
         let watch = Watch(self.clone());

@@ -80,7 +80,7 @@ impl Workspace {
         self.shared.clear();
         self.shared.extend(shared_words(inputs, shared));
 
-        let receipt = Receipt::default();
+        let receipt = lock(&self.receipt).renewed();
         let round = Round {
             setup: inputs.setup,
             shared,
