@@ -59,6 +59,7 @@ pub mod describe {
 #[doc = include_str!("../docs/annotations.md")]
 #[doc = include_str!("../docs/sprites-and-stacks.md")]
 #[doc = include_str!("../docs/batches-and-lists.md")]
+#[doc = include_str!("../docs/placing-sprites.md")]
 #[doc = include_str!("../docs/sheets.md")]
 #[doc = include_str!("../docs/mixed-effects.md")]
 #[doc = include_str!("../docs/layers.md")]

@@ -70,6 +70,9 @@ fn crowd(count: usize) -> Crowd {
 
 fn ours(bench: &Bench) -> impl FnMut(&Crowd, &mut CommandEncoder) -> Result {
     let mut batch = SpriteBatch::<Look>::new(&bench.context, &bench.atlases[0]);
+    for atlas in &bench.atlases {
+        batch.add_atlas(atlas);
+    }
     let regions: Vec<_> = bench.atlases.iter().map(|atlas| atlas.whole()).collect();
     move |crowd, encoder| {
         let sprites = crowd.enemies.iter().map(|enemy| {

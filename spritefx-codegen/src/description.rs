@@ -119,6 +119,7 @@ fn shader(shader: &Shader, constants: Option<(&Ident, &str)>) -> TokenStream {
     let spirv = constant("SPIRV")
         .filter(|_| !shader.spirv.is_empty())
         .unwrap_or_else(|| spirv(shader));
+    let extended_wgsl = &shader.extended_wgsl;
     let inputs = list(&shader.inputs, input);
     let channels = if shader.channels == PLAIN_SOURCES {
         quote!(__fx::PLAIN_SOURCES)
@@ -135,8 +136,8 @@ fn shader(shader: &Shader, constants: Option<(&Ident, &str)>) -> TokenStream {
         ..
     } = shader;
     quote!(__fx::shader(
-        #wgsl, #spirv, #inputs, #channels, #keeps_transparency, #hides_clear_colors,
-        #padding, #fields, #reads
+        #wgsl, #spirv, #extended_wgsl, #inputs, #channels, #keeps_transparency,
+        #hides_clear_colors, #padding, #fields, #reads
     ))
 }
 
@@ -209,9 +210,10 @@ fn slot(slot: &TextureSlot) -> TokenStream {
         optional,
         is_image,
         file,
+        is_companion,
         ..
     } = slot;
-    quote!(__fx::slot(#name, #uniform, #label, #optional, #is_image, #file))
+    quote!(__fx::slot(#name, #uniform, #label, #optional, #is_image, #file, #is_companion))
 }
 
 /// Takes the parameters from `uniform`, and the code of the picture and of sprites from `ty`.

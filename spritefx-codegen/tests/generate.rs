@@ -28,6 +28,7 @@ fn generated(item: &str) -> String {
     );
     let shorten = |line: &str| match line.split_once("WGSL: &'static str = ") {
         Some((start, _)) => format!("{start}WGSL: &'static str = \"...\";"),
+        None if line.contains("derivative_uniformity") => "\"...\",".into(),
         None => line.to_owned(),
     };
     prettyplease::unparse(&syn::parse_file(&code).unwrap())

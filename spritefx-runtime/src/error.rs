@@ -36,17 +36,30 @@ pub enum Error {
         kept[0], kept[1], kept[2], kept[3], size[0], size[1]
     )]
     BadTrim { kept: [u32; 4], size: [u32; 2] },
+    /// Slices do not suit their frame.
+    #[error("the frame cannot be sliced so: {0}")]
+    BadSlices(String),
     /// A texture has been asked for too many different regions.
     #[error("a texture holds at most {limit} different regions")]
     TooManyRegions { limit: u32 },
-    /// A sprite's region belongs to another texture than the atlas of its batch or material.
+    /// A region belongs to a texture that is no atlas of the batch or the material.
     #[error(
-        "a sprite's region comes from another texture than the batch's or the material's atlas"
+        "a sprite's region comes from another texture than the batch's or the material's atlas; \
+         a batch takes more with `add_atlas`"
     )]
     ForeignRegion,
-    /// A batch was given another atlas, and still has the sprites of the old one.
+    /// A batch has lost an atlas, and still has the sprites from before.
     #[error("the batch's sprites are frames of its old atlas; `prepare` them again")]
     AtlasChanged,
+    /// A texture slot was given for one atlas, but is for the whole batch.
+    #[error("the texture `{0}` is no companion; set it with `set_texture`")]
+    NotACompanion(String),
+    /// An effect's parameters leave no room for what its sprites need.
+    #[error(
+        "the effect has too many parameters on each sprite for {0}; bake some in, or add `shared` \
+         to their `@param`"
+    )]
+    TooManyParams(&'static str),
     /// An encoder that changed a batch was dropped after a later one had changed it too.
     #[error("sprites were lost with an encoder that was never submitted; `prepare` them again")]
     SpritesLost,

@@ -40,7 +40,7 @@ pub use pass::FullscreenPass;
 pub use sheet::{Animation, Sheet, SheetError, SheetFile, SheetFrame};
 pub use sprite::{Sprite, SpriteBatch, SpriteList, SpriteMaterial, Updates};
 pub use target::{Blend, ColorSpace, Target};
-pub use texture::{Alpha, Packing, Region, Rotation, Texture, TextureOptions};
+pub use texture::{Alpha, Fill, Packing, Region, Rotation, Slices, Texture, TextureOptions};
 #[cfg(feature = "headless")]
 pub use tools::headless;
 #[cfg(feature = "egui")]

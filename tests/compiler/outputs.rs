@@ -71,6 +71,11 @@ fn the_most_parameters_that_a_sprite_may_carry_stay_inside_webgl2() {
             "{attributes} and {varyings} for {count}"
         );
     }
+    let is_extended = |count: usize| {
+        let effect = crate::try_text(&text(count)).unwrap().effect;
+        !effect.sprite.as_ref().unwrap().extended_wgsl.is_empty()
+    };
+    assert_eq!([38, 39].map(is_extended), [true, false]);
     let effect = crate::try_text(&text(layout::MAX_SPRITE_PARAM_WORDS + 1))
         .unwrap()
         .effect;

@@ -54,14 +54,18 @@ fn assert_valid(program: &str, arguments: &[&str], name: &str, bytes: &[u8]) {
 
 #[test]
 fn every_back_end_of_naga_takes_every_sample() {
+    let translate = |wgsl: &str| {
+        let (module, info) = reparse(wgsl);
+        msl::write_string(&module, &info, &Default::default(), &Default::default()).unwrap();
+        hlsl(&module, &info);
+        glsl_es(&module, &info, ShaderStage::Vertex);
+        glsl_es(&module, &info, ShaderStage::Fragment);
+    };
     for sample in samples::all() {
-        for shader in sample.shaders() {
-            let (module, info) = reparse(&shader.wgsl);
-            msl::write_string(&module, &info, &Default::default(), &Default::default()).unwrap();
-            hlsl(&module, &info);
-            glsl_es(&module, &info, ShaderStage::Vertex);
-            glsl_es(&module, &info, ShaderStage::Fragment);
-        }
+        sample.shaders().for_each(|shader| translate(&shader.wgsl));
+    }
+    for (_, wgsl) in samples::extended() {
+        translate(&wgsl);
     }
 }
 
@@ -79,6 +83,21 @@ fn khronos_finds_the_spirv_and_the_glsl_es_of_every_sample_valid() {
         let text = glsl_es(&module, &info, ShaderStage::Fragment);
         let file = format!("{name}.frag");
         assert_valid("glslangValidator", &[], &file, text.as_bytes());
+    }
+    for (name, wgsl) in samples::extended() {
+        let (module, info) = reparse(&wgsl);
+        for (stage, ending) in [
+            (ShaderStage::Vertex, "vert"),
+            (ShaderStage::Fragment, "frag"),
+        ] {
+            let text = glsl_es(&module, &info, stage);
+            assert_valid(
+                "glslangValidator",
+                &[],
+                &format!("{name}.{ending}"),
+                text.as_bytes(),
+            );
+        }
     }
 }
 

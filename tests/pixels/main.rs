@@ -2,10 +2,12 @@
 
 mod allocation;
 mod atlas;
+mod atlases;
 mod backdrop;
 mod bare;
 mod batch;
 mod color;
+mod companions;
 mod dialects;
 mod generated;
 mod hosts;
@@ -26,7 +28,9 @@ mod rig;
 mod scratch;
 mod sheet_files;
 mod sheets;
+mod slices;
 mod stacks;
 mod textures;
 mod tiles;
+mod transforms;
 mod typed;

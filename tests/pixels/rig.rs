@@ -7,6 +7,7 @@ use spritefx::{
     Values,
 };
 use std::sync::LazyLock;
+use wgpu::util::DeviceExt;
 
 pub const PLAIN: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub const CLEAR: [u8; 4] = [0; 4];
@@ -109,6 +110,27 @@ impl Picture {
         Texture::from_rgba(context, self.size, self.pixels.as_flattened(), options).unwrap()
     }
 
+    /// As a texture of the program's own.
+    pub fn upload(&self, context: &Context) -> wgpu::Texture {
+        let descriptor = wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d {
+                width: self.size[0],
+                height: self.size[1],
+                depth_or_array_layers: 1,
+            },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: PLAIN,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        };
+        let texels = self.pixels.as_flattened();
+        let device = context.device();
+        device.create_texture_with_data(context.queue(), &descriptor, Default::default(), texels)
+    }
+
     /// The pixels that differ by more than `tolerance`. The colour of a clear pixel does not count.
     pub fn differences(&self, other: &Self, tolerance: u8) -> usize {
         assert_eq!(self.size, other.size);
@@ -130,6 +152,21 @@ pub fn assert_near(actual: [u8; 4], expected: [u8; 4]) {
         is_near(actual, expected, 2),
         "{actual:?} is not {expected:?}"
     );
+}
+
+/// Draws a picture on black: `prepare` records the uploads, and `render` the draws.
+pub fn paint<T>(
+    context: &Context,
+    size: [u32; 2],
+    painter: &mut T,
+    prepare: impl FnOnce(&mut T, &mut wgpu::CommandEncoder, &Frame),
+    render: impl FnOnce(&T, &mut wgpu::RenderPass<'_>),
+) -> Picture {
+    let canvas = Canvas::new(context, size).unwrap();
+    let mut encoder = canvas.encoder();
+    prepare(painter, &mut encoder, &Frame::at(size, 0.7));
+    render(painter, &mut canvas.begin(&mut encoder, wgpu::Color::BLACK));
+    Picture::read(&canvas, encoder)
 }
 
 /// One draw, with its settings open to change.

@@ -6,6 +6,8 @@
 //! Everything is in bind group 0. A full-screen pass is three vertices with no vertex buffer.
 //! `docs/without-the-runtime.md` walks through both ways of drawing.
 
+#[doc(hidden)]
+pub mod extended;
 mod flags;
 mod frame;
 pub mod scratch;

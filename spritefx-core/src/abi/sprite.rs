@@ -2,7 +2,7 @@
 
 use crate::Scalar;
 
-/// Defines constants that the shaders' glue has too, with `SPRITE_` before their names.
+/// Defines constants that the shaders' glue has too, with a prefix for their module.
 macro_rules! shared_with_glue {
     ($($(#[doc = $doc:literal])* $name:ident = $value:expr;)*) => {
         $($(#[doc = $doc])* pub const $name: u32 = $value;)*
@@ -11,6 +11,8 @@ macro_rules! shared_with_glue {
         pub(crate) const CONSTANTS: &[(&str, u32)] = &[$((stringify!($name), $name)),*];
     };
 }
+
+pub(super) use shared_with_glue;
 
 shared_with_glue! {
     /// The first of two words: where the pivot is in the world, as `f32`.

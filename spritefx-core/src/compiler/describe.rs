@@ -1,7 +1,7 @@
 //! Plans, links and writes each shader of an effect.
 
 use super::front::{Field, Interface, Stack, Unit};
-use super::link::{Linked, link};
+use super::link::{Edition, Linked, link};
 use super::options::Options;
 use super::plan::{self, Program, Scratch, Stage, Surface, Words, Work};
 use super::source::{Error, Span};
@@ -173,12 +173,23 @@ impl Writer<'_> {
     }
 
     fn shader(&self, program: &Program<'_>) -> Result<Shader, Error> {
-        self.write(program, link(&program.passes, &self.stack.interface, 0))
+        self.write(
+            program,
+            link(&program.passes, &self.stack.interface, 0, Edition::Basic),
+        )
     }
 
     /// The inner error says why the effect does not suit sprites.
     fn sprite_shader(&self, program: &Program<'_>) -> Result<Result<Shader, String>, Error> {
-        let linked = link(&program.passes, &self.stack.interface, self.addresses);
+        let link = |edition| {
+            link(
+                &program.passes,
+                &self.stack.interface,
+                self.addresses,
+                edition,
+            )
+        };
+        let linked = link(Edition::Basic);
         let excess = -linked.spare_words();
         if excess > 0 {
             return Ok(Err(format!(
@@ -186,18 +197,36 @@ impl Writer<'_> {
                  WebGL2 has room for; bake in some parameters, or add `shared` to their `@param`"
             )));
         }
-        self.write(program, linked).map(Ok)
+        let mut shader = self.write(program, linked)?;
+        let extended = link(Edition::Extended);
+        if extended.fits_webgl2() {
+            shader.extended_wgsl = self.code(program, extended, false)?.wgsl.into();
+        }
+        Ok(Ok(shader))
     }
 
-    fn write(&self, program: &Program<'_>, mut linked: Linked) -> Result<Shader, Error> {
+    fn code(
+        &self,
+        program: &Program<'_>,
+        mut linked: Linked,
+        spirv: bool,
+    ) -> Result<back::Code, Error> {
+        opt::optimize(&mut linked, self.options.optimize);
+        back::write(linked, spirv).map_err(|cause| {
+            let span = program.passes[0]
+                .steps
+                .first()
+                .map(|step| step.stage.unit.span);
+            let message = "spritefx made a module that naga refuses; please report this shader";
+            Error::new(span.unwrap_or_default(), message).note(cause)
+        })
+    }
+
+    fn write(&self, program: &Program<'_>, linked: Linked) -> Result<Shader, Error> {
         let Self { stack, options, .. } = *self;
         let passes = &program.passes;
         let first = passes[0].steps.first().map(|step| step.stage.unit);
-        opt::optimize(&mut linked, options.optimize);
-        let code = back::write(linked, options.spirv).map_err(|cause| {
-            let message = "spritefx made a module that naga refuses; please report this shader";
-            Error::new(first.map(|unit| unit.span).unwrap_or_default(), message).note(cause)
-        })?;
+        let code = self.code(program, linked, options.spirv)?;
         let mut fields = Vec::new();
         if let Some(unit) = first {
             for (own, &of) in unit.fields.iter().zip(&passes[0].fields) {
@@ -208,6 +237,7 @@ impl Writer<'_> {
         Ok(Shader {
             wgsl: code.wgsl.into(),
             spirv: code.spirv.into(),
+            extended_wgsl: "".into(),
             inputs: passes[0].inputs.clone().into(),
             channels: program.channels,
             padding: Vec::new().into(),

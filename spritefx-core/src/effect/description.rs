@@ -121,6 +121,9 @@ pub struct Shader {
     pub wgsl: Cow<'static, str>,
     /// The module as SPIR-V; empty unless it was asked for.
     pub spirv: Cow<'static, [u32]>,
+    /// On sprites, the WGSL that also draws several atlases, companions, slices, and sprites with
+    /// their own z, transform or bright tint. It is empty if the parameters leave no room for that.
+    pub extended_wgsl: Cow<'static, str>,
     /// The textures that the module reads.
     pub inputs: Cow<'static, [Input]>,
     /// What `iChannelResolution` reports the size of.

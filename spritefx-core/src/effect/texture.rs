@@ -54,6 +54,8 @@ pub struct TextureSlot {
     pub is_image: bool,
     /// The image that the shader names for it, relative to the shader; otherwise empty.
     pub file: Cow<'static, str>,
+    /// Whether it has the atlas's layout, so that a sprite reads only its own frame of it.
+    pub is_companion: bool,
 }
 
 impl TextureSlot {

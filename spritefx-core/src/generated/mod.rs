@@ -24,10 +24,10 @@ type Text = &'static str;
 
 /// The slots of an effect that has only the usual channels.
 pub const PLAIN_CHANNELS: &[TextureSlot] = &[
-    slot("channel0", "iChannel0", "Channel 0", false, true, ""),
-    slot("channel1", "iChannel1", "Channel 1", false, true, ""),
-    slot("channel2", "iChannel2", "Channel 2", false, true, ""),
-    slot("channel3", "iChannel3", "Channel 3", false, true, ""),
+    slot("channel0", "iChannel0", "Channel 0", false, true, "", false),
+    slot("channel1", "iChannel1", "Channel 1", false, true, "", false),
+    slot("channel2", "iChannel2", "Channel 2", false, true, "", false),
+    slot("channel3", "iChannel3", "Channel 3", false, true, "", false),
 ];
 
 /// The channels of a shader that redirects none of them.
@@ -115,6 +115,7 @@ pub const fn slot(
     optional: bool,
     is_image: bool,
     file: Text,
+    is_companion: bool,
 ) -> TextureSlot {
     TextureSlot {
         name: Borrowed(name),
@@ -123,6 +124,7 @@ pub const fn slot(
         optional,
         is_image,
         file: Borrowed(file),
+        is_companion,
     }
 }
 
@@ -147,6 +149,7 @@ pub const fn pass(shader: Shader, target: Option<u32>) -> Pass {
 pub const fn shader(
     wgsl: Text,
     spirv: &'static [u32],
+    extended_wgsl: Text,
     inputs: &'static [Input],
     channels: [Source; 4],
     keeps_transparency: bool,
@@ -158,6 +161,7 @@ pub const fn shader(
     Shader {
         wgsl: Borrowed(wgsl),
         spirv: Borrowed(spirv),
+        extended_wgsl: Borrowed(extended_wgsl),
         inputs: Borrowed(inputs),
         channels,
         keeps_transparency,

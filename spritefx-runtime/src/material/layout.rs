@@ -27,7 +27,14 @@ pub fn same_layout(old: &Description, new: &Description) -> Result<(), Error> {
 fn describe(effect: &Description) -> Vec<String> {
     let params = effect.params.iter().map(describe_param);
     let textures = effect.textures.iter();
-    let textures = textures.map(|slot| format!("the texture `{}`", slot.name));
+    let textures = textures.map(|slot| {
+        let kind = if slot.is_companion {
+            "companion"
+        } else {
+            "texture"
+        };
+        format!("the {kind} `{}`", slot.name)
+    });
     params.chain(textures).collect()
 }
 

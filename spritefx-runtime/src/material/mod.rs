@@ -12,7 +12,7 @@ pub use uniforms::{UniformBindings, Uniforms};
 use crate::context::Context;
 use crate::device::LABEL;
 use crate::error::Error;
-use crate::pipeline::{Pipeline, Variant};
+use crate::pipeline::{Extension, Pipeline, Variant};
 use crate::target::{Blend, Target};
 use crate::texture::{Reading, Texture};
 use spritefx_core::abi::{self, OutputFlags};
@@ -49,8 +49,18 @@ pub struct DrawDescriptor<'a> {
     pub uniforms: UniformBindings<'a>,
     /// One for each of the shader's inputs.
     pub readings: Vec<Reading>,
-    /// For sprites, the table of regions.
-    pub regions: Option<&'a wgpu::TextureView>,
+    /// Only sprites have these.
+    pub regions: Option<RegionBindings<'a>>,
+}
+
+/// How a sprite shader finds its frames.
+#[derive(Clone, Copy)]
+pub struct RegionBindings<'a> {
+    pub table: &'a wgpu::TextureView,
+    /// If the draw takes the extended shader, its features.
+    pub features: Option<u32>,
+    /// What that reads in the slots after the first, each with its binding.
+    pub slots: &'a [(u32, Reading)],
 }
 
 /// An effect with the textures and the blending that a program has chosen for it.
@@ -100,6 +110,18 @@ impl Material {
             self.version += 1 + old.as_ref().map_or(0, Texture::generation);
         }
         Ok(())
+    }
+
+    pub fn unset_texture(&mut self, slot: u32) {
+        if let Some(old) = self.textures[slot as usize].take() {
+            self.version += 1 + old.generation();
+        }
+    }
+
+    /// Whether some optional slot reads channel 0, as it has not been set.
+    pub fn has_fallback(&self) -> bool {
+        let mut slots = self.effect.textures.iter().zip(&self.textures);
+        slots.any(|(slot, texture)| slot.optional && texture.is_none())
     }
 
     pub fn set_blend(&mut self, blend: Blend) {
@@ -167,7 +189,19 @@ impl Material {
         use wgpu::BindingResource::{Buffer, Sampler, TextureView};
         let shared = &context.shared;
         let readings = draw.readings.iter();
+        let slots = draw.regions.map_or(&[][..], |regions| regions.slots);
+        let extension = |features| Extension {
+            features,
+            slots: slots
+                .iter()
+                .map(|(binding, it)| (*binding, it.is_filterable))
+                .collect(),
+        };
         let variant = Variant {
+            extension: draw
+                .regions
+                .and_then(|regions| regions.features)
+                .map(extension),
             output: draw.target.flags(draw.blend, shared.device.backend) | draw.flags,
             target: draw.target,
             blend: draw.blend,
@@ -182,12 +216,18 @@ impl Material {
         let mut add = |binding, resource| entries.push(wgpu::BindGroupEntry { binding, resource });
         add(abi::FRAME_BINDING, Buffer(draw.uniforms.frame));
         add(abi::PARAMS_BINDING, Buffer(draw.uniforms.params));
-        if let Some(table) = draw.regions {
-            add(abi::REGIONS_BINDING, TextureView(table));
+        if let Some(regions) = draw.regions {
+            add(abi::REGIONS_BINDING, TextureView(regions.table));
         }
-        for (input, reading) in draw.shader.inputs.iter().zip(&draw.readings) {
-            add(input.binding, TextureView(&reading.view));
-            add(input.binding + 1, Sampler(&reading.sampler));
+        let inputs = draw
+            .shader
+            .inputs
+            .iter()
+            .map(|input| input.binding)
+            .zip(&draw.readings);
+        for (binding, reading) in inputs.chain(slots.iter().map(|(binding, it)| (*binding, it))) {
+            add(binding, TextureView(&reading.view));
+            add(binding + 1, Sampler(&reading.sampler));
         }
         let descriptor = wgpu::BindGroupDescriptor {
             label: LABEL,

@@ -2,8 +2,8 @@
 
 use crate::device::{LABEL, view_dimension};
 use crate::target::{Blend, Target};
-use spritefx_core::abi::{self, InputFlags, OutputFlags};
-use spritefx_core::{Effect, Scalar, Shader};
+use spritefx_core::abi::{self, InputFlags, OutputFlags, extended};
+use spritefx_core::{Dimension, Effect, Scalar, Shader};
 use std::borrow::Cow;
 use wgpu::{BindingType, SamplerBindingType, ShaderStages, TextureSampleType};
 
@@ -19,6 +19,16 @@ pub struct Variant {
     pub inputs: Vec<(InputFlags, bool)>,
     /// For sprites, the words of parameters that each one carries.
     pub param_words: Option<u32>,
+    /// If it draws with the extended shader, what that adds.
+    pub extension: Option<Extension>,
+}
+
+/// The part of a [`Variant`] that only an extended shader has.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Extension {
+    pub features: u32,
+    /// The binding of each texture in a slot after the first, and whether it can be filtered.
+    pub slots: Vec<(u32, bool)>,
 }
 
 pub struct Pipeline {
@@ -28,7 +38,11 @@ pub struct Pipeline {
 
 impl Pipeline {
     pub fn new(device: &wgpu::Device, effect: &Effect, shader: &Shader, variant: &Variant) -> Self {
-        let module = module(device, effect, shader);
+        let wgsl = match variant.extension {
+            Some(_) => &shader.extended_wgsl,
+            None => &shader.wgsl,
+        };
+        let module = module(device, effect, wgsl);
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
             label: LABEL,
             entries: &layout_entries(shader, variant),
@@ -43,6 +57,9 @@ impl Pipeline {
         for (input, (flags, _)) in shader.inputs.iter().zip(&variant.inputs) {
             overrides.push((input.binding.to_string(), flags.bits()));
         }
+        if let Some(extension) = &variant.extension {
+            overrides.push((extended::FEATURES_OVERRIDE.to_string(), extension.features));
+        }
         let constants: Vec<(&str, f64)> = overrides
             .iter()
             .map(|(id, bits)| (id.as_str(), f64::from(*bits)))
@@ -56,13 +73,20 @@ impl Pipeline {
             .zip(0..)
             .map(|(attribute, location)| vertex_attribute(&attribute, location))
             .collect();
-        let instances = variant.param_words.map(|words| {
-            Some(wgpu::VertexBufferLayout {
-                array_stride: u64::from(abi::sprite::PARAMS + words) * WORD_BYTES,
-                step_mode: wgpu::VertexStepMode::Instance,
-                attributes: &attributes,
-            })
-        });
+        let extras: Vec<_> = (extended::attributes().iter())
+            .zip(attributes.len() as u32..)
+            .map(|(attribute, location)| vertex_attribute(attribute, location))
+            .collect();
+        let mut instances = Vec::new();
+        if let Some(words) = variant.param_words {
+            instances.push(Some(instance_layout(
+                abi::sprite::PARAMS + words,
+                &attributes,
+            )));
+        }
+        if variant.extension.is_some() {
+            instances.push(Some(instance_layout(extended::WORDS, &extras)));
+        }
         let color = wgpu::ColorTargetState {
             format: variant.target.format,
             blend: variant.blend.state(),
@@ -99,12 +123,12 @@ impl Pipeline {
     }
 }
 
-/// The one place where wgpu's run-time checks are switched off. `shader` is one of `effect`'s own.
+/// The one place where wgpu's run-time checks are switched off. `wgsl` is `effect`'s own.
 #[allow(unsafe_code)]
-fn module(device: &wgpu::Device, effect: &Effect, shader: &Shader) -> wgpu::ShaderModule {
+fn module(device: &wgpu::Device, effect: &Effect, wgsl: &str) -> wgpu::ShaderModule {
     let descriptor = wgpu::ShaderModuleDescriptor {
         label: Some(&effect.name),
-        source: wgpu::ShaderSource::Wgsl(Cow::Borrowed(&shader.wgsl)),
+        source: wgpu::ShaderSource::Wgsl(Cow::Borrowed(wgsl)),
     };
     if !effect.is_guarded() {
         return device.create_shader_module(descriptor);
@@ -143,21 +167,44 @@ fn layout_entries(shader: &Shader, variant: &Variant) -> Vec<wgpu::BindGroupLayo
     add(abi::FRAME_BINDING, ShaderStages::VERTEX_FRAGMENT, uniform);
     add(abi::PARAMS_BINDING, ShaderStages::VERTEX_FRAGMENT, uniform);
     if variant.param_words.is_some() {
-        let table = texture(TextureSampleType::Uint, wgpu::TextureViewDimension::D2);
+        let dimension = match variant.extension {
+            Some(_) => wgpu::TextureViewDimension::D2Array,
+            None => wgpu::TextureViewDimension::D2,
+        };
+        let table = texture(TextureSampleType::Uint, dimension);
         add(abi::REGIONS_BINDING, ShaderStages::VERTEX, table);
     }
-    for (input, &(_, filterable)) in shader.inputs.iter().zip(&variant.inputs) {
+    let inputs = shader.inputs.iter().zip(&variant.inputs);
+    let inputs =
+        inputs.map(|(input, &(_, filterable))| (input.binding, input.dimension, filterable));
+    let slots = variant
+        .extension
+        .iter()
+        .flat_map(|extension| &extension.slots);
+    let slots = slots.map(|&(binding, filterable)| (binding, Dimension::D2, filterable));
+    for (binding, dimension, filterable) in inputs.chain(slots) {
         let sample_type = TextureSampleType::Float { filterable };
-        let image = texture(sample_type, view_dimension(input.dimension));
+        let image = texture(sample_type, view_dimension(dimension));
         let sampler = BindingType::Sampler(if filterable {
             SamplerBindingType::Filtering
         } else {
             SamplerBindingType::NonFiltering
         });
-        add(input.binding, ShaderStages::FRAGMENT, image);
-        add(input.binding + 1, ShaderStages::FRAGMENT, sampler);
+        add(binding, ShaderStages::FRAGMENT, image);
+        add(binding + 1, ShaderStages::FRAGMENT, sampler);
     }
     entries
+}
+
+fn instance_layout(
+    words: u32,
+    attributes: &[wgpu::VertexAttribute],
+) -> wgpu::VertexBufferLayout<'_> {
+    wgpu::VertexBufferLayout {
+        array_stride: u64::from(words) * WORD_BYTES,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes,
+    }
 }
 
 fn vertex_attribute(attribute: &abi::sprite::Attribute, location: u32) -> wgpu::VertexAttribute {

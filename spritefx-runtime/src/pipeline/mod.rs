@@ -6,7 +6,7 @@ pub mod kernel;
 mod overlay;
 
 pub use builtin::{Resample, SCATTER_WORKGROUP};
-pub use effect::{Pipeline, Variant};
+pub use effect::{Extension, Pipeline, Variant};
 
 use crate::device::{Device, lock};
 use crate::error::Error;

@@ -1,16 +1,19 @@
-//! Many sprites of one effect and one texture, in one draw call.
+//! Many sprites of one effect, in one draw call for up to eight atlases.
 
-use super::binding::{Bindings, Inputs};
+use super::artwork::{Artwork, Atlases};
+use super::binding::Bindings;
+use super::inputs::Inputs;
 use super::instance::{Sprite, instance_words};
 use super::material::SpriteMaterial;
 use super::prepass::{Prepass, Roster};
 use super::storage::Storage;
+use super::supplement::Supplement;
 use super::updates::Updates;
 use crate::context::Context;
 use crate::error::Error;
 use crate::material::{Dynamic, Events};
 use crate::target::Blend;
-use crate::texture::{Texture, TextureId};
+use crate::texture::Texture;
 use crate::view::{Camera, Cameras, Frame, MAIN_VIEW};
 use spritefx_core::abi::SPRITE_WORDS;
 use spritefx_core::{Effect, Parameters, ShaderEffect, Values};
@@ -42,6 +45,8 @@ use std::ops::{Bound, RangeBounds};
 pub struct SpriteBatch<E> {
     context: Context,
     material: SpriteMaterial<E>,
+    /// The first is the material's.
+    atlases: Atlases,
     storage: Storage,
     cameras: Cameras,
     bindings: Bindings,
@@ -68,8 +73,9 @@ impl<E: ShaderEffect> SpriteBatch<E> {
     /// # Errors
     ///
     /// After [`Error::ForeignRegion`] or [`Error::TooManySprites`], the batch keeps the old
-    /// sprites. After [`Error::MissingTexture`], [`Error::UnsuitableTexture`], or
-    /// [`Error::Device`] for a target that the device lacks, it has the new ones and draws nothing.
+    /// sprites. After [`Error::MissingTexture`], [`Error::UnsuitableTexture`],
+    /// [`Error::TooManyParams`], or [`Error::Device`] for a target that the device lacks, it has the
+    /// new ones and draws nothing.
     pub fn prepare<P: Borrow<E::Params>>(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -79,11 +85,11 @@ impl<E: ShaderEffect> SpriteBatch<E> {
         let mut sprites = sprites.into_iter().peekable();
         let first = sprites.peek().filter(|_| !self.is_shared_set);
         let shared = first.map(|(_, params)| params.borrow().to_uniform());
-        let atlas = self.atlas();
+        let atlases = &self.atlases;
         let words = SPRITE_WORDS + SpriteMaterial::<E>::PICKED.len();
         match &mut self.prepass {
-            Some(prepass) => prepass.kept.replace(atlas, sprites, Self::keep)?,
-            None => self.storage.replace(atlas, sprites, words, Self::write)?,
+            Some(prepass) => prepass.kept.replace(atlases, sprites, Self::keep)?,
+            None => self.storage.replace(atlases, sprites, words, Self::write)?,
         }
         if let Some(shared) = shared {
             self.shared.copy_from_slice(bytemuck::cast_slice(&[shared]));
@@ -107,10 +113,12 @@ impl<E: ShaderEffect> SpriteBatch<E> {
         let changes = changes
             .into_changes()
             .map(|(index, sprite, params)| (index, (sprite, params)));
-        let atlas = self.atlas();
+        let atlases = &self.atlases;
         match &mut self.prepass {
-            Some(prepass) => prepass.kept.change(atlas, changes, Self::keep)?,
-            None => self.storage.change(encoder, atlas, changes, Self::write)?,
+            Some(prepass) => prepass.kept.change(atlases, changes, Self::keep)?,
+            None => self
+                .storage
+                .change(encoder, atlases, changes, Self::write)?,
         }
         self.send(encoder, frame, false)
     }
@@ -124,14 +132,30 @@ impl<E: ShaderEffect> SpriteBatch<E> {
 
     /// Binds a channel or a named texture, from the next `prepare` or `update`.
     ///
-    /// Channel 0 is the atlas. With another atlas, the next call must be a `prepare`, of sprites
-    /// whose regions come from it.
+    /// Channel 0 is the first atlas, and a companion is that atlas's. After another atlas takes its
+    /// place, the next call must be a `prepare`.
     pub fn set_texture(&mut self, slot: E::Texture, texture: &Texture) {
-        self.material.set_texture(slot, texture);
+        // The type has no variant without a slot.
+        self.set_texture_at(slot.into(), texture).ok();
+    }
+
+    /// Gives one atlas a companion, from the next `prepare` or `update`. It adds the atlas if the
+    /// batch lacks it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotACompanion`] if the texture's annotation lacks the word `companion`.
+    pub fn set_companion(
+        &mut self,
+        atlas: &Texture,
+        slot: E::Texture,
+        companion: &Texture,
+    ) -> Result<(), Error> {
+        self.set_companion_at(atlas, slot.into(), companion)
     }
 
     #[inline(always)]
-    fn write<P: Borrow<E::Params>>(instance: &mut [u32], item: (Sprite, P)) -> TextureId {
+    fn write<P: Borrow<E::Params>>(instance: &mut [u32], item: (Sprite, P)) -> Supplement {
         let (sprite, params) = item;
         let uniform = [params.borrow().to_uniform()];
         sprite.pack(
@@ -185,10 +209,12 @@ impl SpriteBatch<Dynamic> {
         let keep = |roster: &mut Roster, (sprite, values): &(Sprite, &Values)| {
             roster.push_picked(*sprite, values.words(), picked);
         };
-        let atlas = self.atlas();
+        let atlases = &self.atlases;
         match &mut self.prepass {
-            Some(prepass) => prepass.kept.replace(atlas, sprites.iter(), keep)?,
-            None => self.storage.replace(atlas, sprites.iter(), words, write)?,
+            Some(prepass) => prepass.kept.replace(atlases, sprites.iter(), keep)?,
+            None => self
+                .storage
+                .replace(atlases, sprites.iter(), words, write)?,
         }
         if let Some((_, values)) = sprites.first() {
             self.shared.copy_from_slice(values.words());
@@ -207,6 +233,7 @@ impl<E> SpriteBatch<E> {
             context: context.clone(),
             storage,
             prepass: Prepass::new(context, effect, None),
+            atlases: Atlases::new(material.artwork.clone()),
             cameras: Cameras::default(),
             bindings,
             shared: vec![0; effect.uniform_words as usize],
@@ -216,8 +243,57 @@ impl<E> SpriteBatch<E> {
         }
     }
 
-    fn atlas(&self) -> TextureId {
-        self.material.setup.atlas.id()
+    /// Lets sprites be frames of one more atlas, from the next `prepare` or `update`. Atlases may
+    /// differ in size, filter, alpha and packing. Adding one again does nothing.
+    ///
+    /// The first eight share a draw call, as do the next eight, and so on. The order of the sprites
+    /// is always kept: see [`Self::draw_count`].
+    pub fn add_atlas(&mut self, atlas: &Texture) {
+        self.atlases.add(atlas);
+        self.fit_header();
+    }
+
+    /// Lets go of an atlas and its companions, unless it is the only one. The next call must be a
+    /// `prepare`.
+    pub fn remove_atlas(&mut self, atlas: &Texture) {
+        self.atlases.remove(atlas);
+        self.follow_atlases();
+    }
+
+    /// As [`SpriteBatch::set_companion`], by an index into
+    /// [`spritefx_core::Description::textures`].
+    ///
+    /// # Errors
+    ///
+    /// As [`SpriteBatch::set_companion`], or [`Error::NoSuchTexture`].
+    pub fn set_companion_at(
+        &mut self,
+        atlas: &Texture,
+        slot: u32,
+        companion: &Texture,
+    ) -> Result<(), Error> {
+        let described = self.material.effect().textures.get(slot as usize);
+        let described = described.ok_or(Error::NoSuchTexture(slot))?;
+        if !described.is_companion {
+            return Err(Error::NotACompanion(described.name.to_string()));
+        }
+        Artwork::set(self.atlases.add(atlas), slot, companion);
+        self.follow_atlases();
+        Ok(())
+    }
+
+    fn follow_atlases(&mut self) {
+        self.material.artwork = self.atlases.all()[0].clone();
+        self.material.share_atlas();
+        self.fit_header();
+    }
+
+    /// Makes room for the uniforms of each page and view of the next upload.
+    fn fit_header(&mut self) {
+        let per_page = self.material.setup.atlases_per_page();
+        let pages = self.atlases.all().len().div_ceil(per_page);
+        self.bindings.make_room(pages, self.cameras.next_count());
+        self.storage.set_header_bytes(self.bindings.bytes().len());
     }
 
     /// As [`SpriteBatch::set_texture`], by an index into [`spritefx_core::Description::textures`].
@@ -226,7 +302,9 @@ impl<E> SpriteBatch<E> {
     ///
     /// [`Error::NoSuchTexture`].
     pub fn set_texture_at(&mut self, slot: u32, texture: &Texture) -> Result<(), Error> {
-        self.material.set_texture_at(slot, texture)
+        self.material.set_texture_at(slot, texture)?;
+        self.atlases.set_first(&self.material.artwork);
+        Ok(())
     }
 
     /// As [`SpriteMaterial::set_backdrop`], from the next `prepare` or `update`.
@@ -239,8 +317,8 @@ impl<E> SpriteBatch<E> {
         self.material.set_blend(blend);
     }
 
-    /// Sets the world z of all the sprites; 0 at first. Unless the camera is the program's own
-    /// matrix, it is also their depth, 0 to 1.
+    /// Sets the world z of all the sprites, to which each adds its own; 0 at first. Unless the
+    /// camera is the program's own matrix, that is also its depth, 0 to 1.
     pub fn set_depth(&mut self, z: f32) {
         self.material.set_depth(z);
     }
@@ -249,8 +327,7 @@ impl<E> SpriteBatch<E> {
     /// next `prepare` or `update`. They share its sprites, and its frame's clock and mouse.
     pub fn set_cameras(&mut self, cameras: &[(Camera, [u32; 2])]) {
         self.cameras.set(cameras);
-        self.bindings.set_view_count(self.cameras.next_count());
-        self.storage.set_header_bytes(self.bindings.bytes().len());
+        self.fit_header();
     }
 
     /// Swaps in a new version of the effect, keeping the sprites and textures. Only a version that
@@ -269,6 +346,7 @@ impl<E> SpriteBatch<E> {
             self.storage = Storage::new(&self.context, instance_words(effect), header);
         }
         self.storage.watch_events(effect);
+        self.fit_header();
         Ok(())
     }
 
@@ -288,6 +366,20 @@ impl<E> SpriteBatch<E> {
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    /// The draw calls that [`Self::render`] records, since the last `prepare` or `update`: one, and
+    /// one more wherever two neighbouring sprites have atlases that cannot share a draw.
+    pub fn draw_count(&self) -> usize {
+        if self
+            .prepass
+            .as_ref()
+            .is_some_and(|prepass| prepass.is_flattened())
+        {
+            return 1;
+        }
+        let draw = self.bindings.draw(MAIN_VIEW);
+        draw.map_or(0, |draw| self.storage.runs(0..self.len(), draw).count())
     }
 
     /// Draws all the sprites.
@@ -349,7 +441,7 @@ impl<E> SpriteBatch<E> {
         are_new: bool,
     ) -> Result<(), Error> {
         let SpriteMaterial { setup, depth, .. } = &self.material;
-        let mut inputs = Inputs::new(setup, *depth, self.cameras.views_of(frame))?;
+        let mut inputs = Inputs::new(setup, &self.atlases, *depth, self.cameras.views_of(frame))?;
         let shared = self.bindings.params_mut();
         shared.copy_from_slice(&self.shared);
         self.shared_events.filter(0, shared, drop);
@@ -360,6 +452,7 @@ impl<E> SpriteBatch<E> {
             inputs.sheets = prepass.sheets();
         }
         inputs.typical_area = self.storage.typical_area();
+        inputs.needs = self.storage.needs();
         let mut bound = Ok(());
         if let Some(buffer) = self.storage.header_buffer() {
             bound = self.bindings.refresh(&self.context, buffer, &inputs);

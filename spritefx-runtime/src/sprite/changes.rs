@@ -48,10 +48,14 @@ impl Changes {
         }
     }
 
-    /// Starts a list of changes to a batch of `len` sprites.
-    pub fn begin(&mut self, len: usize) {
-        self.record_of.resize(len, 0);
+    /// Starts a list of changes.
+    pub fn clear(&mut self) {
         self.records.clear();
+    }
+
+    /// Sets the number of sprites that can be changed.
+    pub fn set_len(&mut self, len: usize) {
+        self.record_of.resize(len, 0);
     }
 
     /// The instance to write a sprite's change into. Of two changes to one, the later counts.

@@ -1,9 +1,10 @@
 //! Where and how one sprite is drawn.
 
+use super::supplement::Supplement;
 use crate::texture::{Region, TextureId};
 use crate::view::split_time;
-use spritefx_core::abi::SPRITE_WORDS;
 use spritefx_core::abi::sprite as word;
+use spritefx_core::abi::{SPRITE_WORDS, extended};
 use spritefx_core::{Description, ScratchInputs};
 use std::mem::offset_of;
 
@@ -35,7 +36,16 @@ pub struct Sprite {
     start_seconds: i32,
     start_fraction: u16,
     seed: u16,
-    /// The owner of the region. This alone stays on the CPU.
+
+    // The extras, which are sent only for a batch in which some sprite uses them.
+    /// What the offsets from its pivot are multiplied by, column by column.
+    pub(crate) transform: [[f32; 2]; 2],
+    z: f32,
+    /// The high bytes of the tint's colour.
+    bright: [u8; 3],
+    is_sliced: u8,
+
+    /// The owner of the region. This stays on the CPU.
     pub(crate) texture: TextureId,
 }
 
@@ -53,7 +63,10 @@ const _: () = {
     assert!(offset_of!(Sprite, start_seconds) == byte(word::START));
     assert!(offset_of!(Sprite, start_fraction) == byte(word::FRACTIONS));
     assert!(offset_of!(Sprite, seed) == byte(word::FRACTIONS) + size_of::<u16>());
-    assert!(offset_of!(Sprite, texture) == byte(word::PARAMS));
+    assert!(offset_of!(Sprite, transform) == byte(word::PARAMS + extended::TRANSFORM));
+    assert!(offset_of!(Sprite, z) == byte(word::PARAMS + extended::Z));
+    assert!(offset_of!(Sprite, bright) == byte(word::PARAMS + extended::BRIGHT));
+    assert!(offset_of!(Sprite, texture) == byte(word::PARAMS + extended::WORDS));
 };
 
 const FLIPS: u32 = word::FLIP_X | word::FLIP_Y;
@@ -81,6 +94,10 @@ impl Sprite {
             start_seconds: 0,
             start_fraction: 0,
             seed: 0,
+            transform: [[1.0, 0.0], [0.0, 1.0]],
+            z: 0.0,
+            bright: [0; 3],
+            is_sliced: region.is_sliced.into(),
             texture: region.texture,
         }
     }
@@ -125,12 +142,45 @@ impl Sprite {
         }
     }
 
+    /// Applies a 2D affine transform to the sprite as it stands, as a parent's would be: its
+    /// position moves, and all its points with it. Later changes of size, rotation and flip happen
+    /// inside the transform.
+    ///
+    /// It takes the x axis, the y axis and the translation: `to_cols_array_2d()` of glam's `Affine2`.
+    #[inline]
+    #[must_use]
+    pub fn with_transform(self, [x_axis, y_axis, translation]: [[f32; 2]; 3]) -> Self {
+        // Adding zero turns a negative zero into that of a sprite with no transform.
+        let apply = |[x, y]: [f32; 2]| [0, 1].map(|row| x_axis[row] * x + y_axis[row] * y + 0.0);
+        let [x, y] = apply(self.position);
+        Self {
+            position: [x + translation[0], y + translation[1]],
+            transform: self.transform.map(apply),
+            ..self
+        }
+    }
+
+    /// Sets its own z, which is added to the depth of its batch or material. It does not change the
+    /// order of drawing.
+    #[inline]
+    #[must_use]
+    pub fn with_z(self, z: f32) -> Self {
+        Self { z: z + 0.0, ..self }
+    }
+
+    /// What [`Self::with_z`] has set; 0 at first.
+    #[inline]
+    pub fn z(&self) -> f32 {
+        self.z
+    }
+
     /// Shows another frame, at the same size in the world.
     #[inline]
     #[must_use]
     pub fn with_region(self, region: Region) -> Self {
         Self {
             region: region.index << word::REGION_SHIFT | self.region & FLIPS,
+            is_sliced: region.is_sliced.into(),
             texture: region.texture,
             ..self
         }
@@ -160,12 +210,16 @@ impl Sprite {
         }
     }
 
-    /// Multiplies the effect's result by a gamma-encoded colour and an alpha, each 0..1.
+    /// Multiplies the effect's result by a gamma-encoded colour, each part 0 to 257, and an alpha,
+    /// 0 to 1. They are kept to the nearest 1/255.
     #[inline]
     #[must_use]
     pub fn with_tint(self, rgba: impl Into<[f32; 4]>) -> Self {
+        let [red, green, blue, alpha] = rgba.into().map(|part| part * 255.0 + 0.5);
+        let [red, green, blue] = [red, green, blue].map(|part| (part as u16).to_le_bytes());
         Self {
-            tint: rgba.into().map(|part| (part * 255.0 + 0.5) as u8),
+            tint: [red[0], green[0], blue[0], alpha as u8],
+            bright: [red[1], green[1], blue[1]],
             ..self
         }
     }
@@ -207,8 +261,11 @@ impl Sprite {
             texture: self.texture,
             ..bytemuck::Zeroable::zeroed()
         };
+        if self.is_sliced != 0 {
+            seen.size = self.size;
+        }
         if inputs.contains(ScratchInputs::FLIPS) {
-            seen.region = self.region;
+            seen.region |= self.mirrors();
         }
         if inputs.contains(ScratchInputs::START) {
             seen.start_seconds = self.start_seconds;
@@ -224,7 +281,17 @@ impl Sprite {
     #[inline]
     pub(crate) fn digest(&self) -> u32 {
         let seed = u32::from(self.seed ^ self.start_fraction);
-        self.region ^ (self.texture as u32).rotate_left(12) ^ seed << u16::BITS
+        let size = self.size[0].to_bits() ^ self.size[1].to_bits().rotate_left(u16::BITS);
+        self.region ^ self.texture.rotate_left(12) ^ seed << u16::BITS ^ size
+    }
+
+    /// The flips that a shader sees. It follows `begin_location` in the shaders' glue.
+    fn mirrors(&self) -> u32 {
+        let [width, height] = self.flipped_size();
+        let own = u32::from(width < 0.0) * word::FLIP_X + u32::from(height < 0.0) * word::FLIP_Y;
+        let [[xx, xy], [yx, yy]] = self.transform;
+        let axis = if xx <= yy { word::FLIP_X } else { word::FLIP_Y };
+        own ^ (u32::from(xx * yy < xy * yx) * axis)
     }
 
     /// The pivot as the shader reads it.
@@ -244,13 +311,16 @@ impl Sprite {
 
     /// Writes its instance: its own words, then the `picked` words of the parameters' struct.
     #[inline(always)]
-    pub(crate) fn pack(&self, instance: &mut [u32], params: &[u32], picked: &[u32]) -> TextureId {
+    pub(crate) fn pack(&self, instance: &mut [u32], params: &[u32], picked: &[u32]) -> Supplement {
         let (head, tail) = instance.split_at_mut(SPRITE_WORDS);
         let words: &[u32] = bytemuck::cast_slice(std::slice::from_ref(self));
         head.copy_from_slice(&words[..SPRITE_WORDS]);
         for (word, &index) in tail[..picked.len()].iter_mut().zip(picked) {
             *word = params[index as usize];
         }
-        self.texture
+        Supplement {
+            extras: std::array::from_fn(|index| words[SPRITE_WORDS + index]),
+            texture: self.texture,
+        }
     }
 }

@@ -1,18 +1,17 @@
 //! How sprites are drawn: an effect, an atlas, other textures, a blend and a depth.
 
+use super::artwork::{ATLAS_SLOT, Artwork};
 use super::instance::Sprite;
 use crate::error::Error;
 use crate::material::{Dynamic, Material};
 use crate::target::Blend;
 use crate::texture::Texture;
-use spritefx_core::{Effect, Shader, ShaderEffect};
+use spritefx_core::abi::extended;
+use spritefx_core::{Description, Effect, Input, Shader, ShaderEffect, Source};
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::sync::Arc;
-
-/// The slot of an effect's textures that the frames come from.
-pub const ATLAS_SLOT: u32 = 0;
 
 /// The effect `E` on the frames of one atlas, with its textures and blending, for a
 /// [`crate::SpriteList`].
@@ -31,16 +30,17 @@ pub const ATLAS_SLOT: u32 = 0;
 /// ```
 pub struct SpriteMaterial<E> {
     pub(super) setup: Arc<Setup>,
+    pub(super) artwork: Arc<Artwork>,
     pub(super) depth: f32,
     effect_type: PhantomData<fn() -> E>,
 }
 
-/// All that decides the pipeline and the textures of a draw. Equal ones can share a draw.
+/// All that decides the pipeline and the textures of a draw, besides its atlases. Equal ones can
+/// share a draw.
 #[derive(Clone)]
 pub struct Setup {
+    /// It has no companions, and has the atlas only if the effect also reads that whole.
     pub material: Material,
-    /// The material's channel 0.
-    pub atlas: Texture,
     /// The words of the uniform struct that hold `shared` parameters.
     pub shared_words: Vec<usize>,
 }
@@ -68,7 +68,7 @@ impl<E: ShaderEffect> SpriteMaterial<E> {
         }
     }
 
-    /// Binds a channel or a named texture. Channel 0 is the atlas.
+    /// Binds a channel, a named texture or a companion. Channel 0 is the atlas.
     pub fn set_texture(&mut self, slot: E::Texture, texture: &Texture) {
         // The type has no variant without a slot.
         self.set_texture_at(slot.into(), texture).ok();
@@ -93,18 +93,48 @@ impl<E> SpriteMaterial<E> {
         for param in effect.params.iter().filter(|param| param.shared) {
             shared_words.extend((0..param.ty.components()).map(|component| param.word(component)));
         }
-        let mut material = Material::new(effect, Blend::Alpha);
-        // Every effect has the channels.
-        material.set_texture(ATLAS_SLOT, atlas).ok();
         let setup = Setup {
-            material,
-            atlas: atlas.clone(),
+            material: Material::new(effect, Blend::Alpha),
             shared_words,
         };
-        Self {
+        let mut material = Self {
             setup: Arc::new(setup),
+            artwork: Arc::new(Artwork::new(atlas)),
             depth: 0.0,
             effect_type: PhantomData,
+        };
+        material.share_atlas();
+        material
+    }
+
+    /// Gives the setup the atlas if the effect reads that whole, and otherwise takes it away.
+    pub(super) fn share_atlas(&mut self) {
+        let material = &self.setup.material;
+        let channel0 = Source::Texture(ATLAS_SLOT);
+        let measures = |shader: &Shader| shader.channels[1..].contains(&channel0);
+        let is_read = material.has_fallback() || self.effect().sprite.as_ref().is_ok_and(measures);
+        let wanted = is_read.then_some(&self.artwork.atlas);
+        if material.texture(channel0) == wanted {
+            return;
+        }
+        let material = &mut Arc::make_mut(&mut self.setup).material;
+        match wanted {
+            // Every effect has the channels.
+            Some(atlas) => drop(material.set_texture(ATLAS_SLOT, atlas)),
+            None => material.unset_texture(ATLAS_SLOT),
+        }
+    }
+
+    /// At least the padding of a sprite of the atlas with this uniform struct, as a share of its
+    /// width and height.
+    pub(super) fn padding(&self, sprite: &Sprite, params: &[u32]) -> [f32; 2] {
+        match &self.effect().sprite {
+            Ok(shader) if !shader.padding.is_empty() => {
+                let size = self.artwork.picture_size(sprite);
+                let texels = max_padding(shader, params, size);
+                [0, 1].map(|axis| texels[axis] / size[axis])
+            }
+            _ => [0.0; 2],
         }
     }
 
@@ -120,13 +150,15 @@ impl<E> SpriteMaterial<E> {
     ///
     /// [`Error::NoSuchTexture`].
     pub fn set_texture_at(&mut self, slot: u32, texture: &Texture) -> Result<(), Error> {
-        if !self.setup.material.has_texture(slot, texture) {
-            let setup = Arc::make_mut(&mut self.setup);
-            setup.material.set_texture(slot, texture)?;
-            if slot == ATLAS_SLOT {
-                setup.atlas = texture.clone();
-            }
+        let described = self.effect().textures.get(slot as usize);
+        if slot == ATLAS_SLOT || described.is_some_and(|slot| slot.is_companion) {
+            Artwork::set(&mut self.artwork, slot, texture);
+        } else if !self.setup.material.has_texture(slot, texture) {
+            Arc::make_mut(&mut self.setup)
+                .material
+                .set_texture(slot, texture)?;
         }
+        self.share_atlas();
         Ok(())
     }
 
@@ -158,7 +190,9 @@ impl<E> SpriteMaterial<E> {
     /// [`Error::LayoutChanged`] if its parameters or textures differ, or [`Error::NotForSprites`].
     pub fn set_effect(&mut self, effect: Effect) -> Result<(), Error> {
         sprite_shader(&effect)?;
-        Arc::make_mut(&mut self.setup).material.set_effect(effect)
+        Arc::make_mut(&mut self.setup).material.set_effect(effect)?;
+        self.share_atlas();
+        Ok(())
     }
 }
 
@@ -166,6 +200,7 @@ impl<E> Clone for SpriteMaterial<E> {
     fn clone(&self) -> Self {
         Self {
             setup: self.setup.clone(),
+            artwork: self.artwork.clone(),
             ..*self
         }
     }
@@ -175,36 +210,31 @@ impl<E> std::fmt::Debug for SpriteMaterial<E> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("SpriteMaterial")
             .field("effect", &self.effect().name)
-            .field("atlas", &self.setup.atlas)
+            .field("atlas", &self.artwork.atlas)
             .field("blend", &self.setup.material.blend())
             .finish_non_exhaustive()
     }
 }
 
 impl Setup {
-    /// The size of a sprite's frame, in texels.
-    pub fn frame_size(&self, sprite: &Sprite) -> [u32; 2] {
-        self.atlas.region_size(sprite.region_index())
-    }
-
     /// Whether one of the effect's shaders reads a texture that the program may change at any time.
-    pub fn reads_live_texture(&self, shader: &Shader) -> bool {
-        let inputs = shader.inputs.iter();
-        let mut textures = inputs.filter_map(|input| self.material.texture(input.source));
-        textures.any(Texture::is_live)
+    pub fn reads_live_texture(&self, shader: &Shader, artwork: &Artwork) -> bool {
+        let texture = |input: &Input| match input.source {
+            Source::Texture(slot) => artwork.get(slot).or(self.material.texture(input.source)),
+            _ => None,
+        };
+        shader
+            .inputs
+            .iter()
+            .filter_map(texture)
+            .any(Texture::is_live)
     }
 
-    /// At least the padding of a sprite of the atlas with this uniform struct, as a share of its
-    /// frame's width and height.
-    pub fn padding(&self, sprite: &Sprite, params: &[u32]) -> [f32; 2] {
-        match &self.material.effect().sprite {
-            Ok(shader) if !shader.padding.is_empty() => {
-                let size = self.frame_size(sprite);
-                let texels = shader.max_padding(params, size);
-                [0, 1].map(|axis| texels[axis] / size[axis] as f32)
-            }
-            _ => [0.0; 2],
-        }
+    /// The most atlases of one draw.
+    pub fn atlases_per_page(&self) -> usize {
+        let effect = self.material.effect();
+        let shader = effect.sprite.as_ref();
+        shader.map_or(1, |shader| atlases_per_page(effect, shader))
     }
 }
 
@@ -225,4 +255,23 @@ impl Hash for Setup {
 pub fn sprite_shader(effect: &Effect) -> Result<&Shader, Error> {
     let shader = effect.sprite.as_ref();
     shader.map_err(|why| Error::NotForSprites(why.to_string()))
+}
+
+/// The most atlases of one draw with a shader.
+pub fn atlases_per_page(effect: &Description, shader: &Shader) -> usize {
+    if shader.extended_wgsl.is_empty() {
+        return 1;
+    }
+    extended::slot_count(&shader.inputs, &effect.textures) as usize
+}
+
+/// As [`Shader::max_padding`], for a picture whose size may not be whole, as it is sliced.
+pub fn max_padding(shader: &Shader, words: &[u32], size: [f32; 2]) -> [f32; 2] {
+    let [below, above] = [f32::floor, f32::ceil].map(|round| size.map(|side| round(side) as u32));
+    let least = shader.max_padding(words, below);
+    if below == above {
+        return least;
+    }
+    let most = shader.max_padding(words, above);
+    [0, 1].map(|axis| least[axis].max(most[axis]))
 }

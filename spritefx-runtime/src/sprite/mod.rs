@@ -1,16 +1,20 @@
 //! Drawing sprites. A batch joins a material, the sprites' storage and its views. A list does the
 //! same for many materials.
 
+mod artwork;
 mod batch;
 mod binding;
 mod changes;
 mod delivery;
+mod inputs;
 mod instance;
 mod list;
 mod material;
 mod overlay;
+mod page;
 mod prepass;
 mod storage;
+mod supplement;
 mod updates;
 
 pub use batch::SpriteBatch;

@@ -3,15 +3,19 @@
 //! Each upload starts with a header of uniforms, whose meaning is the caller's. A small batch keeps
 //! it in the same buffer as its sprites, so that a `prepare` is one copy.
 
-use super::binding::SpriteDraw;
+use super::artwork::Atlases;
+use super::binding::PagedDraw;
 use super::changes::{Changes, can_scatter};
 use super::delivery::Delivery;
+use super::supplement::{Extras, Needs, Supplement, Supplements, set_atlas};
 use crate::context::Context;
+use crate::device::Device;
 use crate::error::Error;
 use crate::material::Events;
 use crate::texture::TextureId;
 use crate::upload::Staging;
 use spritefx_core::Description;
+use spritefx_core::abi::extended;
 use spritefx_core::abi::sprite::SIZE;
 use std::ops::Range;
 use wgpu::BufferUsages;
@@ -31,6 +35,25 @@ struct Buffers {
     /// The byte of `sprites` at which they start.
     start: usize,
     capacity: usize,
+    /// It is made when a sprite first has extras, with the same capacity.
+    extras: Option<wgpu::Buffer>,
+}
+
+impl Buffers {
+    fn extras(&mut self, device: &Device) -> Result<&wgpu::Buffer, Error> {
+        let bytes = self.capacity * size_of::<Extras>();
+        let buffer = match self.extras.take() {
+            Some(buffer) => buffer,
+            None => device.buffer(bytes, vertex_usage(device, self.capacity, bytes))?,
+        };
+        Ok(self.extras.insert(buffer))
+    }
+}
+
+fn vertex_usage(device: &Device, sprites: usize, bytes: usize) -> BufferUsages {
+    let mut usage = BufferUsages::VERTEX;
+    usage.set(BufferUsages::STORAGE, can_scatter(device, sprites, bytes));
+    usage
 }
 
 pub struct Storage {
@@ -40,8 +63,11 @@ pub struct Storage {
     words: usize,
     buffers: Option<Buffers>,
     len: usize,
-    /// The texture that the sprites' regions belong to.
-    texture: TextureId,
+    /// The atlases that the sprites' indices count.
+    atlas_ids: Vec<TextureId>,
+    supplements: Supplements,
+    /// What `supplements` becomes if the sprites that are being staged are accepted.
+    next_supplements: Supplements,
     /// The mean area in the world of a sample of the sprites.
     typical_area: f32,
 
@@ -51,6 +77,9 @@ pub struct Storage {
     delivery: Delivery,
     block: Vec<u32>,
     changes: Changes,
+    extra_changes: Changes,
+    /// The index of each changed sprite, and of its atlas.
+    atlas_changes: Vec<(usize, u32)>,
 
     events: SpriteEvents,
     /// What `events` becomes if the sprites that are being staged are accepted.
@@ -81,13 +110,17 @@ impl Storage {
             words,
             buffers: None,
             len: 0,
-            texture: 0,
+            atlas_ids: Vec::new(),
+            supplements: Supplements::default(),
+            next_supplements: Supplements::default(),
             typical_area: 0.0,
             staging: Staging::new(context.shared.pool.clone()),
             is_edit: false,
             delivery: Delivery::new(context),
             block: Vec::new(),
             changes: Changes::new(words),
+            extra_changes: Changes::new(extended::WORDS as usize),
+            atlas_changes: Vec::new(),
             events: SpriteEvents::default(),
             next_events: SpriteEvents::default(),
         }
@@ -111,43 +144,60 @@ impl Storage {
         self.typical_area
     }
 
+    pub fn needs(&self) -> Needs {
+        self.supplements.needs
+    }
+
     /// The buffer that starts with the header, once there have been sprites.
     pub fn header_buffer(&self) -> Option<&wgpu::Buffer> {
         self.buffers.as_ref().map(|buffers| &buffers.header)
     }
 
-    /// Draws those of the sprites that are in `range`.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, range: Range<usize>, draw: &SpriteDraw) {
+    /// The parts of a range that each take a draw call, with their pages.
+    pub fn runs(
+        &self,
+        range: Range<usize>,
+        draw: PagedDraw<'_>,
+    ) -> impl Iterator<Item = (usize, Range<usize>)> {
         let range = range.start..range.end.min(self.len);
-        if let Some(buffers) = &self.buffers
-            && !range.is_empty()
-            && self.delivery.ensure_arrival()
-        {
-            let offset = buffers.start + self.bytes(range.start);
-            draw.record(
-                pass,
-                buffers.sprites.slice(offset as u64..),
-                range.len() as u32,
-            );
+        self.supplements
+            .runs(range, draw.pages.len(), draw.atlases_per_page)
+    }
+
+    /// Draws those of the sprites that are in `range`.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, range: Range<usize>, draw: PagedDraw<'_>) {
+        let Some(buffers) = self
+            .buffers
+            .as_ref()
+            .filter(|_| self.delivery.ensure_arrival())
+        else {
+            return;
+        };
+        let extras = buffers.extras.as_ref().filter(|_| self.needs().extras);
+        for (page, run) in self.runs(range, draw) {
+            let offset = buffers.start + self.bytes(run.start);
+            let sprites = buffers.sprites.slice(offset as u64..);
+            let extras = extras.map(|it| it.slice((run.start * size_of::<Extras>()) as u64..));
+            draw.pages[page].record(pass, sprites, extras, run.len() as u32);
         }
     }
 
-    /// Stages sprites of `texture` to replace all the others. `write` packs an item, and gives the
-    /// texture of its region. `words` is the size of an instance, as a constant where it can be.
+    /// Stages sprites of `atlases` to replace all the others. `write` packs an item, and gives the
+    /// rest of its sprite. `words` is the size of an instance, as a constant where it can be.
     ///
     /// An error changes nothing. Otherwise [`Self::send`] must follow.
     #[inline(always)]
     pub fn replace<T>(
         &mut self,
-        texture: TextureId,
+        atlases: &Atlases,
         mut items: impl Iterator<Item = T>,
         words: usize,
-        mut write: impl FnMut(&mut [u32], T) -> TextureId,
+        mut write: impl FnMut(&mut [u32], T) -> Supplement,
     ) -> Result<(), Error> {
         let limit = self.max_sprites();
         self.begin_replace(items.size_hint())?;
         let mut len = 0_usize;
-        let mut foreign = 0;
+        let first_atlas = atlases.ids()[0];
         let mut area = 0.0;
         loop {
             if len.saturating_add(items.size_hint().0) > limit {
@@ -158,7 +208,14 @@ impl Storage {
             }
             let mut count = 0;
             for (instance, item) in self.block.chunks_exact_mut(words).zip(items.by_ref()) {
-                foreign |= write(instance, item) ^ texture;
+                let supplement = write(instance, item);
+                if !supplement.is_ordinary(first_atlas) {
+                    let atlas = atlases
+                        .index_of(supplement.texture)
+                        .ok_or(Error::ForeignRegion)?;
+                    self.next_supplements
+                        .add(len + count, atlas, instance, supplement);
+                }
                 count += 1;
             }
             if count == 0 {
@@ -167,11 +224,8 @@ impl Storage {
             area += self.stage_block(len, count)?;
             len += count;
         }
-        if foreign != 0 {
-            return Err(Error::ForeignRegion);
-        }
         self.end_replace(len)?;
-        self.texture = texture;
+        atlases.ids().clone_into(&mut self.atlas_ids);
         self.typical_area = area / len.div_ceil(BLOCK).max(1) as f32;
         Ok(())
     }
@@ -184,6 +238,7 @@ impl Storage {
         self.block.resize(BLOCK * self.words, 0);
         self.next_events.watched.copy_from(&self.events.watched);
         self.next_events.fired.clear();
+        self.next_supplements.clear();
         self.begin(self.bytes(expected))
     }
 
@@ -202,12 +257,29 @@ impl Storage {
 
     fn end_replace(&mut self, len: usize) -> Result<(), Error> {
         let bytes = self.bytes(len);
-        let buffers = match &self.buffers {
-            Some(buffers) if buffers.capacity >= len => buffers,
-            _ => self.buffers.insert(self.create_buffers(len + len / 2)?),
-        };
-        self.staging.route(self.header_bytes, &buffers.header, 0);
-        self.staging.route(bytes, &buffers.sprites, buffers.start);
+        let extras = self.next_supplements.extras.as_flattened();
+        self.staging.push(extras)?;
+        let device = &self.context.shared.device;
+        if self
+            .buffers
+            .as_ref()
+            .is_none_or(|buffers| buffers.capacity < len)
+        {
+            let mut grown = self.create_buffers(len + len / 2)?;
+            if !extras.is_empty() {
+                grown.extras(device)?;
+            }
+            self.buffers = Some(grown);
+        }
+        if let Some(buffers) = &mut self.buffers {
+            self.staging.route(self.header_bytes, &buffers.header, 0);
+            self.staging.route(bytes, &buffers.sprites, buffers.start);
+            if !extras.is_empty() {
+                self.staging
+                    .route(size_of_val(extras), buffers.extras(device)?, 0);
+            }
+        }
+        std::mem::swap(&mut self.supplements, &mut self.next_supplements);
         self.len = len;
         self.is_edit = true;
         self.delivery.start_over();
@@ -221,28 +293,53 @@ impl Storage {
     pub fn change<T>(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        texture: TextureId,
+        atlases: &Atlases,
         items: impl Iterator<Item = (usize, T)>,
-        mut write: impl FnMut(&mut [u32], T) -> TextureId,
+        mut write: impl FnMut(&mut [u32], T) -> Supplement,
     ) -> Result<(), Error> {
-        if self.len > 0 && texture != self.texture {
+        if self.len > 0 && !atlases.ids().starts_with(&self.atlas_ids) {
             return Err(Error::AtlasChanged);
         }
-        self.changes.begin(self.len);
+        self.changes.clear();
+        self.changes.set_len(self.len);
+        self.extra_changes.clear();
+        self.atlas_changes.clear();
+        let mut needs = self.needs();
         for (index, item) in items {
-            if write(self.changes.instance(index)?, item) != texture {
-                return Err(Error::ForeignRegion);
+            let instance = self.changes.instance(index)?;
+            let supplement = write(instance, item);
+            if atlases.ids().len() == 1 && supplement.is_ordinary(atlases.ids()[0]) {
+                continue;
+            }
+            let atlas = atlases
+                .index_of(supplement.texture)
+                .ok_or(Error::ForeignRegion)?;
+            set_atlas(instance, atlas);
+            let own = supplement.mark(instance);
+            needs.add(own);
+            self.atlas_changes.push((index, atlas));
+            if own.extras {
+                self.extra_changes.set_len(self.len);
+                self.extra_changes
+                    .instance(index)?
+                    .copy_from_slice(&supplement.extras);
             }
         }
         self.delivery.resend(encoder)?;
-        self.stage_changes()
+        self.stage_changes()?;
+        self.supplements.needs = needs;
+        for &(index, atlas) in &self.atlas_changes {
+            self.supplements.set_atlas(index, atlas);
+        }
+        atlases.ids().clone_into(&mut self.atlas_ids);
+        Ok(())
     }
 
     fn stage_changes(&mut self) -> Result<(), Error> {
         const WORD: usize = size_of::<u32>();
         self.begin(self.events.fired.len() * WORD + self.changes.bytes())?;
         self.is_edit = !self.changes.is_empty() || !self.events.fired.is_empty();
-        let Some(buffers) = &self.buffers else {
+        let Some(buffers) = &mut self.buffers else {
             return Ok(());
         };
         self.staging.route(self.header_bytes, &buffers.header, 0);
@@ -259,7 +356,13 @@ impl Storage {
         }
         let Buffers { sprites, start, .. } = buffers;
         self.changes
-            .stage(&self.context, &mut self.staging, sprites, *start)
+            .stage(&self.context, &mut self.staging, sprites, *start)?;
+        if self.extra_changes.is_empty() {
+            return Ok(());
+        }
+        let extras = buffers.extras(&self.context.shared.device)?;
+        self.extra_changes
+            .stage(&self.context, &mut self.staging, extras, 0)
     }
 
     /// Records what has been staged, with this header.
@@ -296,8 +399,7 @@ impl Storage {
         let device = &self.context.shared.device;
         let capacity = capacity.max(1).min(self.max_sprites());
         let bytes = self.bytes(capacity);
-        let mut usage = BufferUsages::VERTEX;
-        usage.set(BufferUsages::STORAGE, can_scatter(device, capacity, bytes));
+        let usage = vertex_usage(device, capacity, bytes);
 
         let joint_bytes = self.header_bytes + bytes;
         if joint_bytes <= MAX_JOINT_BYTES && joint_bytes as u64 <= device.limits.max_buffer_size {
@@ -308,6 +410,7 @@ impl Storage {
                 sprites: joint,
                 start: self.header_bytes,
                 capacity,
+                extras: None,
             });
         }
         Ok(Buffers {
@@ -316,6 +419,7 @@ impl Storage {
             sprites: device.buffer(bytes, usage)?,
             start: 0,
             capacity,
+            extras: None,
         })
     }
 }

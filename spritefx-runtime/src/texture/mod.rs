@@ -8,12 +8,16 @@ mod packer;
 mod packing;
 mod reading;
 mod regions;
+mod slices;
 mod survey;
+mod table;
 
 pub use options::{Alpha, TextureOptions};
 pub use packing::{Packing, Rotation};
 pub use reading::Reading;
 pub use regions::{Atlas, Region, TextureId};
+pub use slices::{Fill, Slices};
+pub use table::SharedTable;
 
 use crate::context::Context;
 use crate::device::{lock, view_dimension};
@@ -25,7 +29,7 @@ use regions::{MAX_COORDINATE, Regions};
 use spritefx_core::abi::InputFlags;
 use spritefx_core::{Dimension, Filter, Input};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 use survey::{Shortcuts, is_flat, survey};
 
 /// An image, atlas, cube map or volume, with the way to read it. Clones are cheap and equal.
@@ -248,6 +252,17 @@ impl Texture {
         lock(&self.0.regions).find(packing)
     }
 
+    /// A frame that fills a sprite of any size with nine slices, or with tiles. An effect sees one
+    /// picture of the sprite's whole size. Asking again gives the same region.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BadSlices`], [`Error::TooManyRegions`], or [`Error::ForeignRegion`] for a frame of
+    /// another texture.
+    pub fn sliced_region(&self, frame: Region, slices: Slices) -> Result<Region, Error> {
+        lock(&self.0.regions).slice(frame, slices)
+    }
+
     /// The whole texture as one frame.
     pub fn whole(&self) -> Region {
         lock(&self.0.regions).whole()
@@ -257,9 +272,8 @@ impl Texture {
         self.0.id
     }
 
-    /// The size of the region with this index.
-    pub(crate) fn region_size(&self, index: u32) -> [u32; 2] {
-        lock(&self.0.regions).size_of(index)
+    pub(crate) fn regions(&self) -> MutexGuard<'_, Regions> {
+        lock(&self.0.regions)
     }
 
     pub(crate) fn options(&self) -> TextureOptions {
@@ -323,7 +337,7 @@ impl Texture {
 
 impl PartialEq for Texture {
     fn eq(&self, other: &Self) -> bool {
-        self.id() == other.id()
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 

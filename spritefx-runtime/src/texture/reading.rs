@@ -11,6 +11,7 @@ use wgpu::TextureViewDimension;
 const CUBE_FACES: u32 = 6;
 
 /// All that binding one input needs.
+#[derive(Clone)]
 pub struct Reading {
     pub view: wgpu::TextureView,
     pub sampler: wgpu::Sampler,

@@ -4,27 +4,29 @@ use super::coverage::{Coverage, Shape};
 use super::frame_mips::FrameMips;
 use super::image::Image;
 use super::packing::Packing;
+use super::slices::Slices;
 use crate::device::{Device, flat_extent, texture_descriptor};
 use crate::error::Error;
 use spritefx_core::abi::sprite::region_texel;
 use spritefx_core::abi::{MAX_REGIONS, REGIONS_PER_ROW};
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 /// The table holds coordinates in 16 bits.
 pub const MAX_COORDINATE: u32 = u16::MAX as u32;
 
-/// Tells a texture from every other that the program ever makes.
-pub type TextureId = u64;
+/// Tells a texture from the four billion that the program makes before and after it.
+pub type TextureId = u32;
 
 /// One frame of a [`crate::Texture`], from [`crate::Texture::region`],
-/// [`crate::Texture::packed_region`] or [`crate::Texture::whole`].
+/// [`crate::Texture::packed_region`], [`crate::Texture::sliced_region`] or [`crate::Texture::whole`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Region {
     pub(crate) texture: TextureId,
     /// Its place in that texture's table.
     pub(crate) index: u32,
     size: [u32; 2],
+    pub(crate) is_sliced: bool,
 }
 
 impl Region {
@@ -49,6 +51,16 @@ pub struct Atlas {
     pub has_packed_frames: bool,
 }
 
+/// One region.
+#[derive(Clone, Copy)]
+struct Entry {
+    packing: Packing,
+    shape: Shape,
+    slices: Option<Slices>,
+    /// Its number among the frames, which sliced regions share with their originals.
+    frame: usize,
+}
+
 pub struct Regions {
     id: TextureId,
     size: [u32; 2],
@@ -57,7 +69,9 @@ pub struct Regions {
     indices: HashMap<Packing, u32>,
     /// The index of the whole texture, once it has been asked for.
     whole: Option<u32>,
-    entries: Vec<(Packing, Shape)>,
+    /// The indices of sliced regions, by their frames and their slices' texels.
+    sliced: HashMap<(usize, [[u32; 4]; 2]), u32>,
+    entries: Vec<Entry>,
     has_packed_frames: bool,
     table: Option<wgpu::TextureView>,
     /// The entries that the table holds.
@@ -66,7 +80,7 @@ pub struct Regions {
 
 impl Regions {
     pub fn new(size: [u32; 2], coverage: Coverage, mips: Option<FrameMips>) -> Self {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        static NEXT_ID: AtomicU32 = AtomicU32::new(0);
         Self {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             size,
@@ -74,6 +88,7 @@ impl Regions {
             mips,
             indices: HashMap::new(),
             whole: None,
+            sliced: HashMap::new(),
             entries: Vec::new(),
             has_packed_frames: false,
             table: None,
@@ -111,16 +126,52 @@ impl Regions {
         if let Some(&index) = self.indices.get(&packing) {
             return Ok(self.region(index, packing.size()));
         }
-        if self.indices.len() + 1 == MAX_REGIONS as usize {
-            return Err(Error::TooManyRegions { limit: MAX_REGIONS });
-        }
+        self.check_room()?;
         let index = self.add(packing);
         self.indices.insert(packing, index);
         Ok(self.region(index, packing.size()))
     }
 
-    pub fn size_of(&self, index: u32) -> [u32; 2] {
-        self.entries[index as usize].0.size()
+    /// The frame of `region`, with these slices.
+    pub fn slice(&mut self, region: Region, slices: Slices) -> Result<Region, Error> {
+        if region.texture != self.id {
+            return Err(Error::ForeignRegion);
+        }
+        let entry = self.entries[region.index as usize];
+        slices.check(entry.packing.size())?;
+        let key = (entry.frame, slices.texels());
+        if !self.sliced.contains_key(&key) {
+            self.check_room()?;
+            self.sliced.insert(key, self.entries.len() as u32);
+            self.entries.push(Entry {
+                slices: Some(slices),
+                ..entry
+            });
+        }
+        Ok(self.region(self.sliced[&key], entry.packing.size()))
+    }
+
+    fn check_room(&self) -> Result<(), Error> {
+        if self.indices.len() + self.sliced.len() + 1 == MAX_REGIONS as usize {
+            return Err(Error::TooManyRegions { limit: MAX_REGIONS });
+        }
+        Ok(())
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Where the original texture holds a region.
+    pub fn packing_of(&self, index: u32) -> Packing {
+        self.entries[index as usize].packing.within(self.size)
+    }
+
+    /// The texels of the picture that effects see, on a sprite of a region and a size.
+    pub fn picture_size(&self, index: u32, sprite: [f32; 2]) -> [f32; 2] {
+        let frame = self.packing_of(index).size().map(|side| side as f32);
+        let slices = self.entries[index as usize].slices;
+        slices.map_or(frame, |slices| slices.picture_size(frame, sprite))
     }
 
     fn region(&self, index: u32, size: [u32; 2]) -> Region {
@@ -128,11 +179,17 @@ impl Regions {
             texture: self.id,
             index,
             size,
+            is_sliced: self.entries[index as usize].slices.is_some(),
         }
     }
 
     fn add(&mut self, packing: Packing) -> u32 {
-        self.entries.push((packing, self.coverage.shape(packing)));
+        self.entries.push(Entry {
+            packing,
+            shape: self.coverage.shape(packing),
+            slices: None,
+            frame: self.entries.len() - self.sliced.len(),
+        });
         let is_first_packed = !packing.is_plain() && !self.has_packed_frames;
         self.has_packed_frames |= is_first_packed;
         let has_moved = self.mips.as_mut().is_some_and(|mips| mips.add(packing));
@@ -146,8 +203,8 @@ impl Regions {
     /// Follows the texture's new texels. The next [`Atlas`] differs from every earlier one, so
     /// that batches bind afresh.
     pub fn replace(&mut self, coverage: Coverage, image: &Image<'_>) {
-        for (packing, shape) in &mut self.entries {
-            *shape = coverage.shape(*packing);
+        for entry in &mut self.entries {
+            entry.shape = coverage.shape(entry.packing);
         }
         self.coverage = coverage;
         if let Some(mips) = &mut self.mips {
@@ -161,7 +218,10 @@ impl Regions {
     pub fn resize(&mut self, size: [u32; 2]) {
         self.size = size;
         if let Some(whole) = self.whole {
-            self.entries[whole as usize].0 = Packing::new(0, 0, size[0], size[1]);
+            let frame = self.entries[whole as usize].frame;
+            for entry in self.entries.iter_mut().filter(|entry| entry.frame == frame) {
+                entry.packing = Packing::new(0, 0, size[0], size[1]);
+            }
         }
         self.table = None;
     }
@@ -210,17 +270,24 @@ impl Regions {
         Ok(table)
     }
 
-    /// An entry's texels in the left and right halves of the table.
-    fn texels(&self, index: usize) -> [[u32; 4]; 2] {
-        let (packing, shape) = self.entries[index];
+    /// An entry's texels, as `abi::extended` lays them out, less what depends on the reading. The
+    /// first two are also those of the left and right halves of the texture's own table.
+    pub fn texels(&self, index: usize) -> [[u32; 4]; 4] {
+        let entry = self.entries[index];
         let packing = match &self.mips {
-            Some(mips) => mips.packing(index),
-            None => packing.within(self.size),
+            Some(mips) => mips.packing(entry.frame),
+            None => entry.packing.within(self.size),
         };
         let [x, y, ..] = packing.rect;
         let [width, height] = packing.size();
+        // Slices move the visible texels, and borders may not fit a layer that has shrunk.
+        let slices = entry
+            .slices
+            .filter(|slices| slices.check([width, height]).is_ok());
+        let shape = slices.map_or(entry.shape, |_| Shape::default());
         let region = region_texel([x, y, width, height], shape.margins, shape.cuts);
-        [region, packing.texel()]
+        let [borders, scales] = slices.map(Slices::texels).unwrap_or_default();
+        [region, packing.texel(), borders, scales]
     }
 }
 

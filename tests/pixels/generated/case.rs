@@ -7,12 +7,13 @@ use super::expressions::Reads;
 use super::packed::Packer;
 use super::route::{Route, Surface};
 use super::scene::Scene;
+use super::sliced::Slicer;
 use super::stage::{MAX_REACH, Stage, VARIANTS};
 use spritefx::{Blend, Filter};
 use std::fmt;
 
 /// Seeds take these in turn, so that any run covers them all, and the riskiest most.
-const COMPARISONS: [fn(&mut Dice) -> Case; 17] = [
+const COMPARISONS: &[fn(&mut Dice) -> Case] = &[
     optimizer_on_sprites,
     atlas_and_loose,
     optimizer_on_sprites,
@@ -30,6 +31,9 @@ const COMPARISONS: [fn(&mut Dice) -> Case; 17] = [
     mixture_and_one_by_one,
     optional_stages_and_one_by_one,
     optimizer_on_mixtures,
+    extended_and_basic,
+    sliced_and_loose,
+    companion_and_atlas,
 ];
 
 /// A frame's mip levels end when its shorter side is one texel, and a loose picture's go on. Scenes
@@ -323,4 +327,50 @@ fn optimizer_on_mixtures(dice: &mut Dice) -> Case {
         scene,
         Surface::AtlasSprites.into(),
     )
+}
+
+/// Sprites of a loose, a plain or a packed frame, by the same route twice.
+fn any_frame(comparison: &'static str, dice: &mut Dice) -> Case {
+    let case = dice.pick(&[atlas_and_loose, packed_and_loose])(dice);
+    Case {
+        comparison,
+        reference: case.subject,
+        exempt: Exempt::Outlines,
+        ..case
+    }
+}
+
+fn extended_and_basic(dice: &mut Dice) -> Case {
+    let mut case = any_frame("extended and basic", dice);
+    if dice.chance(0.3) {
+        case.stages = mixture(dice);
+    }
+    case.subject.other_atlases = dice.whole(0..=9);
+    case.subject.is_transformed = case.subject.other_atlases == 0 || dice.chance(0.5);
+    case
+}
+
+fn companion_and_atlas(dice: &mut Dice) -> Case {
+    let mut case = any_frame("companion and atlas", dice);
+    // At rest, a stage would give the atlas.
+    case.stages[0].rests = false;
+    case.subject.other_atlases = dice.pick(&[0, 2, 7]);
+    case.subject.is_companion = true;
+    case
+}
+
+fn sliced_and_loose(dice: &mut Dice) -> Case {
+    let mut case = any_frame("sliced and loose", dice);
+    // The mip levels of tiles are those of their frame, and not those of the whole picture.
+    if case.scene.filter == Filter::Mipmap {
+        case.scene.filter = Filter::Linear;
+    }
+    if (case.scene.art.edge, case.scene.blend) == (Edge::Soft, Blend::Opaque) {
+        case.scene.blend = Blend::Alpha;
+    }
+    [case.reference, case.subject] = Slicer::pair(dice, &case.scene.art).map(|slicer| Route {
+        is_transformed: true,
+        ..Surface::Sliced(slicer).into()
+    });
+    case
 }

@@ -148,6 +148,7 @@ impl Writer<'_> {
             own_read: (!ignores_input).then_some(own_read),
             steps,
             rests: can_rest && self.dice().chance(0.5),
+            reads_companion: false,
             variant: None,
             switch: None,
         }

@@ -26,6 +26,7 @@ mod packed;
 mod report;
 mod route;
 mod scene;
+mod sliced;
 mod stage;
 mod verdict;
 

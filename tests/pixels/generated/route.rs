@@ -3,13 +3,15 @@
 use super::art::second_channel;
 use super::looks::{self, Run};
 use super::packed::Packer;
-use super::scene::Scene;
+use super::scene::{Nudge, Scene};
+use super::sliced::Slicer;
 use super::stage::Stage;
-use crate::rig::{PLAIN, Picture};
+use crate::rig::{CLEAR, PLAIN, Picture};
 use spritefx::compiler::Options;
 use spritefx::headless::{Canvas, Gpu};
 use spritefx::{
-    Blend, Context, Filter, Frame, FullscreenPass, Region, SpriteBatch, Target, Texture,
+    Blend, Context, Dynamic, Effect, Filter, Frame, FullscreenPass, Region, SpriteBatch, Target,
+    Texture,
 };
 
 pub use super::looks::Result;
@@ -29,6 +31,7 @@ pub enum Surface {
     LooseSprites,
     AtlasSprites,
     Packed(Packer),
+    Sliced(Slicer),
     Fullscreen,
 }
 
@@ -41,6 +44,12 @@ pub struct Route {
     pub is_stage_by_stage: bool,
     /// Whether each sprite has a batch of its own, with only the stages that are on for it.
     pub is_one_by_one: bool,
+    /// The atlases of other kinds that the batch has before the art's.
+    pub other_atlases: u32,
+    /// Whether each sprite's place, turn and scale are in its transform.
+    pub is_transformed: bool,
+    /// Whether the art is a companion, which the first stage reads in the place of its picture.
+    pub is_companion: bool,
 }
 
 impl From<Surface> for Route {
@@ -51,23 +60,22 @@ impl From<Surface> for Route {
             is_optimized: true,
             is_stage_by_stage: false,
             is_one_by_one: false,
+            other_atlases: 0,
+            is_transformed: false,
+            is_companion: false,
         }
     }
-}
-
-/// A slight change to every sprite, in pixels.
-#[derive(Clone, Copy, Default)]
-pub struct Nudge {
-    pub shift: [f32; 2],
-    pub growth: f32,
 }
 
 /// One effect, ready to draw a scene. Its pipelines go when it does.
 pub struct Painter<'a> {
     context: Context,
+    route: Route,
     scene: &'a Scene,
     runs: Vec<Run>,
     input: Texture,
+    /// The input, unless that is its companion.
+    atlas: Texture,
     /// The sprites' frame. A full-screen pass has none.
     region: Option<Region>,
     second_channel: Texture,
@@ -82,6 +90,7 @@ impl Route {
         let mut input = match self.surface {
             Surface::AtlasSprites => scene.art.atlas(),
             Surface::Packed(packer) => packer.picture(&scene.art),
+            Surface::Sliced(slicer) => slicer.picture(&scene.art),
             _ => scene.art.picture(),
         }
         .texture(&context, scene.filter);
@@ -120,6 +129,13 @@ impl Route {
             sprite: self.surface != Surface::Fullscreen,
             ..Options::default()
         };
+        let mut stages = stages.to_vec();
+        let mut atlas = input.clone();
+        if self.is_companion {
+            stages[0].reads_companion = true;
+            atlas = Picture::from_fn(input.size(), |_, _| CLEAR).texture(context, scene.filter);
+        }
+        let stages = &stages;
         let sprites = scene.placings.len().max(1);
         let runs = if self.is_one_by_one {
             looks::one_by_one(stages, sprites, &options)?
@@ -129,16 +145,19 @@ impl Route {
         let [x, y] = scene.art.offset;
         let [width, height] = scene.art.size;
         let region = match self.surface {
-            Surface::LooseSprites => Some(input.whole()),
-            Surface::AtlasSprites => Some(input.region(x, y, width, height)?),
-            Surface::Packed(packer) => Some(packer.region(&scene.art, &input)?),
+            Surface::LooseSprites => Some(atlas.whole()),
+            Surface::AtlasSprites => Some(atlas.region(x, y, width, height)?),
+            Surface::Packed(packer) => Some(packer.region(&scene.art, &atlas)?),
+            Surface::Sliced(slicer) => Some(slicer.region(&scene.art, &atlas)?),
             Surface::Fullscreen => None,
         };
         Ok(Painter {
             context: context.clone(),
+            route: self,
             scene,
             runs,
             input,
+            atlas,
             region,
             second_channel: second_channel().texture(context, Filter::Linear),
             blend: scene.blend,
@@ -158,6 +177,24 @@ impl Painter<'_> {
         shader.is_ok_and(|shader| shader.keeps_transparency)
     }
 
+    /// An empty batch with its atlases.
+    fn batch(&self, effect: &Effect) -> Result<SpriteBatch<Dynamic>> {
+        let mut atlases = Vec::new();
+        for number in 0..self.route.other_atlases {
+            let other = crate::atlases::atlas(&self.context, number).0;
+            atlases.push([other.clone(), other]);
+        }
+        atlases.push([self.atlas.clone(), self.input.clone()]);
+        let mut batch = SpriteBatch::from_effect(&self.context, &atlases[0][0], effect.clone())?;
+        for [atlas, companion] in &atlases {
+            batch.add_atlas(atlas);
+            if let Some(slot) = effect.textures.iter().position(|slot| slot.is_companion) {
+                batch.set_companion_at(atlas, slot as u32, companion)?;
+            }
+        }
+        Ok(batch)
+    }
+
     pub fn draw(&self, nudge: Nudge) -> Result<Picture> {
         let frame = Frame {
             camera: self.scene.camera,
@@ -167,18 +204,16 @@ impl Painter<'_> {
         let mut encoder = canvas.encoder();
         if let Some(region) = self.region {
             let mut sprites = self.scene.placings.iter().map(|placing| {
-                let mut sprite = placing.sprite(region);
-                for axis in 0..2 {
-                    sprite.position[axis] += nudge.shift[axis];
-                    sprite.size[axis] += nudge.growth;
+                if self.route.is_transformed {
+                    placing.transformed(region, self.scene.art.size, nudge)
+                } else {
+                    placing.sprite(region, self.scene.art.size, nudge)
                 }
-                sprite
             });
             let mut batches = Vec::new();
             for Run { effect, values } in &self.runs {
                 let own: Vec<_> = sprites.by_ref().take(values.len()).zip(values).collect();
-                let mut batch =
-                    SpriteBatch::from_effect(&self.context, &self.input, effect.clone())?;
+                let mut batch = self.batch(effect)?;
                 batch.set_blend(self.blend);
                 batch.set_texture_at(1, &self.second_channel)?;
                 batch.prepare_values(&mut encoder, &frame, &own)?;

@@ -19,6 +19,13 @@ fn turned([x, y]: [f32; 2], angle: f32) -> [f32; 2] {
     [x * cos + y * sin, y * cos - x * sin]
 }
 
+/// A slight change to every sprite, in pixels.
+#[derive(Clone, Copy, Default)]
+pub struct Nudge {
+    pub shift: [f32; 2],
+    pub growth: f32,
+}
+
 /// A sprite, less its region.
 #[derive(Clone, Copy, Debug)]
 pub struct Placing {
@@ -60,15 +67,30 @@ impl Placing {
         }
     }
 
-    pub fn sprite(&self, region: Region) -> Sprite {
-        let texels = region.size();
-        Sprite::new(region, self.position)
-            .with_size([0, 1].map(|axis| texels[axis] as f32 * self.scale[axis]))
-            .with_rotation(self.rotation)
-            .with_flip(self.flip[0], self.flip[1])
-            .with_tint(self.tint)
-            .with_start(self.start)
-            .with_seed(self.seed)
+    /// The same sprite with its size in texels, and all the rest in its transform.
+    pub fn transformed(&self, region: Region, texels: [u32; 2], nudge: Nudge) -> Sprite {
+        let placed = self.sprite(region, texels, nudge);
+        let (sin, cos) = self.rotation.sin_cos();
+        let [x, y] = [0, 1].map(|axis| placed.size[axis] / texels[axis] as f32);
+        let sprite = placed
+            .with_position([0.0; 2])
+            .with_rotation(0.0)
+            .with_z(0.25);
+        let sprite = sprite.with_size(texels.map(|side| side as f32));
+        sprite.with_transform([[x * cos, x * sin], [-y * sin, y * cos], placed.position])
+    }
+
+    pub fn sprite(&self, region: Region, texels: [u32; 2], nudge: Nudge) -> Sprite {
+        Sprite::new(
+            region,
+            [0, 1].map(|axis| self.position[axis] + nudge.shift[axis]),
+        )
+        .with_size([0, 1].map(|axis| texels[axis] as f32 * self.scale[axis] + nudge.growth))
+        .with_rotation(self.rotation)
+        .with_flip(self.flip[0], self.flip[1])
+        .with_tint(self.tint)
+        .with_start(self.start)
+        .with_seed(self.seed)
     }
 }
 

@@ -104,6 +104,8 @@ pub struct Stage {
     pub steps: Vec<Step>,
     /// Whether it gives its picture where `u_amount` is zero, and says so with `@rest`.
     pub rests: bool,
+    /// Whether it reads a companion wherever it would read its picture.
+    pub reads_companion: bool,
     /// In a mixture, the variant that it is a stage of.
     pub variant: Option<usize>,
     /// If it is optional, whether it is on, for each sprite in turn.
@@ -126,7 +128,11 @@ impl Stage {
 
     pub fn source(&self) -> String {
         let uniforms: String = self.used_params().map(Param::declaration).collect();
-        let code = self.code();
+        let mut code = self.code();
+        if self.reads_companion {
+            let declaration = "uniform sampler2D twin; // @texture companion\n";
+            code = format!("{declaration}{}", code.replace("iChannel0", "twin"));
+        }
         let inputs = INPUTS.iter().filter(|name| code.contains(*name));
         let inputs = inputs.map(|name| format!("uniform vec2 {name}; // @input {name}\n"));
         uniforms + &inputs.collect::<String>() + &code

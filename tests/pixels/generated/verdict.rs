@@ -6,8 +6,8 @@
 //! subject must lie within the range that the reference takes there, give or take [`TOLERANCE`].
 
 use super::case::Case;
-use super::route::{Nudge, Result};
-use super::scene::Scene;
+use super::route::Result;
+use super::scene::{Nudge, Scene};
 use crate::rig::Picture;
 use spritefx::headless::Gpu;
 use std::f32::consts::FRAC_PI_4;

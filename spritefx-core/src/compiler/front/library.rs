@@ -1,10 +1,10 @@
 //! GLSL of the compiler's own, compiled to functions that the linker can call.
 
 use super::glsl::check::Checker;
-use super::glsl::lower::{self, Items};
+use super::glsl::lower::{self, Global, Items};
 use super::glsl::session::Session;
 use super::glsl::tree::Storage;
-use crate::compiler::ir::{self, FunctionId};
+use crate::compiler::ir::{self, FunctionId, GlobalId};
 use crate::compiler::source::{FileSystem, Outcome, Reported, Sources};
 use naga::FastHashMap;
 use std::sync::Arc;
@@ -22,6 +22,7 @@ pub struct Library {
     pub module: naga::Module,
     /// Those that are not overloaded.
     pub functions: FastHashMap<String, FunctionId>,
+    pub globals: FastHashMap<String, GlobalId>,
 }
 
 impl Library {
@@ -69,6 +70,17 @@ impl Library {
             .into_iter()
             .zip(roots.iter().map(|root| items.functions[root]))
             .collect();
-        Ok(Self { module, functions })
+        let globals = items
+            .globals
+            .iter()
+            .filter_map(|(&id, global)| match *global {
+                Global::Variable(global) => Some((session.program[id].name.to_string(), global)),
+                _ => None,
+            });
+        Ok(Self {
+            globals: globals.collect(),
+            module,
+            functions,
+        })
     }
 }

@@ -25,6 +25,21 @@ impl<'s> Imports<'s> {
         }
     }
 
+    /// Imports that start with no functions, and will make their own copies of the globals in `own`.
+    /// All the other globals are imported now, so that both share them.
+    pub fn fork(&mut self, target: &mut Module, own: &[GlobalId]) -> Self {
+        let mut fork = Self::new(self.source);
+        for (old, _) in self.source.global_variables.iter() {
+            if !own.contains(&old) {
+                fork.globals[old.index()] = Some(self.global(target, old));
+            }
+        }
+        for (old, _) in self.source.overrides.iter() {
+            fork.overrides[old.index()] = Some(self.pipeline_constant(target, old));
+        }
+        fork
+    }
+
     pub fn ty(&mut self, target: &mut Module, old: TypeId) -> TypeId {
         if let Some(new) = self.types[old.index()] {
             return new;

@@ -11,7 +11,10 @@ const FILES: &[&str] = &[
     include_str!("glue/fullscreen.glsl"),
     include_str!("glue/quad.glsl"),
     include_str!("glue/location.glsl"),
+    include_str!("glue/atlases.glsl"),
     include_str!("glue/frame.glsl"),
+    include_str!("glue/slices.glsl"),
+    include_str!("glue/picture.glsl"),
     include_str!("glue/scratch.glsl"),
 ];
 
@@ -24,9 +27,30 @@ const RESOURCES: [(&str, Resource); 3] = [
     ),
 ];
 
-/// All the effects of a crate are compiled in one process, so only the first pays for this.
-static LIBRARY: LazyLock<Library> =
-    LazyLock::new(|| Library::compile(&(abi_as_glsl() + &FILES.concat()), &RESOURCES));
+/// Which of a sprite's two shaders is linked. A full-screen pass has only the first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Edition {
+    Basic,
+    /// That of [`abi::extended`].
+    Extended,
+}
+
+/// All the effects of a crate are compiled in one process, so only the first pays for these.
+static BASIC: LazyLock<Library> = LazyLock::new(|| compile(Edition::Basic));
+static EXTENDED: LazyLock<Library> = LazyLock::new(|| compile(Edition::Extended));
+
+fn compile(edition: Edition) -> Library {
+    let mut resources = Vec::from(RESOURCES);
+    if edition == Edition::Extended {
+        let id = abi::extended::FEATURES_OVERRIDE as u16;
+        resources.push(("features", Resource::Override(id)));
+    }
+    let switch = format!(
+        "#define EXTENDED {}\n",
+        u8::from(edition == Edition::Extended)
+    );
+    Library::compile(&(switch + &abi_as_glsl() + &FILES.concat()), &resources)
+}
 
 fn abi_as_glsl() -> String {
     let others = [
@@ -51,6 +75,11 @@ fn abi_as_glsl() -> String {
             .iter()
             .map(|&(name, value)| ("SPRITE_", name, value)),
     )
+    .chain(
+        abi::extended::CONSTANTS
+            .iter()
+            .map(|&(name, value)| ("EXTENDED_", name, value)),
+    )
     .chain(others.map(|(name, value)| ("", name, value)));
     let declare = |(prefix, name, value)| format!("const uint {prefix}{name} = {value}u;");
     let constants: String = constants.map(declare).collect();
@@ -61,15 +90,42 @@ fn abi_as_glsl() -> String {
 }
 
 /// The glue that one module has taken so far.
-pub struct Glue(Imports<'static>);
+pub struct Glue {
+    library: &'static Library,
+    imports: Imports<'static>,
+}
 
 impl Glue {
-    pub fn new() -> Self {
-        Self(Imports::new(&LIBRARY.module))
+    pub fn new(edition: Edition) -> Self {
+        let library: &Library = match edition {
+            Edition::Basic => &BASIC,
+            Edition::Extended => &EXTENDED,
+        };
+        Self {
+            library,
+            imports: Imports::new(&library.module),
+        }
+    }
+
+    /// Glue with functions of its own, and its own copies of the globals with these names. It
+    /// shares the other globals.
+    pub fn fork(&mut self, module: &mut naga::Module, own: &[&str]) -> Self {
+        let own: Vec<_> = own.iter().map(|&name| self.library.globals[name]).collect();
+        Self {
+            library: self.library,
+            imports: self.imports.fork(module, &own),
+        }
+    }
+
+    /// Makes what is imported from now on call `new` in the place of a function.
+    pub fn replace(&mut self, name: &str, new: FunctionId) {
+        self.imports
+            .functions
+            .insert(self.library.functions[name], new);
     }
 
     pub fn function(&mut self, module: &mut naga::Module, name: &str) -> FunctionId {
-        ir::import_function(&mut self.0, module, LIBRARY.functions[name])
+        ir::import_function(&mut self.imports, module, self.library.functions[name])
     }
 
     /// Calls a function that has no result.
@@ -85,6 +141,11 @@ impl Glue {
 
     /// Writes out a function that returns only at its end, so that its constants fold.
     pub fn inline(&mut self, builder: &mut Builder<'_>, name: &str, arguments: &[Value]) -> Value {
-        ir::inline(&mut self.0, builder, LIBRARY.functions[name], arguments)
+        ir::inline(
+            &mut self.imports,
+            builder,
+            self.library.functions[name],
+            arguments,
+        )
     }
 }

@@ -1,6 +1,6 @@
 //! What the stages of one module share.
 
-use super::glue::Glue;
+use super::glue::{Edition, Glue};
 use super::params::ParamsBuffer;
 use crate::compiler::front::Interface;
 use crate::compiler::ir::{self, Builder, FunctionId, GlobalId, Shape, Value};
@@ -17,21 +17,12 @@ pub struct BoundTexture {
 }
 
 impl BoundTexture {
-    fn new(
-        module: &mut Module,
-        &Input {
-            binding, dimension, ..
-        }: &Input,
-    ) -> Self {
-        let [image, sampler] = ir::texture_types(module, dimension, Scalar::Float);
+    fn new(module: &mut Module, input: &Input) -> Self {
+        let [image, sampler] = add_texture(module, input);
+        let binding = input.binding;
         Self {
-            image: ir::add_global(module, &format!("texture{binding}"), image, Some(binding)),
-            sampler: ir::add_global(
-                module,
-                &format!("sampler{binding}"),
-                sampler,
-                Some(binding + 1),
-            ),
+            image,
+            sampler,
             flags: ir::add_flags(module, &format!("flags{binding}"), binding as u16),
         }
     }
@@ -63,12 +54,23 @@ impl Reach {
     }
 }
 
+/// An input of an extended shader that is read by frame.
+pub struct FrameInput {
+    /// Its index among all the inputs.
+    pub index: usize,
+    /// The first such input has the linker's.
+    pub glue: Option<Glue>,
+}
+
 pub struct Linker<'a> {
     /// In a mixture, that of the variant at hand.
     pub pass: &'a Pass<'a>,
     pub interface: &'a Interface,
     pub params: &'a [Param],
+    pub edition: Edition,
     pub glue: Glue,
+    /// Empty unless the shader is extended.
+    pub frame_inputs: Vec<FrameInput>,
     pub buffer: ParamsBuffer,
     /// One for each of the pass's inputs.
     pub textures: Vec<BoundTexture>,
@@ -87,13 +89,20 @@ pub struct Linker<'a> {
 }
 
 impl<'a> Linker<'a> {
-    pub fn new(module: &mut Module, pass: &'a Pass<'a>, interface: &'a Interface) -> Self {
+    pub fn new(
+        module: &mut Module,
+        pass: &'a Pass<'a>,
+        interface: &'a Interface,
+        edition: Edition,
+    ) -> Self {
         let params = &interface.params;
         Self {
             pass,
             interface,
             params,
-            glue: Glue::new(),
+            edition,
+            glue: Glue::new(edition),
+            frame_inputs: Vec::new(),
             buffer: ParamsBuffer::new(module, params, interface.uniform_words()),
             textures: pass
                 .inputs
@@ -127,4 +136,24 @@ impl<'a> Linker<'a> {
 pub fn add_private(module: &mut Module, name: &str, shape: Shape) -> GlobalId {
     let ty = shape.handle(module);
     ir::add_global(module, name, ty, None)
+}
+
+/// The globals of an input's texture and its sampler.
+pub fn add_texture(module: &mut Module, input: &Input) -> [GlobalId; 2] {
+    let binding = input.binding;
+    let [image, sampler] = ir::texture_types(module, input.dimension, Scalar::Float);
+    [
+        ir::add_global(module, &format!("texture{binding}"), image, Some(binding)),
+        ir::add_global(
+            module,
+            &format!("sampler{binding}"),
+            sampler,
+            Some(binding + 1),
+        ),
+    ]
+}
+
+pub fn argument(builder: &mut Builder<'_>, name: &str, shape: Shape) -> Value {
+    let ty = shape.handle(builder.module);
+    builder.argument(name, ty, None)
 }

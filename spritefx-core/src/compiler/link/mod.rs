@@ -3,10 +3,12 @@
 //! The glue is the GLSL in `glue/`, compiled to IR once. `stage` copies each stage into the module,
 //! with calls of the glue in the place of its `reads` and its `uniforms`. `surface` adds what draws
 //! a sprite or the whole screen, and `padding` works out a sprite's padding ahead of drawing.
+//! `atlases` reads a sprite's frame, in one of several textures if the shader is the extended one.
 //! `location` says where a stage's spot is in the world and on the screen.
 //! `choice` makes the branches on a sprite's variant, and on which stages are off or at rest.
 //! `scratch` reads what has been worked out before the pass.
 
+mod atlases;
 mod choice;
 mod glue;
 mod linker;
@@ -19,5 +21,6 @@ mod stage;
 mod surface;
 mod uniforms;
 
+pub use glue::Edition;
 pub use padding::Padding;
 pub use surface::{Linked, link};

@@ -1,7 +1,7 @@
 //! A sprite's padding ahead of drawing, for tools that must size a picture. It is the shader's own
 //! code, folded with constants in the place of the uniforms.
 
-use super::glue::Glue;
+use super::glue::{Edition, Glue};
 use crate::compiler::front::{BoundTo, ParamId, Unit, Variant};
 use crate::compiler::ir::{self, Builder, Copier, Imports, Rewrite, Shape, Value};
 use crate::{Param, Scalar, mixture};
@@ -36,7 +36,7 @@ impl Padding {
     pub fn texels(&self, params: &[Param], words: &[u32], size: [u32; 2]) -> [u32; 2] {
         let mut module = naga::Module::default();
         let mut builder = Builder::new(&mut module, "reach");
-        let mut glue = Glue::new();
+        let mut glue = Glue::new(Edition::Basic);
         let mut reach = builder.filled(Shape::VEC2, 0.0);
         for (unit, variant) in &self.0 {
             let is_drawn = variant.is_none_or(|variant| variant == words[mixture::TAG] as usize)

@@ -28,7 +28,7 @@ pub enum Level {
 
 impl Level {
     /// The word for it in the names of the glue's functions, and their last arguments.
-    fn in_glue(self) -> (&'static str, Vec<Value>) {
+    pub fn in_glue(self) -> (&'static str, Vec<Value>) {
         match self {
             Self::Bias(bias) => ("bias", vec![bias]),
             Self::Exact(level) => ("lod", vec![level]),
@@ -132,6 +132,9 @@ impl Linker<'_> {
         texture: &Texture,
         read: Read,
     ) -> Value {
+        if let Some(input) = self.companion(texture) {
+            return self.read_companion(builder, input, texture, read);
+        }
         let (kind, mut rest) = read.level.in_glue();
         rest.insert(0, read.at);
         let color = self.read_whole(builder, source, texture, kind, &rest);
@@ -151,7 +154,8 @@ impl Linker<'_> {
             _ => whole_level(builder, None),
         };
         let source = self.pass.source_of(step, texture);
-        let size = match source.filter(|_| texture.field().is_none()) {
+        let is_whole = texture.field().is_none() && self.companion(texture).is_none();
+        let size = match source.filter(|_| is_whole) {
             Some(source) => self.read_whole(builder, source, texture, "size", &[level]),
             None => Some(self.glue.inline(builder, "picture_size", &[level])),
         };
@@ -194,8 +198,11 @@ impl Linker<'_> {
     pub fn snap(&mut self, builder: &mut Builder<'_>, place: Place, position: Value) -> Value {
         let flags = self.picture().flags(builder);
         let own = builder.load_global(place.position);
-        self.glue
-            .call(builder, "snap_to_pixels", &[flags, position, own])
+        self.glue_of(self.pass.picture_input).call(
+            builder,
+            "snap_to_pixels",
+            &[flags, position, own],
+        )
     }
 
     /// Reads the pass's picture at a position, as a plain `texture` would. Full screen, `texture`
@@ -224,12 +231,7 @@ impl Linker<'_> {
         position: Value,
         level: Level,
     ) -> Value {
-        let (kind, rest) = level.in_glue();
-        let mut arguments = self.picture().arguments(builder);
-        arguments.push(position);
-        arguments.extend(rest);
-        self.glue
-            .call(builder, &format!("frame_{kind}"), &arguments)
+        self.read_input(builder, self.pass.picture_input, position, level)
     }
 
     /// Makes a colour from a stage's picture transparent, if its position is outside that.

@@ -33,7 +33,8 @@ impl Linker<'_> {
         let (mut arguments, address) = self.find_result(builder, place.step, None);
         let flags = self.picture().flags(builder);
         arguments.extend([flags, address, at, place.reach.value(builder)]);
-        self.glue.call(builder, "read_scratch", &arguments)
+        self.glue_of(self.pass.picture_input)
+            .call(builder, "read_scratch", &arguments)
     }
 
     /// Reads a step's field at a position of its picture.
@@ -60,7 +61,8 @@ impl Linker<'_> {
         let mut spot = position;
         if !is_blur {
             let flags = self.picture().flags(builder);
-            spot = self.glue.call(builder, "scratch_spot", &[flags, position]);
+            let glue = self.glue_of(self.pass.picture_input);
+            spot = glue.call(builder, "scratch_spot", &[flags, position]);
         }
         arguments.push(
             self.glue

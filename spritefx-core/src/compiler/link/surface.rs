@@ -2,7 +2,8 @@
 //! sprite or the whole screen.
 
 use super::choice::{either, one_of};
-use super::linker::{Linker, Reach, add_private};
+use super::glue::Edition;
+use super::linker::{Linker, Reach, add_private, argument};
 use super::stage::StageLinker;
 use crate::compiler::front::Interface;
 use crate::compiler::ir::visit::{globals_stored, globals_used};
@@ -16,6 +17,8 @@ const MAX_HOISTED_WORDS_OF_MIXTURE: usize = 8;
 
 /// The words that a vertex can pass on: WebGL2 has 15 vectors.
 const MAX_VARYING_WORDS: usize = 60;
+/// The vertex attributes that WebGL2 has.
+const MAX_ATTRIBUTES: usize = 16;
 
 /// A whole shader, but for its entry points.
 pub struct Linked {
@@ -42,6 +45,12 @@ impl Linked {
         let mut globals: Vec<GlobalId> = stored.intersection(&used).copied().collect();
         globals.sort();
         globals
+    }
+
+    /// Whether a sprite shader's attributes and varyings are few enough.
+    pub fn fits_webgl2(&self) -> bool {
+        let attributes = &self.module.functions[self.per_sprite[0]].arguments;
+        attributes.len() <= MAX_ATTRIBUTES && self.spare_words() >= 0
     }
 
     /// The words that the vertex stage could still pass on. It is negative if there are too many.
@@ -72,9 +81,17 @@ struct Chain<'a> {
 
 /// There are several `passes` only on sprites, where the tag chooses one. Each sprite carries
 /// this many `addresses`.
-pub fn link<'a>(passes: &'a [Pass<'a>], interface: &'a Interface, addresses: u32) -> Linked {
+pub fn link<'a>(
+    passes: &'a [Pass<'a>],
+    interface: &'a Interface,
+    addresses: u32,
+    edition: Edition,
+) -> Linked {
     let mut module = Module::default();
-    let mut linker = Linker::new(&mut module, &passes[0], interface);
+    let mut linker = Linker::new(&mut module, &passes[0], interface, edition);
+    if edition == Edition::Extended {
+        linker.bind_atlases(&mut module);
+    }
     let is_mixed = passes.len() > 1;
     let has_switches = passes[0].steps.iter().any(Step::is_optional);
     if is_mixed || has_switches || mixture::has_variant_params(linker.params) {
@@ -117,11 +134,6 @@ pub fn link<'a>(passes: &'a [Pass<'a>], interface: &'a Interface, addresses: u32
     };
     ir::after_pass("linking", &linked.module);
     linked
-}
-
-fn argument(builder: &mut Builder<'_>, name: &str, shape: Shape) -> Value {
-    let ty = shape.handle(builder.module);
-    builder.argument(name, ty, None)
 }
 
 /// Those of [`Linked::vertex`].
@@ -183,7 +195,7 @@ impl<'a> Linker<'a> {
     }
 
     fn load_sprite(&mut self, module: &mut Module) -> FunctionId {
-        let carried = &self.carried;
+        let carried = self.carried.clone();
         let begin = self.glue.function(module, "begin_sprite");
         let head_type = module.functions[begin].arguments[0].ty;
         let mut builder = Builder::new(module, "load_sprite");
@@ -202,6 +214,7 @@ impl<'a> Linker<'a> {
         let (head, own) = words.split_at(abi::SPRITE_WORDS);
         let head = builder.compose(head_type, head.into());
         builder.run(begin, vec![head]);
+        self.load_extended(&mut builder, words[abi::sprite::REGION as usize]);
         if self.reads_location {
             self.glue.run(&mut builder, "begin_location", &[]);
         }
@@ -245,17 +258,16 @@ impl<'a> Linker<'a> {
         });
         let has_one_atlas = chains.iter().all(|chain| chain.pass.picture_input == 0);
         let readers = if has_one_atlas { &chains[..1] } else { chains };
-        let flags = self.for_variant(&mut builder, readers, |this, builder, _| {
-            this.picture().flags(builder)
-        });
         let may_shrink = self.for_variant(&mut builder, chains, |this, builder, _| {
             this.may_shrink(builder)
         });
-        let clip = self.glue.call(
-            &mut builder,
-            "sprite_vertex",
-            &[index, reach, may_shrink, flags, position],
-        );
+        let is_nearest = self.for_variant(&mut builder, readers, |this, builder, _| {
+            let flags = this.picture().flags(builder);
+            let glue = this.glue_of(this.pass.picture_input);
+            glue.inline(builder, "shows_texels", &[flags])
+        });
+        let arguments = [index, reach, may_shrink, is_nearest, position];
+        let clip = self.glue.call(&mut builder, "sprite_vertex", &arguments);
         if self.reads_location {
             let position = builder.load(position);
             self.glue

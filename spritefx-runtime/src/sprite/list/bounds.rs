@@ -18,8 +18,8 @@ pub type Rect = [[f32; 2]; 2];
 pub struct Bounds {
     position: [f32; 2],
     depth: f32,
-    /// The sine and the cosine of its rotation.
-    turn: (f32, f32),
+    /// Its own x and y axes in the world, after its rotation and its transform.
+    axes: [[f32; 2]; 2],
     /// From the pivot to its middle before it is turned, in a world whose y axis points down.
     middle: [f32; 2],
     /// Half the size of an upright box round it.
@@ -43,13 +43,20 @@ impl Bounds {
             turn = sprite.rotation.sin_cos();
             error += radius * (SINE_ERROR + sprite.rotation.abs() * ROUNDING);
         }
-        let [sin, cos] = [turn.0.abs(), turn.1.abs()];
+        let (sin, cos) = turn;
+        let [first, second] = sprite.transform;
+        let transformed = |[x, y]: [f32; 2]| [0, 1].map(|row| first[row] * x + second[row] * y);
+        let axes = [[cos, sin], [-sin, cos]].map(transformed);
+        let half_side = |row: usize| {
+            let stretch = first[row].abs() + second[row].abs();
+            x * axes[0][row].abs() + y * axes[1][row].abs() + error * stretch
+        };
         Self {
             position: sprite.position,
-            depth,
-            turn,
+            depth: depth + sprite.z(),
+            axes,
             middle,
-            half_size: [x * cos + y * sin + error, x * sin + y * cos + error],
+            half_size: [0, 1].map(half_side),
             // The padding carries on the frame's stretch between its two moved edges.
             margin: EDGE_SHIFT * (1.0 + padding[0].max(padding[1])),
         }
@@ -58,12 +65,9 @@ impl Bounds {
     /// Its box in a view, which may reach outside the viewport. `None` if it has none: it crosses
     /// the plane of the eye, or a number is not finite.
     pub fn on_screen(&self, view: &View) -> Option<Rect> {
-        let (sin, cos) = self.turn;
         let [x, y] = [self.middle[0], self.middle[1] * view.y_down()];
-        let center = [
-            self.position[0] + x * cos - y * sin,
-            self.position[1] + x * sin + y * cos,
-        ];
+        let center =
+            [0, 1].map(|row| self.position[row] + x * self.axes[0][row] + y * self.axes[1][row]);
 
         // Each part of a position in clip space, as a range.
         let [x_column, y_column, z_column, pan] = *view.matrix();

@@ -1,9 +1,12 @@
-//! Sorts a list's sprites into groups: those that one draw call could hold.
+//! Sorts a list's sprites into groups and pages.
 //!
-//! The sprites of a group have equal setups, the same depth and the same `shared` parameters.
+//! The sprites of a group have equal setups, the same depth and the same `shared` parameters. Its
+//! atlases are shared out among pages, and one draw call could hold the sprites of a page.
 
+use crate::sprite::artwork::Artwork;
 use crate::sprite::instance::{Sprite, instance_words};
-use crate::sprite::material::Setup;
+use crate::sprite::material::{Setup, SpriteMaterial};
+use crate::sprite::supplement::Needs;
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 use std::hash::BuildHasher;
@@ -18,15 +21,41 @@ pub struct Group {
     /// The sum of its sprites' areas in the world.
     pub area: f32,
     pub sprites: usize,
+    pub needs: Needs,
+    /// Its pages' indices among those of all the groups.
+    pub pages: Range<usize>,
+    /// Where [`Groups::artworks`] has its own.
+    artworks: Range<usize>,
     /// Where [`Groups::words`] has the key that tells it from the others.
     key: Range<usize>,
     /// Where that has its first sprite's uniform struct.
     params: Range<usize>,
 }
 
+/// The sprites of a group that were pushed with one artwork.
+pub struct Member {
+    pub group: usize,
+    artwork: Arc<Artwork>,
+    /// The index of that among its group's.
+    pub atlas: u32,
+    /// The index of its page among those of all the groups.
+    pub page: usize,
+}
+
 #[derive(Default)]
 pub struct Groups {
     groups: Vec<Group>,
+    members: Vec<Member>,
+    /// The members' indices, by their groups and the addresses of their artworks.
+    member_indices: HashMap<(usize, usize), usize>,
+    /// The same indices, by their groups and the ids of their textures.
+    sorted: Vec<usize>,
+    /// Group by group, the different artworks of the members.
+    artworks: Vec<Arc<Artwork>>,
+    /// For [`Self::twin_number`].
+    with_companions: Vec<Arc<Artwork>>,
+    /// For each page, its group.
+    page_groups: Vec<usize>,
     words: Vec<u32>,
     /// By group, the sprites that need scratch space, each with the first word of its instance.
     kept: Vec<Vec<(Sprite, usize)>>,
@@ -42,6 +71,10 @@ pub struct Groups {
 impl Groups {
     pub fn clear(&mut self) {
         self.groups.clear();
+        self.members.clear();
+        self.with_companions.clear();
+        self.member_indices.clear();
+        self.artworks.clear();
         self.words.clear();
         self.kept.iter_mut().for_each(Vec::clear);
         self.table.clear();
@@ -58,12 +91,78 @@ impl Groups {
         &self.words[group.params.clone()]
     }
 
-    /// Counts a sprite with this uniform struct and area, and gives the index of its group.
-    pub fn add(&mut self, setup: &Arc<Setup>, depth: f32, params: &[u32], area: f32) -> usize {
-        let index = self.find(setup, depth, params);
-        self.groups[index].area += area;
-        self.groups[index].sprites += 1;
-        index
+    pub fn member(&self, index: usize) -> &Member {
+        &self.members[index]
+    }
+
+    pub fn artworks(&self, group: &Group) -> &[Arc<Artwork>] {
+        &self.artworks[group.artworks.clone()]
+    }
+
+    pub fn page_count(&self) -> usize {
+        self.page_groups.len()
+    }
+
+    pub fn of_page(&self, page: usize) -> &Group {
+        &self.groups[self.page_groups[page]]
+    }
+
+    /// Counts a sprite with this uniform struct and area, and gives the index of its member.
+    pub fn add<E>(
+        &mut self,
+        material: &SpriteMaterial<E>,
+        params: &[u32],
+        area: f32,
+        needs: Needs,
+    ) -> usize {
+        let twin = self.twin_number(material);
+        let group = self.find(&material.setup, material.depth, twin, params);
+        self.groups[group].area += area;
+        self.groups[group].sprites += 1;
+        self.groups[group].needs.add(needs);
+        let key = (group, Arc::as_ptr(&material.artwork).addr());
+        *self.member_indices.entry(key).or_insert_with(|| {
+            self.members.push(Member {
+                group,
+                artwork: material.artwork.clone(),
+                atlas: 0,
+                page: 0,
+            });
+            self.members.len() - 1
+        })
+    }
+
+    /// Gives each member its atlas and its page. They do not depend on the order of the sprites,
+    /// so that bindings last from frame to frame.
+    pub fn paginate(&mut self) {
+        let members = &mut self.members;
+        self.sorted.clear();
+        self.sorted.extend(0..members.len());
+        self.sorted.sort_unstable_by(|&first, &second| {
+            let [first, second] = [&members[first], &members[second]];
+            let by_ids = || first.artwork.stamp().cmp(second.artwork.stamp());
+            first.group.cmp(&second.group).then_with(by_ids)
+        });
+        self.artworks.clear();
+        self.page_groups.clear();
+        for &index in &self.sorted {
+            let member = &mut members[index];
+            let group = &mut self.groups[member.group];
+            let is_first = self.page_groups.last() != Some(&member.group);
+            if is_first {
+                group.artworks.start = self.artworks.len();
+                group.pages.start = self.page_groups.len();
+            }
+            if is_first || self.artworks.last() != Some(&member.artwork) {
+                self.artworks.push(member.artwork.clone());
+            }
+            group.artworks.end = self.artworks.len();
+            let atlas = group.artworks.len() - 1;
+            member.atlas = atlas as u32;
+            member.page = group.pages.start + atlas / group.setup.atlases_per_page();
+            group.pages.end = member.page + 1;
+            self.page_groups.resize(group.pages.end, member.group);
+        }
     }
 
     /// Notes a sprite that needs scratch space, whose instance starts at the word `start`.
@@ -79,10 +178,30 @@ impl Groups {
         self.kept.get(group).map_or(&[], Vec::as_slice)
     }
 
-    fn find(&mut self, setup: &Arc<Setup>, depth: f32, params: &[u32]) -> usize {
+    /// Scratch space finds a sprite's companions by its atlas. So where one atlas comes with
+    /// different ones, each set has a number, and groups of its own.
+    fn twin_number<E>(&mut self, material: &SpriteMaterial<E>) -> u32 {
+        let artwork = &material.artwork;
+        if !artwork.has_companions() || material.effect().addresses == 0 {
+            return 0;
+        }
+        let twins = || {
+            self.with_companions
+                .iter()
+                .filter(|it| it.atlas == artwork.atlas)
+        };
+        if let Some(number) = twins().position(|twin| twin == artwork) {
+            return 1 + number as u32;
+        }
+        let number = twins().count() as u32;
+        self.with_companions.push(artwork.clone());
+        1 + number
+    }
+
+    fn find(&mut self, setup: &Arc<Setup>, depth: f32, twin: u32, params: &[u32]) -> usize {
         let number = self.number(setup);
         let start = self.words.len();
-        self.words.extend([number, depth.to_bits()]);
+        self.words.extend([number, depth.to_bits(), twin]);
         let shared = setup.shared_words.iter().map(|&word| params[word]);
         self.words.extend(shared);
         let end = self.words.len();
@@ -105,6 +224,9 @@ impl Groups {
                     stride: instance_words(setup.material.effect()),
                     area: 0.0,
                     sprites: 0,
+                    needs: Needs::default(),
+                    pages: 0..0,
+                    artworks: 0..0,
                     key: start..end,
                     params: end..self.words.len(),
                 });

@@ -19,13 +19,15 @@ use crate::view::{Camera, Cameras, Frame, MAIN_VIEW};
 use bounds::Bounds;
 use groups::Groups;
 use order::{Entry, Order};
+use spritefx_core::abi::extended;
 use spritefx_core::{Parameters, ShaderEffect, Values};
-use upload::Upload;
+use upload::{Pushed, Upload};
 
 /// Sprites of any [`SpriteMaterial`]s, which look as if each were drawn by itself, in order.
 ///
-/// Sprites share a draw call if their materials are equal and so are their `shared` parameters.
-/// Neighbours always do, and a sprite joins an earlier draw if it overlaps nothing in between.
+/// Sprites share a draw call if their `shared` parameters are equal, and so are their materials but
+/// for the atlas, of which a draw has up to eight. Neighbours always do, and a sprite joins an
+/// earlier draw if it overlaps nothing in between.
 ///
 /// In each frame, [`clear`](Self::clear) it and [`push`](Self::push) the sprites. Then call
 /// [`prepare`](Self::prepare) with the encoder that will hold the pass, and
@@ -52,9 +54,7 @@ use upload::Upload;
 /// }
 /// ```
 pub struct SpriteList {
-    entries: Vec<Entry>,
-    /// The entries' instances, one after another.
-    instances: Vec<u32>,
+    pushed: Pushed,
     max_words: usize,
     groups: Groups,
     reorders: bool,
@@ -67,8 +67,7 @@ impl SpriteList {
     /// An empty list that draws to the context's target.
     pub fn new(context: &Context) -> Self {
         Self {
-            entries: Vec::new(),
-            instances: Vec::new(),
+            pushed: Pushed::default(),
             max_words: context.shared.device.max_vertex_bytes() / size_of::<u32>(),
             groups: Groups::default(),
             reorders: true,
@@ -80,8 +79,9 @@ impl SpriteList {
 
     /// Removes all the sprites. `render` draws them until the next `prepare`.
     pub fn clear(&mut self) {
-        self.entries.clear();
-        self.instances.clear();
+        self.pushed.entries.clear();
+        self.pushed.instances.clear();
+        self.pushed.extras.clear();
         self.groups.clear();
     }
 
@@ -121,27 +121,42 @@ impl SpriteList {
         sprite: &Sprite,
         params: &[u32],
     ) -> Result<(), Error> {
-        let SpriteMaterial { setup, depth, .. } = material;
-        if sprite.texture != setup.atlas.id() {
+        if sprite.texture != material.artwork.atlas.id() {
             return Err(Error::ForeignRegion);
         }
+        let Pushed {
+            entries,
+            instances,
+            extras,
+        } = &mut self.pushed;
         let effect = material.effect();
-        let start = self.instances.len();
-        let end = start + instance_words(effect);
-        if end > self.max_words {
-            return Err(Error::TooManySprites { limit: self.len() });
+        let start = instances.len();
+        instances.resize(start + instance_words(effect), 0);
+        let instance = &mut instances[start..];
+        let supplement = sprite.pack(instance, params, &effect.sprite_words);
+        let needs = supplement.mark(instance);
+        // One sprite's extras can make room for them in every sprite.
+        let may_have_extras = needs.extras || !extras.is_empty();
+        let extra_words = usize::from(may_have_extras) * extended::WORDS as usize;
+        if instances.len() + (entries.len() + 1) * extra_words > self.max_words {
+            instances.truncate(start);
+            return Err(Error::TooManySprites {
+                limit: entries.len(),
+            });
         }
-        self.instances.resize(end, 0);
-        sprite.pack(&mut self.instances[start..], params, &effect.sprite_words);
-
+        if needs.extras {
+            extras.push((entries.len(), supplement.extras));
+        }
         let area = (sprite.size[0] * sprite.size[1]).abs();
-        let group = self.groups.add(setup, *depth, params, area);
+        let member = self.groups.add(material, params, area, needs);
         if effect.addresses > 0 {
-            self.groups.keep(group, *sprite, start);
+            self.groups
+                .keep(self.groups.member(member).group, *sprite, start);
         }
-        self.entries.push(Entry {
-            group,
-            bounds: Bounds::new(sprite, setup.padding(sprite, params), *depth),
+        entries.push(Entry {
+            member,
+            page: 0,
+            bounds: Bounds::new(sprite, material.padding(sprite, params), material.depth),
         });
         Ok(())
     }
@@ -161,27 +176,28 @@ impl SpriteList {
     ///
     /// # Errors
     ///
-    /// [`Error::MissingTexture`], [`Error::UnsuitableTexture`] or [`Error::Device`], for the first
-    /// material that cannot be drawn. The sprites of the other materials still are.
+    /// [`Error::MissingTexture`], [`Error::UnsuitableTexture`], [`Error::TooManyParams`] or
+    /// [`Error::Device`], for the first material that cannot be drawn. The sprites of materials that
+    /// could not share a draw with it still are.
     pub fn prepare(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame,
     ) -> Result<(), Error> {
         let views = self.cameras.views_of(frame);
-        let groups = self.groups.all().len();
-        if self.reorders && groups > 1 {
-            self.order.merge(&self.entries, groups, views);
-        } else {
-            self.order.keep(&self.entries, groups);
+        self.groups.paginate();
+        let entries = &mut self.pushed.entries;
+        for entry in entries.iter_mut() {
+            entry.page = self.groups.member(entry.member).page;
         }
-        self.upload.send(
-            encoder,
-            &mut self.instances,
-            &self.groups,
-            &self.order,
-            views,
-        )
+        let pages = self.groups.page_count();
+        if self.reorders && pages > 1 {
+            self.order.merge(entries, pages, views);
+        } else {
+            self.order.keep(entries, pages);
+        }
+        self.upload
+            .send(encoder, &mut self.pushed, &self.groups, &self.order, views)
     }
 
     /// Draws the sprites of the last `prepare`, through the frame's camera.
@@ -210,12 +226,12 @@ impl SpriteList {
 
     /// The number of sprites.
     pub fn len(&self) -> usize {
-        self.entries.len()
+        self.pushed.entries.len()
     }
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+        self.pushed.entries.is_empty()
     }
 }
 

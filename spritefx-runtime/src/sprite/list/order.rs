@@ -1,6 +1,6 @@
 //! Shares a list's sprites out among as few draws as their order allows.
 //!
-//! A sprite goes to the end of the earliest draw of its group that is no earlier than any sprite
+//! A sprite goes to the end of the earliest draw of its page that is no earlier than any sprite
 //! which it may overlap. So at every pixel the sprites are still drawn in the order given.
 
 use super::bounds::Bounds;
@@ -9,14 +9,16 @@ use crate::view::View;
 
 /// One sprite of a list.
 pub struct Entry {
-    pub group: usize,
+    /// Its index among the members of the groups.
+    pub member: usize,
+    pub page: usize,
     pub bounds: Bounds,
 }
 
 /// The sprites of one draw call.
 #[derive(Clone, Copy)]
 pub struct Run {
-    pub group: usize,
+    pub page: usize,
     pub sprites: u32,
 }
 
@@ -25,43 +27,43 @@ pub struct Order {
     pub runs: Vec<Run>,
     /// For each sprite, the index of its run.
     pub run_of: Vec<u32>,
-    /// For each group, the indices of its runs in order.
-    runs_by_group: Vec<Vec<u32>>,
+    /// For each page, the indices of its runs in order.
+    runs_by_page: Vec<Vec<u32>>,
     /// One for each view.
     grids: Vec<Grid>,
 }
 
 impl Order {
     /// Joins only neighbours.
-    pub fn keep(&mut self, entries: &[Entry], groups: usize) {
-        self.begin(groups);
+    pub fn keep(&mut self, entries: &[Entry], pages: usize) {
+        self.begin(pages);
         for entry in entries {
-            self.place(entry.group, self.last_run());
+            self.place(entry.page, self.last_run());
         }
     }
 
     /// Also joins sprites to earlier runs, where that changes the picture in none of the views.
-    pub fn merge(&mut self, entries: &[Entry], groups: usize, views: &[View]) {
-        self.begin(groups);
+    pub fn merge(&mut self, entries: &[Entry], pages: usize, views: &[View]) {
+        self.begin(pages);
         self.grids.resize_with(views.len(), Grid::default);
         for (grid, view) in self.grids.iter_mut().zip(views) {
             grid.reset(view, entries.iter().map(|entry| &entry.bounds));
         }
         for (number, entry) in entries.iter().enumerate() {
             let overlapped = self.grids.iter().map(|grid| grid.last_draw(number));
-            let run = self.place(entry.group, overlapped.max().unwrap_or(0));
+            let run = self.place(entry.page, overlapped.max().unwrap_or(0));
             for grid in &mut self.grids {
                 grid.add(number, run);
             }
         }
     }
 
-    fn begin(&mut self, groups: usize) {
+    fn begin(&mut self, pages: usize) {
         self.runs.clear();
         self.run_of.clear();
-        let kept = self.runs_by_group.len().max(groups);
-        self.runs_by_group.resize_with(kept, Vec::new);
-        for runs in &mut self.runs_by_group[..groups] {
+        let kept = self.runs_by_page.len().max(pages);
+        self.runs_by_page.resize_with(kept, Vec::new);
+        for runs in &mut self.runs_by_page[..pages] {
             runs.clear();
         }
     }
@@ -70,13 +72,13 @@ impl Order {
         self.runs.len().saturating_sub(1) as u32
     }
 
-    /// Puts the next sprite in the first run of its group from `earliest` on, or in a new one.
-    fn place(&mut self, group: usize, earliest: u32) -> u32 {
-        let own = &mut self.runs_by_group[group];
+    /// Puts the next sprite in the first run of its page from `earliest` on, or in a new one.
+    fn place(&mut self, page: usize, earliest: u32) -> u32 {
+        let own = &mut self.runs_by_page[page];
         let found = own.partition_point(|&run| run < earliest);
         if found == own.len() {
             own.push(self.runs.len() as u32);
-            self.runs.push(Run { group, sprites: 0 });
+            self.runs.push(Run { page, sprites: 0 });
         }
         let run = own[found];
         self.runs[run as usize].sprites += 1;

@@ -3,7 +3,9 @@
 use super::groups::Groups;
 use crate::context::Context;
 use crate::error::Error;
-use crate::sprite::binding::{Bindings, Inputs};
+use crate::sprite::artwork::Atlases;
+use crate::sprite::binding::Bindings;
+use crate::sprite::inputs::Inputs;
 use crate::sprite::material::Setup;
 use crate::sprite::prepass::{Roster, Workspace};
 use crate::view::View;
@@ -19,6 +21,7 @@ const MAX_IDLE_FRAMES: u64 = 256;
 pub struct Slot {
     pub bindings: Bindings,
     pub buffer: wgpu::Buffer,
+    atlases: Atlases,
     scratch: Option<(Workspace, Roster)>,
     last_frame: u64,
 }
@@ -86,6 +89,7 @@ impl Slots {
             shelf.slots.push(Slot {
                 buffer: uniform_buffer(&bindings)?,
                 bindings,
+                atlases: Atlases::new(groups.artworks(group)[0].clone()),
                 scratch: None,
                 last_frame: self.frame,
             });
@@ -94,11 +98,13 @@ impl Slots {
         shelf.taken += 1;
         slot.last_frame = self.frame;
 
-        slot.bindings.set_view_count(views.len());
+        slot.atlases.assign(groups.artworks(group));
+        slot.bindings.make_room(group.pages.len(), views.len());
         if slot.buffer.size() < slot.bindings.bytes().len() as u64 {
             slot.buffer = uniform_buffer(&slot.bindings)?;
         }
-        let mut inputs = Inputs::new(&setup, group.depth, views)?;
+        let mut inputs = Inputs::new(&setup, &slot.atlases, group.depth, views)?;
+        inputs.needs = group.needs;
         inputs.typical_area = group.area / group.sprites as f32;
         if let kept @ [_, ..] = groups.kept(index) {
             let effect = setup.material.effect();

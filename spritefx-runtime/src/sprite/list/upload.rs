@@ -1,16 +1,38 @@
 //! A prepared list: its sprites on the GPU, draw by draw, and what each draw binds.
 
 use super::groups::Groups;
-use super::order::{Order, Run};
+use super::order::{Entry, Order, Run};
 use super::slots::Slots;
 use crate::context::Context;
 use crate::error::Error;
 use crate::sprite::binding::SpriteDraw;
 use crate::sprite::delivery::Delivery;
+use crate::sprite::supplement::{Extras, set_atlas};
 use crate::upload::Staging;
 use crate::view::View;
 
 const WORD: usize = size_of::<u32>();
+const EXTRA_WORDS: usize = size_of::<Extras>() / WORD;
+
+/// A list's sprites, in the order in which they were pushed.
+#[derive(Default)]
+pub struct Pushed {
+    pub entries: Vec<Entry>,
+    /// The entries' instances, one after another.
+    pub instances: Vec<u32>,
+    /// Those of the entries that have extras, each with its index.
+    pub extras: Vec<(usize, Extras)>,
+}
+
+/// Where a run is in the buffer of sprites, in words.
+#[derive(Clone, Copy)]
+struct Placed {
+    run: Run,
+    instances: usize,
+    extras: Option<usize>,
+    /// Its sprites that have been written so far.
+    filled: usize,
+}
 
 pub struct Upload {
     context: Context,
@@ -19,16 +41,14 @@ pub struct Upload {
     delivery: Delivery,
     sprites: Option<wgpu::Buffer>,
 
-    /// What goes up: the instances run by run, and then the uniforms group by group.
+    /// What goes up: the instances and extras run by run, and then the uniforms group by group.
     words: Vec<u32>,
-    /// For each run, the word after its last instance.
-    ends: Vec<usize>,
     /// The buffers that the uniforms go to, with their bytes.
     uniform_buffers: Vec<(wgpu::Buffer, usize)>,
 
-    /// The runs that can be drawn, each with its first byte.
-    runs: Vec<(Run, u64)>,
-    /// For each group, a draw for each view. A group that cannot be drawn has none.
+    /// The runs that can be drawn.
+    runs: Vec<Placed>,
+    /// For each page, a draw for each view. A group that cannot be drawn has none.
     draws: Vec<Option<SpriteDraw>>,
     view_count: usize,
 }
@@ -42,7 +62,6 @@ impl Upload {
             delivery: Delivery::new(context),
             sprites: None,
             words: Vec::new(),
-            ends: Vec::new(),
             uniform_buffers: Vec::new(),
             runs: Vec::new(),
             draws: Vec::new(),
@@ -54,34 +73,29 @@ impl Upload {
         self.runs.len()
     }
 
-    /// Records `instances`, which are in the order in which they were pushed. A group that cannot
-    /// be bound is left out, and the first such error returned.
+    /// Records the sprites. A group that cannot be bound is left out, and the first such error
+    /// returned.
     pub fn send(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        instances: &mut [u32],
+        pushed: &mut Pushed,
         groups: &Groups,
         order: &Order,
         views: &[View],
     ) -> Result<(), Error> {
-        self.runs.clear();
         self.delivery.start_over();
-        self.words.resize(instances.len(), 0);
-        let bound = self.bind(encoder, instances, groups, views);
-        self.sort(instances, groups, order);
-        if instances.is_empty() {
+        self.lay_out(groups, order);
+        let sprite_bytes = self.words.len() * WORD;
+        let bound = self.bind(encoder, &mut pushed.instances, groups, views);
+        self.sort(pushed, groups, order);
+        if sprite_bytes == 0 {
             return bound;
         }
-        self.stage(size_of_val(instances))?;
+        self.stage(sprite_bytes)
+            .inspect_err(|_| self.runs.clear())?;
         self.delivery.send(encoder, &mut self.staging, true);
-
-        let mut start = 0;
-        for (&run, &end) in order.runs.iter().zip(&self.ends) {
-            if self.draws[run.group * self.view_count].is_some() {
-                self.runs.push((run, (start * WORD) as u64));
-            }
-            start = end;
-        }
+        self.runs
+            .retain(|placed| self.draws[placed.run.page * self.view_count].is_some());
         bound
     }
 
@@ -93,27 +107,55 @@ impl Upload {
             return;
         }
         self.slots.ensure_arrival();
-        for &(run, start) in &self.runs {
-            if let Some(draw) = &self.draws[run.group * self.view_count + view] {
-                draw.record(pass, sprites.slice(start..), run.sprites);
+        let from = |word: usize| sprites.slice((word * WORD) as u64..);
+        for placed in &self.runs {
+            if let Some(draw) = &self.draws[placed.run.page * self.view_count + view] {
+                let extras = placed.extras.map(from);
+                draw.record(pass, from(placed.instances), extras, placed.run.sprites);
             }
         }
     }
 
-    fn sort(&mut self, mut instances: &[u32], groups: &Groups, order: &Order) {
-        let stride = |run: &Run| groups.all()[run.group].stride;
-        // Each end starts at the beginning of its run, and moves on as that is filled.
-        self.ends.clear();
-        let mut start = 0;
-        for run in &order.runs {
-            self.ends.push(start);
-            start += run.sprites as usize * stride(run);
+    /// Makes room for each run.
+    fn lay_out(&mut self, groups: &Groups, order: &Order) {
+        self.runs.clear();
+        let mut end = 0;
+        for &run in &order.runs {
+            let group = groups.of_page(run.page);
+            let mut take = |words: usize| {
+                let start = end;
+                end += run.sprites as usize * words;
+                start
+            };
+            self.runs.push(Placed {
+                run,
+                instances: take(group.stride),
+                extras: group.needs.extras.then(|| take(EXTRA_WORDS)),
+                filled: 0,
+            });
         }
-        for &run in &order.run_of {
-            let (instance, rest) = instances.split_at(stride(&order.runs[run as usize]));
-            let end = &mut self.ends[run as usize];
-            self.words[*end..][..instance.len()].copy_from_slice(instance);
-            *end += instance.len();
+        self.words.resize(end, 0);
+    }
+
+    /// Copies each sprite to its run.
+    fn sort(&mut self, pushed: &Pushed, groups: &Groups, order: &Order) {
+        let mut instances = &pushed.instances[..];
+        let mut extras = pushed.extras.iter().peekable();
+        for (index, (entry, &run)) in pushed.entries.iter().zip(&order.run_of).enumerate() {
+            let member = groups.member(entry.member);
+            let (instance, rest) = instances.split_at(groups.all()[member.group].stride);
+            let placed = &mut self.runs[run as usize];
+            let start = placed.instances + placed.filled * instance.len();
+            let copy = &mut self.words[start..][..instance.len()];
+            copy.copy_from_slice(instance);
+            set_atlas(copy, member.atlas);
+            if let Some((_, own)) = extras.next_if(|(owner, _)| *owner == index)
+                && let Some(start) = placed.extras
+            {
+                self.words[start + placed.filled * EXTRA_WORDS..][..EXTRA_WORDS]
+                    .copy_from_slice(own);
+            }
+            placed.filled += 1;
             instances = rest;
         }
     }
@@ -130,7 +172,7 @@ impl Upload {
         self.draws.clear();
         self.view_count = views.len();
         let mut result = Ok(());
-        for index in 0..groups.all().len() {
+        for (index, group) in groups.all().iter().enumerate() {
             match self
                 .slots
                 .bind(&self.context, encoder, (groups, index), instances, views)
@@ -140,11 +182,13 @@ impl Upload {
                     self.words.extend_from_slice(bytemuck::cast_slice(bytes));
                     self.uniform_buffers
                         .push((slot.buffer.clone(), bytes.len()));
-                    let draws = (0..views.len()).map(|view| slot.bindings.draw(view).cloned());
-                    self.draws.extend(draws);
+                    for page in 0..group.pages.len() {
+                        let draw = |view| Some(slot.bindings.draw(view)?.pages[page].clone());
+                        self.draws.extend((0..views.len()).map(draw));
+                    }
                 }
                 Err(error) => {
-                    self.draws.extend(views.iter().map(|_| None));
+                    self.draws.resize(group.pages.end * views.len(), None);
                     result = result.and(Err(error));
                 }
             }

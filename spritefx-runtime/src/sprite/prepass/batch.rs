@@ -7,7 +7,7 @@ use super::workspace::Workspace;
 use crate::context::Context;
 use crate::error::Error;
 use crate::scratch::Sheet;
-use crate::sprite::binding::Inputs;
+use crate::sprite::inputs::Inputs;
 use crate::sprite::instance::instance_words;
 use crate::sprite::material::Setup;
 use crate::sprite::overlay::Overlay;
@@ -54,6 +54,10 @@ impl Prepass {
         self.workspace.bytes()
     }
 
+    pub fn is_flattened(&self) -> bool {
+        self.flattened.is_some()
+    }
+
     /// Records the work that the kept sprites need, and stages them in `storage`. `are_new` says
     /// that they have all been replaced, and not just those that are listed as changed.
     pub fn stage(
@@ -68,14 +72,14 @@ impl Prepass {
         let Kept {
             roster, changed, ..
         } = &mut self.kept;
-        let atlas = setup.atlas.id();
+        let atlases = inputs.atlases;
         let flattened = self.flattened.take();
         if std::mem::take(&mut self.is_staged)
             && !are_new
             && workspace.fill_changed(encoder, roster, changed, given)?
         {
             let changes = changed.iter().map(|&index| (index, roster.get(index)));
-            match storage.change(encoder, atlas, changes, Roster::write) {
+            match storage.change(encoder, atlases, changes, Roster::write) {
                 Err(Error::SpritesLost) => {}
                 staged => return staged.inspect(|()| self.is_staged = true),
             }
@@ -85,14 +89,15 @@ impl Prepass {
         let may_flatten = !self.is_drawn_apart && Overlay::suits(&self.context, inputs.blend);
         let mut end = workspace.fill(encoder, roster, 0..roster.len(), given, may_flatten)?;
         if end < roster.len() {
-            let mut flattened = flattened.unwrap_or_else(|| Flattened::new(&self.context, setup));
+            let mut flattened =
+                flattened.unwrap_or_else(|| Flattened::new(&self.context, setup, atlases));
             flattened.fill(encoder, (workspace, roster), end, setup, given)?;
             self.flattened = Some(flattened);
             end = 0;
         }
         let words = instance_words(setup.material.effect());
         let items = (0..end).map(|index| roster.get(index));
-        storage.replace(atlas, items, words, Roster::write)?;
+        storage.replace(atlases, items, words, Roster::write)?;
         self.is_staged = self.flattened.is_none();
         Ok(())
     }

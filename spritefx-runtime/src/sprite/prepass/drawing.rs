@@ -3,7 +3,8 @@
 use super::roster::Roster;
 use crate::context::Context;
 use crate::error::Error;
-use crate::sprite::binding::{Bindings, Inputs};
+use crate::sprite::binding::Bindings;
+use crate::sprite::inputs::Inputs;
 use crate::sprite::instance::instance_words;
 use crate::sprite::storage::Storage;
 use spritefx_core::Description;
@@ -35,15 +36,19 @@ impl Drawing {
         inputs: &Inputs<'_>,
         shared: &[u32],
     ) -> Result<(), Error> {
-        self.bindings.set_view_count(inputs.views.len());
+        self.bindings
+            .make_room(inputs.page_count(), inputs.views.len());
         self.storage.set_header_bytes(self.bindings.bytes().len());
         let words = instance_words(inputs.setup.material.effect());
         let items = indices.map(|index| roster.get(index));
         self.storage
-            .replace(inputs.setup.atlas.id(), items, words, Roster::write)?;
+            .replace(inputs.atlases, items, words, Roster::write)?;
         let mut bound = Ok(());
         if let Some(buffer) = self.storage.header_buffer() {
-            bound = self.bindings.refresh(&self.context, buffer, inputs);
+            let needs = self.storage.needs();
+            bound = self
+                .bindings
+                .refresh(&self.context, buffer, &Inputs { needs, ..*inputs });
         }
         self.bindings.params_mut().copy_from_slice(shared);
         self.storage.send(encoder, self.bindings.bytes());

@@ -7,7 +7,8 @@ use super::roster::Roster;
 use super::workspace::Workspace;
 use crate::context::Context;
 use crate::error::Error;
-use crate::sprite::binding::Inputs;
+use crate::sprite::artwork::Atlases;
+use crate::sprite::inputs::Inputs;
 use crate::sprite::material::Setup;
 use crate::sprite::overlay::Overlay;
 use crate::view::View;
@@ -22,6 +23,7 @@ pub struct Flattened {
     receipt: Receipt,
     /// What the pictures were made with.
     setup: Arc<Setup>,
+    atlases: Atlases,
     depth: f32,
     views: Vec<View>,
     shared: Vec<u32>,
@@ -30,13 +32,14 @@ pub struct Flattened {
 }
 
 impl Flattened {
-    pub fn new(context: &Context, setup: &Arc<Setup>) -> Self {
+    pub fn new(context: &Context, setup: &Arc<Setup>, atlases: &Atlases) -> Self {
         Self {
             drawing: Drawing::new(&Overlay::context(context), setup.material.effect()),
             context: context.clone(),
             overlays: Vec::new(),
             receipt: Receipt::default(),
             setup: setup.clone(),
+            atlases: atlases.clone(),
             depth: 0.0,
             views: Vec::new(),
             shared: Vec::new(),
@@ -60,6 +63,7 @@ impl Flattened {
         (inputs, shared): (&Inputs<'_>, &[u32]),
     ) -> Result<(), Error> {
         self.setup = setup.clone();
+        self.atlases.assign(inputs.atlases.all());
         self.depth = inputs.depth;
         inputs.views.clone_into(&mut self.views);
         shared.clone_into(&mut self.shared);
@@ -118,7 +122,7 @@ impl Flattened {
         let device = &self.context.shared.device;
         let mut encoder = device.raw.create_command_encoder(&Default::default());
         let effect = self.setup.material.effect();
-        let inputs = Inputs::new(&self.setup, self.depth, &self.views)?;
+        let inputs = Inputs::new(&self.setup, &self.atlases, self.depth, &self.views)?;
         let mut workspace = Workspace::new(&self.context, effect, inputs.shader);
         let mut roster = roster.clone();
         let all = 0..roster.len();

@@ -4,6 +4,7 @@ use super::roster::Roster;
 use crate::context::Context;
 use crate::error::Error;
 use crate::material::Events;
+use crate::sprite::artwork::Atlases;
 use crate::sprite::instance::instance_words;
 use crate::texture::TextureId;
 use spritefx_core::Description;
@@ -16,8 +17,8 @@ pub struct Kept {
     offered: Roster,
     offered_indices: Vec<usize>,
     limit: usize,
-    /// The texture that the sprites' regions belong to.
-    texture: TextureId,
+    /// The atlases that the sprites' regions belong to.
+    atlas_ids: Vec<TextureId>,
     events: Events,
     /// The sprites, and their words, that hold an event which is true until the next upload.
     fired: Vec<(usize, usize)>,
@@ -32,7 +33,7 @@ impl Kept {
             offered: Roster::new(effect),
             offered_indices: Vec::new(),
             limit: context.shared.device.max_vertex_bytes() / bytes,
-            texture: 0,
+            atlas_ids: Vec::new(),
             events: Events::in_carried(effect, 0),
             fired: Vec::new(),
         }
@@ -41,7 +42,7 @@ impl Kept {
     /// The same sprites, for another version of the effect.
     pub fn with_effect(self, context: &Context, effect: &Description) -> Self {
         let mut new = Self {
-            texture: self.texture,
+            atlas_ids: self.atlas_ids,
             fired: self.fired,
             events: self.events,
             ..Self::new(context, effect)
@@ -55,11 +56,11 @@ impl Kept {
         new
     }
 
-    /// Replaces the sprites with frames of `texture`. `push` adds an item to a roster.
+    /// Replaces the sprites with frames of `atlases`. `push` adds an item to a roster.
     #[inline(always)]
     pub fn replace<T>(
         &mut self,
-        texture: TextureId,
+        atlases: &Atlases,
         items: impl Iterator<Item = T>,
         mut push: impl FnMut(&mut Roster, T),
     ) -> Result<(), Error> {
@@ -74,9 +75,9 @@ impl Kept {
         if self.offered.len() > limit {
             return Err(Error::TooManySprites { limit });
         }
-        self.check_offered(texture)?;
+        self.check_offered(atlases)?;
+        atlases.ids().clone_into(&mut self.atlas_ids);
         std::mem::swap(&mut self.roster, &mut self.offered);
-        self.texture = texture;
         self.fired.clear();
         if !self.events.is_empty() {
             (0..self.roster.len()).for_each(|index| self.filter_events(index));
@@ -88,12 +89,12 @@ impl Kept {
     /// Changes some sprites, each with its index. The rest is as [`Self::replace`].
     pub fn change<T>(
         &mut self,
-        texture: TextureId,
+        atlases: &Atlases,
         items: impl Iterator<Item = (usize, T)>,
         mut push: impl FnMut(&mut Roster, T),
     ) -> Result<(), Error> {
         let len = self.roster.len();
-        if len > 0 && texture != self.texture {
+        if len > 0 && !atlases.ids().starts_with(&self.atlas_ids) {
             return Err(Error::AtlasChanged);
         }
         self.offered.clear();
@@ -105,7 +106,8 @@ impl Kept {
             self.offered_indices.push(index);
             push(&mut self.offered, item);
         }
-        self.check_offered(texture)?;
+        self.check_offered(atlases)?;
+        atlases.ids().clone_into(&mut self.atlas_ids);
 
         self.changed.clone_from(&self.offered_indices);
         self.changed.sort_unstable();
@@ -124,8 +126,11 @@ impl Kept {
         Ok(())
     }
 
-    fn check_offered(&self, texture: TextureId) -> Result<(), Error> {
-        let is_own = |index| self.offered.get(index).0.texture == texture;
+    fn check_offered(&self, atlases: &Atlases) -> Result<(), Error> {
+        let is_own = |index| {
+            let texture = self.offered.get(index).0.texture;
+            texture == atlases.ids()[0] || atlases.index_of(texture).is_some()
+        };
         let all_own = (0..self.offered.len()).all(is_own);
         all_own.then_some(()).ok_or(Error::ForeignRegion)
     }

@@ -5,8 +5,9 @@ use super::receipt::Receipt;
 use super::roster::Roster;
 use super::space::{Full, Space};
 use crate::scratch::{self, Job, Slot};
+use crate::sprite::artwork::{Artwork, Atlases};
 use crate::sprite::instance::Sprite;
-use crate::sprite::material::Setup;
+use crate::sprite::material::{Setup, max_padding};
 use hashbrown::{DefaultHashBuilder, HashTable};
 use spritefx_core::abi::MAX_PADDING;
 use spritefx_core::abi::scratch::{ADDRESS_WORDS, address};
@@ -47,6 +48,7 @@ pub struct Work {
 /// All that a round of lookups has in common.
 pub struct Round<'a> {
     pub setup: &'a Setup,
+    pub atlases: &'a Atlases,
     /// The uniform struct that has the `shared` parameters.
     pub shared: &'a [u32],
     pub receipt: &'a Receipt,
@@ -58,6 +60,8 @@ pub struct Round<'a> {
 struct Lookup<'a> {
     round: &'a Round<'a>,
     sprite: &'a Sprite,
+    artwork: &'a Artwork,
+    /// That of its picture, rounded up.
     size: [u32; 2],
     /// As [`spritefx_core::ScratchResult`] counts them.
     words: &'a [u32],
@@ -141,10 +145,12 @@ impl Results {
         words.clear();
         words.extend_from_slice(params);
         words.extend_from_slice(round.shared);
+        let artwork = round.atlases.of(sprite);
         let lookup = Lookup {
             round,
             sprite,
-            size: round.setup.frame_size(sprite),
+            artwork,
+            size: artwork.picture_size(sprite).map(|side| side.ceil() as u32),
             words: &words,
         };
         let outcome = self.find_reads(&lookup, shader, |word, value| addresses[word] = value);
@@ -198,18 +204,23 @@ impl Results {
         let picture = [lookup.sprite.as_seen_by(dependence.inputs)];
         self.keys.push(result);
         self.keys.extend_from_slice(bytemuck::cast_slice(&picture));
+        self.keys.extend(lookup.artwork.stamp());
         let words = dependence.words.iter();
         self.keys.extend(words.map(|&it| lookup.words[it as usize]));
         let index = match self.take_key(start) {
             Some(index) if self.is_fresh(lookup, index) => return Ok(index),
             Some(index) => index,
             None => {
-                let padding = shader.max_padding(lookup.words, lookup.size);
+                let padding = max_padding(
+                    shader,
+                    lookup.words,
+                    lookup.artwork.picture_size(lookup.sprite),
+                );
                 let offset = padding.map(|texels| match texels as u32 {
                     MAX_PADDING.. => UNKNOWN_PADDING,
                     texels => texels,
                 });
-                let size = [0, 1].map(|axis| lookup.size[axis] + 2 * offset[axis]);
+                let size = [0, 1].map(|axis| lookup.size[axis].saturating_add(2 * offset[axis]));
                 self.add(lookup, start, sheet, size, offset, 0)?
             }
         };
@@ -227,7 +238,7 @@ impl Results {
 
         let is_live = reads_live
             || dependence.inputs.contains(ScratchInputs::FRAME)
-            || setup.reads_live_texture(shader);
+            || setup.reads_live_texture(shader, lookup.artwork);
         self.mark_filled(lookup, index, is_live);
         Ok(index)
     }

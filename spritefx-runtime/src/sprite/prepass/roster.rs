@@ -1,7 +1,7 @@
 //! Sprites that are kept on the CPU, as their addresses in scratch space may have to change.
 
 use crate::sprite::instance::Sprite;
-use crate::texture::TextureId;
+use crate::sprite::supplement::Supplement;
 use spritefx_core::Description;
 use spritefx_core::abi::SPRITE_WORDS;
 
@@ -73,7 +73,7 @@ impl Roster {
 
     /// Packs an item of [`Self::get`], as [`Sprite::pack`] does.
     #[inline(always)]
-    pub fn write(instance: &mut [u32], (sprite, words): (&Sprite, &[u32])) -> TextureId {
+    pub fn write(instance: &mut [u32], (sprite, words): (&Sprite, &[u32])) -> Supplement {
         instance[SPRITE_WORDS..][..words.len()].copy_from_slice(words);
         sprite.pack(instance, &[], &[])
     }

@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::device::lock;
 use crate::error::Error;
 use crate::scratch::Sheet;
-use crate::sprite::binding::Inputs;
+use crate::sprite::inputs::Inputs;
 use spritefx_core::{Effect, Shader};
 use std::ops::Range;
 use std::sync::Mutex;
@@ -23,7 +23,7 @@ pub struct Workspace {
     painter: Painter,
     /// The version of the material that the results are for.
     version: u64,
-    /// The words of the `shared` parameters that the addresses are for.
+    /// The words of the `shared` parameters that the addresses are for, and the atlases' stamps.
     shared: Vec<u32>,
     /// Whether the addresses of the last [`Self::fill`] need more work in each frame.
     is_live: bool,
@@ -83,6 +83,7 @@ impl Workspace {
         let receipt = lock(&self.receipt).renewed();
         let round = Round {
             setup: inputs.setup,
+            atlases: inputs.atlases,
             shared,
             receipt: &receipt,
             trusts_pending: false,
@@ -116,6 +117,7 @@ impl Workspace {
         let receipt = Receipt::default();
         let round = Round {
             setup: inputs.setup,
+            atlases: inputs.atlases,
             shared,
             receipt: &receipt,
             trusts_pending: true,
@@ -169,5 +171,15 @@ impl Workspace {
 }
 
 fn shared_words(inputs: &Inputs<'_>, shared: &[u32]) -> impl Iterator<Item = u32> {
-    inputs.setup.shared_words.iter().map(|&word| shared[word])
+    let stamps = inputs
+        .atlases
+        .all()
+        .iter()
+        .flat_map(|artwork| artwork.stamp());
+    inputs
+        .setup
+        .shared_words
+        .iter()
+        .map(|&word| shared[word])
+        .chain(stamps)
 }

@@ -161,11 +161,13 @@ pub struct Sampling<'s> {
     pub file: Option<&'s str>,
     pub filter: Option<Filter>,
     pub wrap: Option<Wrap>,
+    /// Whether a texture has the atlas's layout.
+    pub is_companion: bool,
     /// The one word that is neither a filter nor a wrap mode.
     pub subject: Option<&'s str>,
 }
 
-/// `@texture ["Label"] [= "image.png"] [FILTER] [WRAP]`
+/// `@texture ["Label"] [= "image.png"] [FILTER] [WRAP] [companion]`
 pub fn read_texture<'s>(comment: &Comment<'s>, rest: &'s str) -> Result<Sampling<'s>, Error> {
     let words = Words::read(comment, rest, true)?;
     let sign = words.list.iter().copied().find(|word| *word == "=");
@@ -200,6 +202,7 @@ fn sampling<'s>(
             "mipmap" => sampling.filter.replace(Filter::Mipmap).is_some(),
             "clamp" => sampling.wrap.replace(Wrap::Clamp).is_some(),
             "repeat" => sampling.wrap.replace(Wrap::Repeat).is_some(),
+            "companion" if !has_subject => std::mem::replace(&mut sampling.is_companion, true),
             _ => !has_subject || sampling.subject.replace(word).is_some(),
         };
         if repeated {

@@ -323,6 +323,11 @@ impl<'a, 's> Binder<'a, 's> {
             let sampling = texture
                 .map(|texture| annotation::read_texture(texture.comment, texture.rest))
                 .transpose()?;
+            let is_companion = sampling.as_ref().is_some_and(|it| it.is_companion);
+            if is_companion && Type::from_name("sampler2D") != Some(ty) {
+                let message = format!("the companion `{uniform}` must be a `sampler2D`");
+                return Err(self.error(variable.id, message));
+            }
             let source = match &sampling {
                 Some(sampling) => WireSource::Named {
                     uniform,
@@ -344,6 +349,7 @@ impl<'a, 's> Binder<'a, 's> {
                 &Wire {
                     filter,
                     wrap,
+                    is_companion,
                     ..Wire::new(source)
                 },
             );

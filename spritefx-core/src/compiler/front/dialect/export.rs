@@ -235,6 +235,7 @@ fn wire(
     let ignores_flip = !is_image || matches!(kind(input), "buffer" | "cubemap" | "volume");
     let flip = text(&sampler["vflip"]);
     Wire {
+        is_companion: false,
         source,
         filter: Some(filter),
         wrap: Some(wrap),

@@ -100,6 +100,7 @@ impl Interface {
             optional: false,
             is_image: true,
             file: "".into(),
+            is_companion: false,
         };
         Self {
             params: Vec::new(),
@@ -329,6 +330,7 @@ impl Interface {
             WireSource::Unannotated(uniform) => self.named_slot(uniform, None, "", true)?,
         };
         self.textures[index].is_image &= wire.is_image;
+        self.textures[index].is_companion |= wire.is_companion;
         Ok(Source::Texture(index as u32))
     }
 
@@ -381,6 +383,7 @@ impl Interface {
                     optional,
                     is_image: true,
                     file: file.replace('\\', "/").into(),
+                    is_companion: false,
                 });
                 Ok(self.textures.len() - 1)
             }

@@ -14,6 +14,8 @@ pub struct Wire {
     pub mirrored: bool,
     /// Whether the texture is a picture, and not keys or sound.
     pub is_image: bool,
+    /// Whether it has the atlas's layout.
+    pub is_companion: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +44,7 @@ impl Wire {
             upright: true,
             mirrored: false,
             is_image: true,
+            is_companion: false,
         }
     }
 }

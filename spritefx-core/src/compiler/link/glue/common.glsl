@@ -1,4 +1,5 @@
-// What both ways of drawing share. `glue.rs` declares the constants of the ABI and `Frame` first.
+// What both ways of drawing share. `glue.rs` declares the constants of the ABI and `Frame` first,
+// and compiles all the glue twice: EXTENDED is 1 for the shaders of `abi::extended`.
 
 uniform Frame frame;
 uniform uint output_flags;
@@ -15,7 +16,19 @@ const float MAX_HALF_FLOAT = 65504.0;
 const float TINY = 1e-6;
 const int MAX_LEVEL = 16;
 
-#define has(flags, any_of) (((flags) & (any_of)) != 0u)
+#define any_bit(word, bits) (((word) & (bits)) != 0u)
+
+#if EXTENDED
+uniform uint features;
+// The flags of the sprite's own atlas, and above them its slot.
+uint atlas_flags;
+// All but `atlas_flags` is known when the pipeline is made, so this folds where the atlases agree.
+#define flag_bits(flags, bits) \
+    ((flags) & (bits) | (flags) >> EXTENDED_DIFFERING_SHIFT & (bits) & atlas_flags)
+#else
+#define flag_bits(flags, bits) ((flags) & (bits))
+#endif
+#define has(flags, any_of) (flag_bits(flags, any_of) != 0u)
 
 vec3 to_gamma(vec3 light) {
     vec3 curve = (1.0 + SRGB_OFFSET) * pow(max(light, SRGB_KNEE_LINEAR), vec3(1.0 / SRGB_POWER));
@@ -67,7 +80,7 @@ float level_of(vec2 along_x, vec2 along_y) {
 }
 
 int last_level(uint flags) {
-    return int((flags & LAST_LEVEL) >> LAST_LEVEL_SHIFT);
+    return int(flag_bits(flags, LAST_LEVEL) >> LAST_LEVEL_SHIFT);
 }
 
 ivec2 picture_size(int level) {

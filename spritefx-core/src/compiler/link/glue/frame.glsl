@@ -53,18 +53,22 @@ vec4 within(vec4 color, vec2 position, vec2 limit) {
     return all(lessThan(abs(position - 0.5 * resolution), limit)) ? color : vec4(0.0);
 }
 
+vec2 from_top(vec2 position) {
+    return vec2(position.x, frame_size.y - position.y);
+}
+
 // The corner and the size of what the atlas stores of the frame. What follows from `flags` is not
 // hoisted, so the work for packed frames takes no varyings from other atlases.
 ivec4 stored_rect(uint flags) {
     ivec4 words = ivec4(uvec4(origin, origin, packing.xx) >> uvec4(0u, 16u, 0u, 16u) & 0xffffu);
-    return ivec4(words.xy, has(flags, PACKED) ? words.zw : ivec2(resolution));
+    return ivec4(words.xy, has(flags, PACKED) ? words.zw : ivec2(frame_size));
 }
 
 // The same texels within the upright frame: their corner from its top left, and their size.
 ivec4 kept_rect(uint flags) {
     ivec2 offset = ivec2(packing.yy >> uvec2(0u, 16u) & SPRITE_MAX_PACKED_SIDE);
     ivec2 size = stored_rect(flags).zw;
-    bool is_turned = has(packing.y, SPRITE_CLOCKWISE | SPRITE_COUNTER_CLOCKWISE);
+    bool is_turned = any_bit(packing.y, SPRITE_CLOCKWISE | SPRITE_COUNTER_CLOCKWISE);
     return ivec4(offset, is_turned ? size.yx : size);
 }
 
@@ -72,16 +76,16 @@ ivec4 kept_rect(uint flags) {
 // same top left corner.
 vec2 stored_position(uint flags, vec2 position) {
     vec4 kept = vec4(kept_rect(flags));
-    vec2 at = clamp(upside_down(position) - kept.xy, vec2(0.5), kept.zw - 0.5);
-    if (has(packing.y, SPRITE_CLOCKWISE)) at = vec2(kept.w - at.y, at.x);
-    if (has(packing.y, SPRITE_COUNTER_CLOCKWISE)) at = vec2(at.y, kept.z - at.x);
-    return upside_down(at);
+    vec2 at = clamp(from_top(position) - kept.xy, vec2(0.5), kept.zw - 0.5);
+    if (any_bit(packing.y, SPRITE_CLOCKWISE)) at = vec2(kept.w - at.y, at.x);
+    if (any_bit(packing.y, SPRITE_COUNTER_CLOCKWISE)) at = vec2(at.y, kept.z - at.x);
+    return from_top(at);
 }
 
 // Blends in the transparent black that was trimmed away, for a filter `width` texels wide.
 vec4 fade_to_trimmed(vec4 color, uint flags, vec2 position, float width) {
     vec4 kept = vec4(kept_rect(flags));
-    vec2 start = max(min(upside_down(position) - 0.5 * width, resolution - width), 0.0);
+    vec2 start = max(min(from_top(position) - 0.5 * width, frame_size - width), 0.0);
     vec2 outside = max(kept.xy - start, 0.0) + max(start + width - kept.xy - kept.zw, 0.0);
     vec2 inside = max(1.0 - outside / width, 0.0);
     float share = min(inside.x, inside.y) < MIN_WEIGHT ? 0.0 : inside.x * inside.y;
@@ -91,7 +95,7 @@ vec4 fade_to_trimmed(vec4 color, uint flags, vec2 position, float width) {
 
 // The clamp is in integers, so that not even NaN can leave the frame.
 vec4 frame_texel(sampler2D atlas, uint flags, ivec2 at, ivec4 bounds, int level) {
-    return decode(flags, texelFetch(atlas, clamp(at, bounds.xy, bounds.zw), level));
+    return decode(flags, fetch_atlas(atlas, clamp(at, bounds.xy, bounds.zw), level));
 }
 
 // Filters one mip level. Each texel counts by its alpha, so that the hidden colour of a clear one
@@ -102,19 +106,25 @@ vec4 blend_frame(sampler2D atlas, uint flags, vec2 position, int level) {
     vec2 corner = vec2(0.0), scale = vec2(size) / vec2(stored.zw);
     if (level > 0 && !has(flags, FRAME_MIPS)) {
         // The levels are those of the whole atlas: keep to the texels that lie wholly inside.
-        ivec2 whole = max(textureSize(atlas, 0) >> level, 1);
-        scale = vec2(whole) / vec2(textureSize(atlas, 0));
+        ivec2 whole = max(atlas_size(atlas) >> level, 1);
+        scale = vec2(whole) / vec2(atlas_size(atlas));
         first = min(ivec2(ceil(vec2(stored.xy) * scale - TEXEL_NUDGE)), whole - 1);
         size = max(ivec2(vec2(stored.xy + stored.zw) * scale + TEXEL_NUDGE) - first, 1);
         corner = vec2(stored.xy) * scale - vec2(first);
     }
     ivec4 bounds = ivec4(first, first + size - 1);
-    vec2 local = corner + upside_down(position) * scale - 0.5;
+    vec2 local = corner + from_top(position) * scale - 0.5;
     ivec2 at = first + ivec2(floor(local));
+#if EXTENDED
+    mat4 texels = fetch_corners(atlas, clamp(ivec4(at, at + 1), bounds.xyxy, bounds.zwzw), level);
+    texels = mat4(decode(flags, texels[0]), decode(flags, texels[1]), decode(flags, texels[2]),
+                  decode(flags, texels[3]));
+#else
     mat4 texels = mat4(frame_texel(atlas, flags, at, bounds, level),
                        frame_texel(atlas, flags, at + ivec2(1, 0), bounds, level),
                        frame_texel(atlas, flags, at + ivec2(0, 1), bounds, level),
                        frame_texel(atlas, flags, at + 1, bounds, level));
+#endif
     vec2 far = fract(local), near = 1.0 - far;
     vec4 weights = vec4(near.x, far.x, near.x, far.x) * vec4(near.yy, far.yy);
     vec4 alphas = weights * vec4(texels[0].a, texels[1].a, texels[2].a, texels[3].a);
@@ -130,7 +140,7 @@ int exponent(float number) {
 // The last mip level at which the frame has a texel that no neighbour shares.
 int last_frame_level(sampler2D atlas, uint flags) {
     ivec4 stored = stored_rect(flags);
-    if (stored.zw == textureSize(atlas, 0)) return last_level(flags);
+    if (stored.zw == atlas_size(atlas)) return last_level(flags);
     int level = exponent(float(min(stored.z, stored.w)));
     bool is_aligned = (stored.xy & (1 << level) - 1) == ivec2(0);
     return clamp(level - int(!is_aligned && !has(flags, FRAME_MIPS)), 0, last_level(flags));
@@ -148,11 +158,11 @@ vec4 stored_lod(sampler2D atlas, uint flags, vec2 position, float level) {
         // In texels from the middle of the frame's bottom left one.
         vec2 at = has(flags, NEAREST) ? floor(position + TEXEL_NUDGE) : position - 0.5;
         // A clamp to 0..1 costs nothing on most GPUs.
-        vec2 span = max(resolution - 1.0, TINY), along = at * (1.0 / span);
+        vec2 span = max(frame_size - 1.0, TINY), along = at * (1.0 / span);
         if (!has(flags, PACKED)) along = clamp(along, 0.0, 1.0);
-        vec2 texel = vec2(1.0, -1.0) / frame.channel_sizes[0].xy, corner = halves(origin);
-        vec2 start = vec2(corner.x + 0.5, 0.5 - corner.y - resolution.y) * texel;
-        vec4 color = textureLod(atlas, start + along * (span * texel), 0.0);
+        vec2 texel = vec2(1.0, -1.0) / atlas_extent, corner = halves(origin);
+        vec2 start = vec2(corner.x + 0.5, 0.5 - corner.y - frame_size.y) * texel;
+        vec4 color = sample_atlas(atlas, start + along * (span * texel));
         // The sampler is right unless it has blended straight colours of unequal alpha.
         if (has(flags, NEAREST | PREMULTIPLIED | OPAQUE) || color.a == 0.0 || color.a == 1.0) {
             return decode(flags, color);
@@ -161,7 +171,11 @@ vec4 stored_lod(sampler2D atlas, uint flags, vec2 position, float level) {
     return blend_frame(atlas, flags, position, 0);
 }
 
-vec4 frame_lod(sampler2D atlas, uint flags, vec2 position, float level) {
+#if !EXTENDED
+#define unsliced_lod frame_lod
+#endif
+
+vec4 unsliced_lod(sampler2D atlas, uint flags, vec2 position, float level) {
     vec2 at = position;
     if (has(flags, PACKED)) {
         if (has(flags, NEAREST)) position = floor(position + TEXEL_NUDGE) + 0.5;
@@ -174,24 +188,4 @@ vec4 frame_lod(sampler2D atlas, uint flags, vec2 position, float level) {
         width = exp2(clamp(level, 0.0, float(last_frame_level(atlas, flags))));
     }
     return fade_to_trimmed(color, flags, position, width);
-}
-
-vec4 frame_bias(sampler2D atlas, uint flags, vec2 position, float bias) {
-    float level = 0.0;
-    if (has(flags, MIPMAP)) level = level_of(dFdx(position), dFdy(position)) + bias;
-    return frame_lod(atlas, flags, position, level);
-}
-
-vec4 frame_grad(sampler2D atlas, uint flags, vec2 position, vec2 along_x, vec2 along_y) {
-    return frame_lod(atlas, flags, position, level_of(along_x * resolution, along_y * resolution));
-}
-
-vec4 frame_fetch(sampler2D atlas, uint flags, vec2 position, int level) {
-    if (level != 0) return frame_lod(atlas, flags, position, float(level));
-    ivec4 stored = stored_rect(flags), bounds = ivec4(stored.xy, stored.xy + stored.zw - 1);
-    vec2 at = position;
-    if (has(flags, PACKED)) at = stored_position(flags, position);
-    vec4 color = frame_texel(atlas, flags, stored.xy + ivec2(upside_down(at)), bounds, 0);
-    if (!has(flags, PACKED)) return color;
-    return fade_to_trimmed(color, flags, position, 1.0);
 }

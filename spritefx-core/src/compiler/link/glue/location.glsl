@@ -11,8 +11,14 @@ vec2 own_position;
 
 void begin_location() {
     vec2 texel = extent / resolution;
-    world_steps = mat2(axis * texel.x, vec2(axis.y, -axis.x) * texel.y);
+    world_steps = mat2(transformed(axis) * texel.x, transformed(vec2(axis.y, -axis.x)) * texel.y);
     flips = uint(extent.x < 0.0) * SPRITE_FLIP_X + uint(extent.y * frame.up > 0.0) * SPRITE_FLIP_Y;
+#if EXTENDED
+    // A mirror in x is one in y and a half turn. This takes whichever needs the lesser turn.
+    if (determinant(transform) < 0.0) {
+        flips ^= transform[0].x <= transform[1].y ? SPRITE_FLIP_X : SPRITE_FLIP_Y;
+    }
+#endif
 }
 
 void locate_vertex(vec2 position, vec4 clip) {

@@ -1,8 +1,6 @@
 // A sprite's quad. A `position` is in texels from the frame's bottom left, and a `unit` is the
 // same as 0..1.
 
-uniform usampler2D regions;
-
 // What `begin_sprite` unpacks. The fragment stage gets those that it reads.
 // The top left corner of the frame's texels in the atlas, as two halves.
 uint origin;
@@ -13,6 +11,19 @@ uint tint;
 vec2 pivot, center, extent, axis;
 // The bytes of `abi::sprite::region_texel`.
 uint margins, cuts;
+
+#if EXTENDED
+// The sprite's extras.
+mat2 transform;
+float z;
+uint bright;
+// The size of the frame in the atlas, which slices make less than `resolution`.
+vec2 frame_size;
+#define transformed(offset) (transform * (offset))
+#else
+#define frame_size resolution
+#define transformed(offset) (offset)
+#endif
 
 const float QUARTER_TURN = 1.57079633;
 // With these steps, a shrunk quad's vertices are exact for a rasteriser wherever the whole quad's
@@ -33,12 +44,16 @@ vec4 bytes(uint word) {
     return vec4(uvec4(word) >> uvec4(0u, 8u, 16u, 24u) & 255u) * (1.0 / 255.0);
 }
 
+#if !EXTENDED
+uniform usampler2D regions;
+
 // The first or second texel of a region. Only a PACKED atlas has the second.
 uvec4 find_region(uint index, uint texel) {
     ivec2 at = ivec2(index % REGIONS_PER_ROW + texel * REGIONS_PER_ROW, index / REGIONS_PER_ROW);
     if (any(greaterThanEqual(at, textureSize(regions, 0)))) return uvec4(0u);
     return texelFetch(regions, at, 0);
 }
+#endif
 
 // Quarter turns are exact, so that turned tiles meet.
 vec2 direction(float angle) {
@@ -52,6 +67,7 @@ vec2 floats(uint x, uint y) {
 }
 
 void begin_sprite(uint words[SPRITE_PARAMS]) {
+#if !EXTENDED
     uint index = words[SPRITE_REGION] >> SPRITE_REGION_SHIFT & (MAX_REGIONS - 1u);
     uvec4 region = find_region(index, 0u);
     origin = region.x;
@@ -59,6 +75,7 @@ void begin_sprite(uint words[SPRITE_PARAMS]) {
     resolution = halves(region.y);
     margins = region.z;
     cuts = region.w;
+#endif
 
     bvec2 is_flipped = bvec2(words[SPRITE_REGION] & uvec2(SPRITE_FLIP_X, SPRITE_FLIP_Y));
     vec2 size = floats(words[SPRITE_SIZE], words[SPRITE_SIZE + 1u]) * vec2(1.0, -frame.up);
@@ -85,7 +102,7 @@ vec2 trim(uint index, uint corner, bvec2 is_far) {
     vec2 inset = mix(sides.xy, sides.zw, is_far) * resolution;
     if (frame.vertices == 8u) {
         float cut = bytes(cuts >> 8u * corner).x * min(resolution.x, resolution.y);
-        inset += has(OCTAGON_MOVES_IN_X, 1u << index) ? vec2(cut, 0.0) : vec2(0.0, cut);
+        inset += any_bit(OCTAGON_MOVES_IN_X, 1u << index) ? vec2(cut, 0.0) : vec2(0.0, cut);
     }
     return floor(inset * STEPS_PER_TEXEL) / STEPS_PER_TEXEL;
 }
@@ -93,11 +110,15 @@ vec2 trim(uint index, uint corner, bvec2 is_far) {
 // Tiles that share a corner in the world get the same bits for it here.
 vec2 to_world(vec2 unit) {
     vec2 local = (vec2(unit.x, 1.0 - unit.y) - pivot) * extent;
-    return center + local.x * axis + local.y * vec2(-axis.y, axis.x);
+    return center + local.x * transformed(axis) + local.y * transformed(vec2(-axis.y, axis.x));
 }
 
 vec4 place(vec2 unit) {
+#if EXTENDED
+    return frame.camera * vec4(to_world(unit), frame.depth + z, 1.0);
+#else
     return frame.camera * vec4(to_world(unit), frame.depth, 1.0);
+#endif
 }
 
 bool is_straight(vec2 line) {
@@ -123,8 +144,13 @@ vec4 avoid_ties(vec4 clip, vec2 corner) {
     return vec4(clip.xy + near_shift + mix(share, vec2(0.0), equal(change, vec2(0.0))), clip.zw);
 }
 
+// Whether the borders between texels are sharp.
+bool shows_texels(uint flags) {
+    return has(flags, NEAREST);
+}
+
 // `may_shrink` says that this sprite draws nothing where its frame is transparent.
-vec4 sprite_vertex(uint index, vec2 reach, bool may_shrink, uint flags, out vec2 position) {
+vec4 sprite_vertex(uint index, vec2 reach, bool may_shrink, bool is_sharp, out vec2 position) {
     uint corner = frame.vertices == 8u ? OCTAGON_CORNERS >> 4u * index & 3u : index;
     bvec2 is_far = bvec2(corner & uvec2(1u, 2u));
     bool shrinks = has(output_flags, OUTPUT_TRIM) && may_shrink;
@@ -134,11 +160,18 @@ vec4 sprite_vertex(uint index, vec2 reach, bool may_shrink, uint flags, out vec2
 
     vec4 clip = place(mix(inset / resolution, 1.0 - inset / resolution, is_far));
     bool faces_camera = frame.camera[0].w == 0.0 && frame.camera[1].w == 0.0;
-    bool is_upright = is_straight(axis) && is_straight(frame.camera[0].xy);
-    if (has(flags, NEAREST) && faces_camera && is_upright) return avoid_ties(clip, vec2(is_far));
+    bool is_upright = is_straight(transformed(axis)) && is_straight(frame.camera[0].xy);
+#if EXTENDED
+    is_upright = is_upright && is_straight(transform * vec2(-axis.y, axis.x));
+#endif
+    if (is_sharp && faces_camera && is_upright) return avoid_ties(clip, vec2(is_far));
     return clip;
 }
 
 vec4 tinted(vec4 color) {
+#if EXTENDED
+    return color * (bytes(tint) + vec4(bytes(bright).rgb * 256.0, 0.0));
+#else
     return color * bytes(tint);
+#endif
 }

@@ -3,6 +3,13 @@
 // The most texels along each axis that stand in for a mip level.
 const float MAX_SCRATCH_TAPS = 8.0;
 
+// The texels that a result has for the frame, from its bottom left. Slices can leave a fraction.
+#if EXTENDED
+#define whole_size ceil(resolution)
+#else
+#define whole_size resolution
+#endif
+
 vec2 address_pair(uint word) {
     return vec2(uvec2(word, word >> COORDINATE_BITS) & (1u << COORDINATE_BITS) - 1u);
 }
@@ -24,7 +31,7 @@ float sheet_layer(uvec2 address) {
 
 // Where a position is in the sheet, in texels, for a result at full resolution.
 vec2 sheet_position(uvec2 address, vec2 position) {
-    vec2 start = 2.0 * address_pair(address.x) + address_pair(address.y) + vec2(0.0, resolution.y);
+    vec2 start = 2.0 * address_pair(address.x) + address_pair(address.y) + vec2(0.0, whole_size.y);
     return start + position * vec2(1.0, -1.0);
 }
 
@@ -35,7 +42,7 @@ vec2 sheet_texel_size(uvec2 address) {
 // The quad that fills a result.
 vec4 scratch_vertex(uint index, uvec2 address, out vec2 position) {
     vec2 offset = address_pair(address.y);
-    position = mix(-offset, resolution + offset, bvec2(index & uvec2(1u, 2u)));
+    position = mix(-offset, whole_size + offset, bvec2(index & uvec2(1u, 2u)));
     vec2 uv = sheet_position(address, position) * sheet_texel_size(address);
     return vec4(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0, 1.0);
 }
@@ -59,8 +66,8 @@ vec2 scratch_spot(uint flags, vec2 position) {
 // A field's border holds its value at infinity.
 vec3 field_coordinates(uvec2 address, vec2 position) {
     vec2 scale = halved(address_rest(address.x, LAYER_BITS).yy), offset = address_pair(address.y);
-    vec2 span = max(ceil((resolution + 2.0 * offset) * scale) - 1.0, TINY);
-    vec2 first = ((offset + vec2(0.0, resolution.y)) * scale - 0.5) / span;
+    vec2 span = max(ceil((whole_size + 2.0 * offset) * scale) - 1.0, TINY);
+    vec2 first = ((offset + vec2(0.0, whole_size.y)) * scale - 0.5) / span;
     vec2 along = clamp(first + position * (vec2(1.0, -1.0) * scale / span), 0.0, 1.0);
     vec2 texel = sheet_texel_size(address), corner = 2.0 * address_pair(address.x) + 0.5;
     return vec3(corner * texel + along * (span * texel), sheet_layer(address));
@@ -72,7 +79,7 @@ vec4 read_field(sampler2DArray sheet, vec3 coordinates) {
 
 vec4 scratch_texel(sampler2DArray sheet, uvec2 address, vec2 position, vec2 reach) {
     vec2 edge = min(reach, address_pair(address.y)) - 0.5;
-    vec2 at = sheet_position(address, clamp(position, -edge, resolution + edge));
+    vec2 at = sheet_position(address, clamp(position, -edge, whole_size + edge));
     return textureLod(sheet, vec3(at * sheet_texel_size(address), sheet_layer(address)), 0.0);
 }
 
