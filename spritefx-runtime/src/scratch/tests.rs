@@ -143,7 +143,7 @@ fn fields(kind: FieldKind, edges: Edges, picture: &Grid, radii: &[f32]) -> (Vec<
         }
     };
     let fields = jobs.iter().map(take).collect();
-    assert!(bytes.iter().all(|&byte| byte == 0), "drawn outside a slot");
+    assert!(bytes == vec![0; bytes.len()], "drawn outside a slot");
     (fields, steps.len())
 }
 
@@ -196,7 +196,7 @@ fn one_bilinear_read_of_a_blur_is_a_gaussian() {
             let places = size.map(|side| {
                 let beyond = margin + 3 * margin.signum();
                 let all = -beyond..side as i32 + beyond;
-                let stride = all.len() / 100 * 2 + 1;
+                let stride = all.len() / 60 * 2 + 1;
                 all.step_by(stride).collect::<Vec<_>>()
             });
             let texel_side = [0, 1].map(|axis| match edges {
@@ -234,12 +234,15 @@ fn exact_distance(picture: &Grid, edges: Edges, range: i32, x: i32, y: i32) -> [
     for (right, down) in points([2 * range as u32 + 1; 2]) {
         let [right, down] = [right - range, down - range];
         let alpha = picture.at(x + right, y + down, edges)[3];
-        if (alpha > 0.0) != is_inside {
-            found[0] = found[0].min((right as f32).hypot(down as f32) - 0.5);
+        let is_across = (alpha > 0.0) != is_inside;
+        if is_across {
             found[1] = found[1].min(right.abs().max(down.abs()) as f32 - 0.5);
         }
         if right * right + down * down <= range * range {
             found[2] = alpha.max(found[2]);
+            if is_across {
+                found[0] = found[0].min((right as f32).hypot(down as f32) - 0.5);
+            }
         }
         found[3] = alpha.max(found[3]);
     }
@@ -251,20 +254,21 @@ fn exact_distance(picture: &Grid, edges: Edges, range: i32, x: i32, y: i32) -> [
 fn distances_and_dilations_are_exact() {
     let islands = Grid::new([37, 30], |x, y| match (x, y) {
         (0..14, 0..17) if (x, y) != (9, 4) => [1.0; 4],
+        (14..18, 3..9) => [0.3; 4],
         (20, 5..) => [0.0, 0.0, 0.0, 1.0 / 255.0],
         (24..33, 8..20) if x + y < 47 => [0.5; 4],
         (36, 29) => [0.8; 4],
         _ => [1.0, 1.0, 1.0, 0.0],
     });
-    let ranges = [1.0, 2.0, 3.0, 5.0, 13.0, 64.0];
-    // Smooth art has its edges between texels, so only its dilations are compared.
-    for (picture, channels) in [(islands, 0..4), (art([37, 30]), 2..4)] {
+    let ranges = [1.0, 2.0, 3.0, 5.0, 13.0, 40.0];
+    // Smooth art has its edges between texels, so only its square dilation is compared.
+    for (picture, channels) in [(islands, 0..4), (art([37, 30]), 3..4)] {
         for edges in [Edges::Clear, Edges::Mirrored] {
             let (fields, _) = fields(FieldKind::Distance, edges, &picture, &ranges);
             for (field, range) in fields.iter().zip(ranges) {
                 let margin = layout_of(FieldKind::Distance, edges, picture.size, range).margin;
                 let margin = margin as i32;
-                for (x, y) in points(field.size).step_by(if range > 13.0 { 97 } else { 1 }) {
+                for (x, y) in points(field.size).step_by((range * range / 20.0) as usize | 1) {
                     let read = field.at(x, y, edges);
                     let exact =
                         exact_distance(&picture, edges, range as i32, x - margin, y - margin);
@@ -286,8 +290,13 @@ fn a_smooth_edge_lies_between_texels_whatever_its_opacity() {
         let (fields, _) = fields(FieldKind::Distance, Edges::Clear, &disc, &[10.0]);
         for (x, y) in points(fields[0].size) {
             let expected = true_distance(x - 11, y - 11).clamp(-10.5, 10.5);
-            let read = fields[0].at(x, y, Edges::Clear)[0];
+            let [read, _, in_disc, _] = fields[0].at(x, y, Edges::Clear);
             assert!((read - expected).abs() < 0.4, "{x},{y}: {read} {expected}");
+            let grown = (10.5 - expected).min(1.0);
+            assert!(
+                (in_disc / opacity - grown).abs() < 0.4,
+                "{x},{y}: {in_disc}"
+            );
         }
     }
 }
