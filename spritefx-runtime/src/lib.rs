@@ -16,7 +16,6 @@ mod upload;
 mod context;
 
 mod attachments;
-#[allow(dead_code, unused_imports)]
 mod scratch;
 mod texture;
 

@@ -1,13 +1,14 @@
 //! The bound passes of a full-screen effect.
 
 use super::buffers::Buffers;
+use super::fields::Fields;
 use crate::context::Context;
 use crate::error::Error;
 use crate::material::{Draw, DrawDescriptor, Material, UniformBindings, Uniforms};
 use crate::target::{Blend, ColorSpace, Target};
-use crate::texture::{Reading, Texture, TextureOptions};
+use crate::texture::{Alpha, Reading, Texture, TextureOptions};
 use spritefx_core::abi::OutputFlags;
-use spritefx_core::{Input, Pass, Source};
+use spritefx_core::{FieldKind, Input, Pass, Source};
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
@@ -15,8 +16,8 @@ use std::collections::hash_map::Entry;
 pub struct Draws {
     /// By pass, and by a bit for each buffer that it reads, which says which side.
     bound: HashMap<(usize, u32), Draw>,
-    /// The versions of the material and the buffers that those are for.
-    versions: [u64; 2],
+    /// The versions of the material, the buffers and the fields that those are for.
+    versions: [u64; 3],
     /// One for each pass of the next frame.
     planned: Vec<Draw>,
     /// While planning, how many times each buffer has been written.
@@ -31,10 +32,11 @@ impl Draws {
         context: &Context,
         material: &Material,
         buffers: &Buffers,
+        fields: &Fields,
         uniforms: &Uniforms,
         uniform_buffer: &wgpu::Buffer,
     ) -> Result<(), Error> {
-        let versions = [material.version(), buffers.version()];
+        let versions = [material.version(), buffers.version(), fields.version()];
         if std::mem::replace(&mut self.versions, versions) != versions {
             self.bound.clear();
         }
@@ -55,8 +57,9 @@ impl Draws {
                     let texture = |buffer: u32| {
                         buffers.all()[buffer as usize].texture_after(self.writes[buffer as usize])
                     };
+                    let field = |field: u32| fields.texture(index, field);
                     let uniforms = uniforms.bindings(uniform_buffer, index);
-                    entry.insert(bind(context, material, pass, uniforms, texture)?)
+                    entry.insert(bind(context, material, pass, uniforms, texture, field)?)
                 }
             };
             self.planned.push(draw.clone());
@@ -73,13 +76,14 @@ impl Draws {
     }
 }
 
-/// `texture` gives what a buffer holds when the pass runs.
+/// `texture` gives what a buffer holds when the pass runs, and `field` one of its fields.
 fn bind<'a>(
     context: &Context,
     material: &Material,
     pass: &Pass,
     uniforms: UniformBindings<'_>,
     texture: impl Fn(u32) -> &'a wgpu::Texture,
+    field: impl Fn(u32) -> &'a wgpu::Texture,
 ) -> Result<Draw, Error> {
     // Between the stages of a stack, a picture is read as channel 0 would be.
     let channel0 = material.texture(Source::Texture(0)).map(Texture::options);
@@ -92,6 +96,19 @@ fn bind<'a>(
     };
     let reading = |input: &Input| match input.source {
         Source::Buffer(buffer) => Reading::new(context, texture(buffer), options, input),
+        Source::Field(index) => {
+            // A distance is no colour: as straight gamma values, it is read unchanged.
+            let alpha = match pass.shader.fields[index as usize].kind {
+                FieldKind::Blur => Alpha::Premultiplied,
+                _ => Alpha::Straight,
+            };
+            Reading::new(
+                context,
+                field(index),
+                TextureOptions { alpha, ..options },
+                input,
+            )
+        }
         _ => material.reading(context, input),
     };
     let readings = pass.shader.inputs.iter().map(reading);

@@ -3,6 +3,7 @@
 use super::buffer::cover;
 use super::buffers::{Buffers, Fit, Replaced};
 use super::draws::Draws;
+use super::fields::Fields;
 use crate::context::Context;
 use crate::error::Error;
 use crate::material::{Draw, Dynamic, Events, Material, Uniforms};
@@ -39,6 +40,7 @@ pub struct FullscreenPass<E> {
     context: Context,
     material: Material,
     buffers: Buffers,
+    fields: Fields,
     draws: Draws,
     /// The draw of the picture, once prepared.
     picture: Option<Draw>,
@@ -124,6 +126,7 @@ impl<E> FullscreenPass<E> {
     fn with_effect(context: &Context, effect: Effect) -> Self {
         Self {
             buffers: Buffers::default(),
+            fields: Fields::default(),
             draws: Draws::default(),
             picture: None,
             uniforms: Uniforms::new(&effect, effect.passes.len()),
@@ -190,6 +193,7 @@ impl<E> FullscreenPass<E> {
 
     fn clear_buffers(&mut self) {
         self.buffers.clear();
+        self.fields.clear();
         self.frames.forget();
     }
 
@@ -209,7 +213,7 @@ impl<E> FullscreenPass<E> {
         }
         self.undo_lost_frames();
         let replaced = self.fit_buffers(frame, words)?;
-        if let Err(error) = self.bind() {
+        if let Err(error) = self.bind(words) {
             self.buffers.put_back(replaced);
             return Err(error);
         }
@@ -270,8 +274,11 @@ impl<E> FullscreenPass<E> {
         }
     }
 
-    /// Binds the passes, and makes room for their uniforms.
-    fn bind(&mut self) -> Result<(), Error> {
+    /// Binds the passes, plans their fields, and makes room for their uniforms.
+    fn bind(&mut self, words: &[u32]) -> Result<(), Error> {
+        let effect = self.material.effect();
+        self.fields
+            .fit(&self.context, effect, &self.buffers, words)?;
         let bytes = self.uniforms.bytes().len();
         let buffer = match &self.uniform_buffer {
             Some(buffer) => buffer,
@@ -285,13 +292,14 @@ impl<E> FullscreenPass<E> {
             &self.context,
             &self.material,
             &self.buffers,
+            &self.fields,
             &self.uniforms,
             buffer,
         )?;
         self.staging.begin(bytes);
         self.staging.reserve(bytes)?;
         self.staging.route(bytes, buffer, 0);
-        Ok(())
+        self.fields.plan(&self.context, &mut self.staging)
     }
 
     /// Sets each pass's uniform struct. Returns `iFrame`.
@@ -342,7 +350,8 @@ impl<E> FullscreenPass<E> {
             buffer.begin_frame(encoder);
         }
         let passes = self.material.effect().passes.iter();
-        for (pass, draw) in passes.zip(self.draws.planned()) {
+        for (index, (pass, draw)) in passes.zip(self.draws.planned()).enumerate() {
+            self.fields.record(index, encoder);
             let Some(buffer) = pass.target else {
                 self.picture = Some(draw.clone());
                 continue;

@@ -3,6 +3,7 @@
 mod buffer;
 mod buffers;
 mod draws;
+mod fields;
 mod fullscreen;
 
 pub use fullscreen::FullscreenPass;

@@ -15,7 +15,7 @@ mod tests;
 
 pub use crate::pipeline::kernel::{Edges, FIELD_FORMAT};
 pub use kernels::{Kernels, Work};
-pub use layout::{FieldKind, FieldLayout, distance_bucket, layout, viewport_layout};
+pub use layout::{distance_bucket, layout, viewport_layout};
 pub use operations::Job;
 pub use sheet::Sheet;
 pub use shelves::Slot;

@@ -1,5 +1,6 @@
 //! The kernels against their definitions, worked out texel by texel.
 
+use super::layout::{FieldKind, FieldLayout};
 use super::*;
 use crate::context::Context;
 use crate::device::flat_extent;

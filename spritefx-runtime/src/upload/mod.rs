@@ -14,6 +14,5 @@ mod tracker;
 
 pub use pool::Pool;
 pub use staging::Staging;
-#[allow(unused_imports)]
 pub use step::{DrawStep, Step, begin_pass, record};
 pub use tracker::{Loss, Tracker};
