@@ -2,22 +2,20 @@
 #include <spritefx/color.glsl>
 #include <spritefx/frame.glsl>
 
-uniform float uRadius; // @param 0.0..16.0 = 2.0 "Radius"
-// @padding uRadius
+uniform float uRadius;      // @param 0.0..128.0 = 2.0 "Radius"
+uniform sampler2D uBlurred; // @blur uRadius
+// @padding 1.5 * uRadius
 // @rest uRadius == 0.0
 
-const int POINTS = 24;
+// A blur of less than this radius changes no texel, but it is smooth between them. It fades in, so
+// that magnified pixel art does not jump from sharp to smooth.
+const float FADE_IN = 0.5;
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
-    vec4 sum = vec4(0.0), texel;
-    float total = 0.0;
-    for (int index = 0; index < POINTS; index++) {
-        vec2 point = discPoint(index, POINTS);
-        float weight = exp(-2.0 * dot(point, point));
-        texel = texelAt(fragCoord + point * uRadius);
-        sum += weight * premultiply(texel);
-        total += weight;
+    fragColor = texture(uBlurred, fragCoord / iResolution.xy);
+    if (uRadius < FADE_IN) {
+        vec4 sharp = texelAt(fragCoord);
+        vec4 faded = mix(premultiply(sharp), premultiply(fragColor), uRadius / FADE_IN);
+        fragColor = uRadius > 0.0 ? unpremultiply(faded) : sharp;
     }
-    // At rest, a clear texel keeps its colour too.
-    fragColor = uRadius == 0.0 ? texel : unpremultiply(sum / total);
 }

@@ -1,15 +1,16 @@
 // Casts the sprite's shadow behind it.
-#include <spritefx/color.glsl>
 #include <spritefx/frame.glsl>
+#include <spritefx/underlay.glsl>
 
-uniform vec2 uOffset; // @param -16.0..16.0 = 2.0, -2.0 step 1 "Offset"
-uniform vec4 uColor;  // @param 0.0..1.0 = 0.0, 0.0, 0.05, 0.6 color "Colour"
-// @padding abs(uOffset)
+uniform vec2 uOffset;    // @param -64.0..64.0 = 2.0, -2.0 step 1 "Offset"
+uniform vec4 uColor;     // @param 0.0..1.0 = 0.0, 0.0, 0.05, 0.6 color "Colour"
+uniform float uSoftness; // @param 0.0..128.0 = 0.0 "Softness"
+uniform sampler2D uSoft; // @blur uSoftness
+// @padding abs(uOffset) + 1.5 * uSoftness
 // @rest uColor.a == 0.0
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
-    vec4 sprite = texelAt(fragCoord);
-    fragColor = over(sprite, vec4(uColor.rgb, uColor.a * texelAt(fragCoord - uOffset).a));
-    // At rest, a clear texel keeps its colour too.
-    if (uColor.a == 0.0) fragColor = sprite;
+    vec2 from = fragCoord - uOffset;
+    float alpha = uSoftness > 0.0 ? texture(uSoft, from / iResolution.xy).a : texelAt(from).a;
+    fragColor = underlay(texelAt(fragCoord), uColor, alpha);
 }

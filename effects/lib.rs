@@ -27,6 +27,7 @@ impl File {
 macro_rules! each_effect {
     ($callback:ident) => {
         $callback! {
+            Bloom "bloom"
             Blur "blur"
             ChromaticAberration "chromatic_aberration"
             ColorReplace "color_replace"
@@ -75,12 +76,20 @@ pub const INCLUDES: &[File] = &[
         source: include_str!("include/color.glsl"),
     },
     File {
+        name: "distance",
+        source: include_str!("include/distance.glsl"),
+    },
+    File {
         name: "frame",
         source: include_str!("include/frame.glsl"),
     },
     File {
         name: "noise",
         source: include_str!("include/noise.glsl"),
+    },
+    File {
+        name: "underlay",
+        source: include_str!("include/underlay.glsl"),
     },
 ];
 

@@ -125,3 +125,17 @@ fn only_the_first_frames_of_a_pass_with_buffers_allocate() {
             .unwrap();
     });
 }
+
+#[test]
+fn only_the_first_frames_of_a_pass_with_fields_allocate() {
+    let shot = Shot::of("glow", [8, 8]).set("radius", "30");
+    // This makes the pipelines, whose allocations are slow to count.
+    shot.fullscreen();
+    let canvas = Canvas::new(&shot.context, shot.frame.size).unwrap();
+    let mut pass = FullscreenPass::from_effect(&shot.context, shot.compiled.effect);
+    pass.set_blend(shot.blend);
+    assert_steady(&canvas, |encoder| {
+        pass.prepare_values(encoder, &shot.frame, &shot.values)
+            .unwrap();
+    });
+}

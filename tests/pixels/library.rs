@@ -10,7 +10,7 @@ fn on_wizard(shot: &Shot) -> Picture {
 
 #[test]
 fn every_effect_changes_the_sprite_and_draws_from_a_hostile_atlas_as_it_does_alone() {
-    assert!(spritefx_effects::EFFECTS.len() >= 24);
+    assert!(spritefx_effects::EFFECTS.len() >= 25);
     let untouched = on_wizard(&Shot::of(COPY, [100, 100]));
     for file in spritefx_effects::EFFECTS {
         let mut shot = Shot::of(file.name, [100, 100]);

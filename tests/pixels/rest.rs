@@ -7,7 +7,8 @@ use spritefx::compiler::Options;
 /// An effect of the library, and values at which it rests: one row for each way.
 /// Changes the picture, and takes a second sample, so that the stage is not a light one.
 const SPOIL: &str = "O.r = 1.0 + texture(iChannel0, U).r;";
-const RESTS: [(&str, &[(&str, &str)]); 26] = [
+const RESTS: [(&str, &[(&str, &str)]); 27] = [
+    ("bloom", &[("strength", "0")]),
     ("blur", &[("radius", "0")]),
     ("chromatic_aberration", &[("distance", "0")]),
     ("dissolve", &[("amount", "0")]),
