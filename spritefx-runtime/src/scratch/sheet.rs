@@ -82,7 +82,7 @@ impl Sheet {
         let affordable_layers = |side: u32, wanted: u32| {
             let affordable = budget / format.theoretical_memory_footprint(flat_extent([side; 2]));
             let layers = affordable.min(wanted.min(MAX_LAYERS).into()) as u32;
-            layers.saturating_sub((layers % CUBE_FACES == 0).into())
+            layers.saturating_sub(layers.is_multiple_of(CUBE_FACES).into())
         };
         let side = self.texture.raw().width();
         let needed_side = needed[0].max(needed[1]).checked_next_power_of_two()?;
