@@ -133,11 +133,12 @@ fn shader(shader: &Shader, constants: Option<(&Ident, &str)>) -> TokenStream {
     let Shader {
         keeps_transparency,
         hides_clear_colors,
+        cost,
         ..
     } = shader;
     quote!(__fx::shader(
         #wgsl, #spirv, #extended_wgsl, #inputs, #channels, #keeps_transparency,
-        #hides_clear_colors, #padding, #fields, #reads
+        #hides_clear_colors, #cost, #padding, #fields, #reads
     ))
 }
 

@@ -26,6 +26,19 @@ pub struct Context {
     pub(crate) shared: Arc<Shared>,
     target: Target,
     scratch_limit: u64,
+    hidden_pixels: HiddenPixels,
+}
+
+/// What a batch does about the pixels of its sprites that later ones hide.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HiddenPixels {
+    /// It skips them where that is faster.
+    Automatic,
+    /// It skips them wherever that keeps the picture.
+    Skipped,
+    /// It draws them.
+    Drawn,
 }
 
 pub(crate) struct Shared {
@@ -54,6 +67,7 @@ impl Context {
         Self {
             shared: Arc::new(shared),
             scratch_limit: Self::DEFAULT_SCRATCH_LIMIT,
+            hidden_pixels: HiddenPixels::Automatic,
             target: target.into(),
         }
     }
@@ -75,6 +89,20 @@ impl Context {
             scratch_limit: bytes,
             ..self.clone()
         }
+    }
+
+    /// For tests and benchmarks, which compare the choices.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_hidden_pixels(&self, hidden_pixels: HiddenPixels) -> Self {
+        Self {
+            hidden_pixels,
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn hidden_pixels(&self) -> HiddenPixels {
+        self.hidden_pixels
     }
 
     pub(crate) fn scratch_limit(&self) -> u64 {

@@ -30,7 +30,7 @@ mod tools;
 #[cfg(feature = "sheets")]
 mod sheet;
 
-pub use context::Context;
+pub use context::{Context, HiddenPixels};
 pub use error::Error;
 pub use layer::Layer;
 pub use material::Dynamic;

@@ -45,6 +45,10 @@ flags! {
         /// The shader goes to Direct3D's FXC, which refuses a derivative in a loop that it cannot
         /// unroll. There a derivative is zero, and a read takes the first mip level.
         FXC = 1 << 8;
+        /// Each sprite's depth is one less `rank_step` for each sprite up to it.
+        RANKED = 1 << 9;
+        /// Discards every fragment that would let anything show through it.
+        SOLID = 1 << 10;
     }
 }
 

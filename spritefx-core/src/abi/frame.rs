@@ -47,8 +47,10 @@ frame_uniform! {
     /// Sprites: the vertices that each is drawn with. With [`super::OutputFlags::TRIM`], 8 also
     /// cuts the corners.
     vertices: u32 as "uint",
+    /// Sprites: see [`super::OutputFlags::RANKED`].
+    rank_step: f32 as "float",
     /// Rounds the size up.
-    unused: [f32; 2] as "vec2",
+    unused: f32 as "float",
 }
 
 // SAFETY: `repr(C)` with only 4-byte numbers, so there is no padding and any bits are valid.

@@ -233,6 +233,8 @@ impl Writer<'_> {
                 fields.push(field(unit, own, of, Words::Uniform(&stack.interface))?);
             }
         }
+        let shares = passes.iter().map(|pass| pass.work() / passes.len() as u64);
+        let cost = u32::try_from(shares.sum::<u64>()).unwrap_or(u32::MAX);
         let may_shrink = |pass: &plan::Pass<'_>| pass.switches_against_shrinking().is_some();
         Ok(Shader {
             wgsl: code.wgsl.into(),
@@ -244,6 +246,7 @@ impl Writer<'_> {
             keeps_transparency: options.optimize && passes.iter().any(may_shrink),
             hides_clear_colors: options.optimize
                 && passes.iter().all(plan::Pass::hides_clear_colors),
+            cost: if options.optimize { cost } else { 0 },
             fields: fields.into(),
             reads: self.reads(passes).into(),
         })

@@ -134,6 +134,9 @@ pub struct Shader {
     pub keeps_transparency: bool,
     /// Whether the colour of a transparent texel can never show, at its own spot or any other.
     pub hides_clear_colors: bool,
+    /// About the operations of one pixel, from which the runtime chooses how to draw. With zero,
+    /// it draws every pixel of every sprite.
+    pub cost: u32,
     /// The formula behind [`Self::max_padding`]. It is empty if no sprite has any padding.
     pub padding: Cow<'static, [PaddingOp]>,
     /// Full screen: what must be worked out before it draws.

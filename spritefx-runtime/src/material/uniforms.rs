@@ -9,6 +9,7 @@ const FRAME_WORDS: usize = size_of::<FrameUniform>() / size_of::<u32>();
 const FRAME_STRIDE: usize = FRAME_WORDS.next_multiple_of(STRIDE);
 
 /// Where a draw finds its uniform structs.
+#[derive(Clone)]
 pub struct UniformBindings<'a> {
     pub frame: wgpu::BufferBinding<'a>,
     pub params: wgpu::BufferBinding<'a>,

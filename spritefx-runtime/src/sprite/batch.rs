@@ -5,6 +5,7 @@ use super::binding::Bindings;
 use super::inputs::Inputs;
 use super::instance::{Sprite, instance_words};
 use super::material::SpriteMaterial;
+use super::occlusion::Occlusion;
 use super::prepass::{Prepass, Roster};
 use super::storage::Storage;
 use super::supplement::Supplement;
@@ -52,6 +53,7 @@ pub struct SpriteBatch<E> {
     bindings: Bindings,
     /// Only for an effect that uses scratch space, or once did.
     prepass: Option<Box<Prepass>>,
+    occlusion: Occlusion,
     /// The uniform struct that `shared` parameters are read from.
     shared: Vec<u32>,
     is_shared_set: bool,
@@ -235,6 +237,7 @@ impl<E> SpriteBatch<E> {
             prepass: Prepass::new(context, effect, None),
             atlases: Atlases::new(material.artwork.clone()),
             cameras: Cameras::default(),
+            occlusion: Occlusion::default(),
             bindings,
             shared: vec![0; effect.uniform_words as usize],
             is_shared_set: false,
@@ -427,7 +430,11 @@ impl<E> SpriteBatch<E> {
         if let Some(prepass) = &self.prepass {
             prepass.draw(pass, view, start..end);
         }
-        if let Some(draw) = self.bindings.draw(view) {
+        if let Some(draw) = self.bindings.draw(view)
+            && !self
+                .occlusion
+                .draw(pass, view, &(start..end), self.storage.len())
+        {
             self.storage.draw(pass, start..end, draw);
         }
     }
@@ -451,13 +458,20 @@ impl<E> SpriteBatch<E> {
             staged.inspect_err(|_| self.bindings.clear())?;
             inputs.sheets = prepass.sheets();
         }
-        inputs.typical_area = self.storage.typical_area();
+        inputs.typical_area = self.storage.samples().typical_area();
         inputs.needs = self.storage.needs();
+        let is_ranked = self.occlusion.choose(&self.context, &self.storage, &inputs);
+        inputs.ranked = is_ranked.then_some(self.storage.len());
         let mut bound = Ok(());
         if let Some(buffer) = self.storage.header_buffer() {
             bound = self.bindings.refresh(&self.context, buffer, &inputs);
         }
         self.storage.send(encoder, self.bindings.bytes());
+        if is_ranked && bound.is_ok() {
+            let sprites = (&self.storage, &self.bindings);
+            self.occlusion
+                .record(&self.context, encoder, sprites, inputs.views);
+        }
         bound
     }
 }

@@ -35,13 +35,26 @@ impl SpriteDraw {
         extras: Option<wgpu::BufferSlice<'_>>,
         count: u32,
     ) {
+        self.set(pass, instances, extras);
+        self.draw(pass, 0..count);
+    }
+
+    pub fn set(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        instances: wgpu::BufferSlice<'_>,
+        extras: Option<wgpu::BufferSlice<'_>>,
+    ) {
         self.draw.set(pass);
         pass.set_vertex_buffer(0, instances);
         if self.is_extended {
             // The shader ignores the words of a sprite that has no extras, so any will do.
             pass.set_vertex_buffer(1, extras.unwrap_or(instances));
         }
-        pass.draw(0..self.vertices, 0..count);
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, instances: std::ops::Range<u32>) {
+        pass.draw(0..self.vertices, instances);
     }
 }
 
@@ -101,6 +114,13 @@ impl Bindings {
         })
     }
 
+    /// The draws of the [`super::inputs::Phase`]s in a view, if the last refresh was ranked.
+    pub fn phases(&self, view: usize) -> Option<[SpriteDraw; 2]> {
+        let usual = self.draws.get(view)?;
+        let phases = self.pages.first()?.as_ref()?.phases.get(view)?;
+        Some(phases.clone().map(|draw| SpriteDraw { draw, ..*usual }))
+    }
+
     /// Brings all but the parameters up to date. After an error there are no draws.
     pub fn refresh(
         &mut self,
@@ -142,15 +162,20 @@ impl Bindings {
         let view_count = inputs.views.len();
         for (number, (page, artworks)) in self.pages.iter_mut().zip(chunks).enumerate() {
             let contents = Contents { inputs, artworks };
-            if let Some(mut old) = page.take().filter(|old| old.draws.len() == view_count)
-                && old.refresh(context, &contents)?
-            {
-                *page = Some(old);
-                continue;
-            }
             let draws = number * view_count..(number + 1) * view_count;
             let uniforms = draws.map(|draw| self.uniforms.bindings(buffer, draw));
-            *page = Some(Page::new(context, &contents, uniforms)?);
+            let mut current = if let Some(mut old) = page.take()
+                && old.draws.len() == view_count
+                && old.refresh(context, &contents)?
+            {
+                old
+            } else {
+                Page::new(context, &contents, uniforms.clone())?
+            };
+            if inputs.ranked.is_some() {
+                current.bind_phases(context, &contents, uniforms)?;
+            }
+            *page = Some(current);
         }
         Ok(())
     }
@@ -160,6 +185,7 @@ fn frame_uniform(page: &Page, view: &View, inputs: &Inputs<'_>) -> FrameUniform 
     let is_cut = page.trims && inputs.typical_area * view.pixels_per_area() >= MIN_PIXELS_TO_CUT;
     FrameUniform {
         depth: inputs.depth,
+        rank_step: inputs.ranked.map_or(0.0, |count| 1.0 / (count + 1) as f32),
         vertices: if is_cut {
             OCTAGON_VERTICES
         } else {

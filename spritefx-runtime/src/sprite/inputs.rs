@@ -2,12 +2,42 @@
 
 use super::artwork::Atlases;
 use super::material::{Setup, atlases_per_page, sprite_shader};
+use super::overlay::Overlay;
 use super::supplement::Needs;
+use crate::context::Context;
 use crate::error::Error;
 use crate::scratch::Sheet;
-use crate::target::Blend;
+use crate::target::{Blend, Target};
 use crate::view::View;
 use spritefx_core::{Input, Shader, Source};
+
+/// One of the two draws that skip hidden pixels.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    /// Draws only the solid pixels, and records their sprites' order as depth.
+    Solid,
+    /// Draws what those leave visible.
+    Visible,
+}
+
+impl Phase {
+    pub const ALL: [Self; 2] = [Self::Solid, Self::Visible];
+
+    /// What it draws to, for the program's `context`.
+    pub fn target(self, context: &Context) -> Target {
+        let depth = wgpu::DepthStencilState {
+            format: wgpu::TextureFormat::Depth32Float,
+            depth_write_enabled: Some(self == Self::Solid),
+            depth_compare: Some(wgpu::CompareFunction::Less),
+            stencil: Default::default(),
+            bias: Default::default(),
+        };
+        Target {
+            depth_stencil: Some(depth),
+            ..Overlay::target(context)
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Inputs<'a> {
@@ -23,6 +53,8 @@ pub struct Inputs<'a> {
     /// The area of the world that a sprite typically covers.
     pub typical_area: f32,
     pub views: &'a [View],
+    /// The number of sprites, if they will also be drawn in [`Phase`]s.
+    pub ranked: Option<usize>,
 }
 
 impl<'a> Inputs<'a> {
@@ -43,7 +75,14 @@ impl<'a> Inputs<'a> {
             needs: Needs::default(),
             typical_area: 0.0,
             views,
+            ranked: None,
         })
+    }
+
+    /// Whether the shader reads a texture that the program may change at any time.
+    pub fn reads_live_texture(&self) -> bool {
+        let mut artworks = self.atlases.all().iter();
+        artworks.any(|artwork| self.setup.reads_live_texture(self.shader, artwork))
     }
 
     /// The most atlases of one draw.

@@ -6,6 +6,7 @@ use crate::context::Context;
 use crate::device::LABEL;
 use crate::error::Error;
 use crate::target::{Blend, ColorSpace, Target};
+use crate::view::View;
 use wgpu::TextureFormat;
 
 pub struct Overlay {
@@ -29,8 +30,8 @@ impl Overlay {
                 .is_none_or(is_unused)
     }
 
-    /// The context in which to draw into one, for the program's `context`.
-    pub fn context(context: &Context) -> Context {
+    /// What one is as a target, for the program's `context`.
+    pub fn target(context: &Context) -> Target {
         let target = context.target();
         // The target's own format clamps colours as the target would.
         let format = match target.format.remove_srgb_suffix() {
@@ -38,7 +39,7 @@ impl Overlay {
             _ => TextureFormat::Rgba16Float,
         };
         let is_linear = target.color_space.is_linear(target.format);
-        context.with_target(Target {
+        Target {
             format,
             samples: target.samples,
             depth_stencil: None,
@@ -47,24 +48,25 @@ impl Overlay {
             } else {
                 ColorSpace::Gamma
             },
-        })
+        }
     }
 
-    /// Keeps `old` if it still suits.
+    /// Keeps `old` if it still suits. `own` is [`Self::target`], perhaps with depth.
     pub fn reuse(
         old: Option<Self>,
         context: &Context,
-        size: [u32; 2],
+        own: Target,
+        view: &View,
         blend: Blend,
     ) -> Result<Self, Error> {
-        let size = size.map(|side| side.max(1));
+        let size = view.size().map(|side| (side as u32).max(1));
         if let Some(old) = old {
             let texture = old.attachments.texture();
             if [texture.width(), texture.height()] == size && old.blend == blend {
                 return Ok(old);
             }
         }
-        let attachments = Attachments::new(&Self::context(context), size)?;
+        let attachments = Attachments::new(&context.with_target(own), size)?;
         let pipeline = context.shared.pipelines.overlay(context.target(), blend)?;
         let view = attachments.texture().create_view(&Default::default());
         let bind_group = context
@@ -96,6 +98,10 @@ impl Overlay {
             _ => wgpu::Color::TRANSPARENT,
         };
         self.attachments.begin(encoder, is_first.then_some(neutral))
+    }
+
+    pub fn texture(&self) -> &wgpu::Texture {
+        self.attachments.texture()
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {

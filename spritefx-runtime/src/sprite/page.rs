@@ -1,10 +1,11 @@
 //! The atlases that one draw call reads, bound for each view.
 
 use super::artwork::Artwork;
-use super::inputs::Inputs;
+use super::inputs::{Inputs, Phase};
 use crate::context::Context;
 use crate::error::Error;
 use crate::material::{Draw, DrawDescriptor, RegionBindings, UniformBindings};
+use crate::target::Blend;
 use crate::texture::{Atlas, Reading, SharedTable, Texture, TextureOptions};
 use spritefx_core::abi::{InputFlags, OutputFlags, extended};
 use spritefx_core::{Dimension, Filter, Input, Source};
@@ -173,6 +174,8 @@ impl Frames {
 pub struct Page {
     /// One for each view.
     pub draws: Vec<Draw>,
+    /// For each view, one for each [`Phase`], once those have been needed.
+    pub phases: Vec<[Draw; 2]>,
     /// Whether some sprites shrink to their visible texels.
     pub trims: bool,
     pub channel_sizes: [Option<[u32; 3]>; 4],
@@ -211,6 +214,7 @@ impl Page {
         channel_sizes[0] = Some([width, height, 1]);
         let mut page = Self {
             draws: Vec::new(),
+            phases: Vec::new(),
             trims: frames.iter().any(|frames| frames.suits_shapes),
             channel_sizes,
             frames,
@@ -222,9 +226,25 @@ impl Page {
         };
         page.write_new_regions(context);
         for uniforms in uniforms {
-            page.draws.push(page.bind(context, contents, uniforms)?);
+            page.draws
+                .push(page.bind(context, contents, uniforms, None)?);
         }
         Ok(page)
+    }
+
+    /// Binds the phases with each view's uniforms, unless it has.
+    pub fn bind_phases<'a>(
+        &mut self,
+        context: &Context,
+        contents: &Contents<'_>,
+        uniforms: impl Iterator<Item = UniformBindings<'a>>,
+    ) -> Result<(), Error> {
+        for uniforms in uniforms.skip(self.phases.len()) {
+            let bind = |phase| self.bind(context, contents, uniforms.clone(), Some(phase));
+            let [solid, visible] = Phase::ALL.map(bind);
+            self.phases.push([solid?, visible?]);
+        }
+        Ok(())
     }
 
     /// Takes in the atlases' new regions, and says whether the page still suits the contents.
@@ -266,6 +286,7 @@ impl Page {
         context: &Context,
         contents: &Contents<'_>,
         uniforms: UniformBindings<'_>,
+        phase: Option<Phase>,
     ) -> Result<Draw, Error> {
         let Inputs { setup, shader, .. } = *contents.inputs;
         let material = &setup.material;
@@ -300,6 +321,8 @@ impl Page {
         }
         let mut flags = OutputFlags::empty();
         flags.set(OutputFlags::TRIM, self.trims);
+        flags.set(OutputFlags::RANKED, phase.is_some());
+        flags.set(OutputFlags::SOLID, phase == Some(Phase::Solid));
         let regions = RegionBindings {
             table: self
                 .table
@@ -310,8 +333,11 @@ impl Page {
         };
         let descriptor = DrawDescriptor {
             shader,
-            target: context.target().clone(),
-            blend: contents.inputs.blend,
+            target: phase.map_or_else(|| context.target().clone(), |it| it.target(context)),
+            blend: match phase {
+                Some(Phase::Solid) => Blend::Replace,
+                _ => contents.inputs.blend,
+            },
             flags,
             uniforms,
             readings,

@@ -4,9 +4,10 @@
 //! it in the same buffer as its sprites, so that a `prepare` is one copy.
 
 use super::artwork::Atlases;
-use super::binding::PagedDraw;
+use super::binding::{PagedDraw, SpriteDraw};
 use super::changes::{Changes, can_scatter};
 use super::delivery::Delivery;
+use super::samples::Samples;
 use super::supplement::{Extras, Needs, Supplement, Supplements, set_atlas};
 use crate::context::Context;
 use crate::device::Device;
@@ -16,7 +17,6 @@ use crate::texture::TextureId;
 use crate::upload::Staging;
 use spritefx_core::Description;
 use spritefx_core::abi::extended;
-use spritefx_core::abi::sprite::SIZE;
 use std::ops::Range;
 use wgpu::BufferUsages;
 
@@ -68,8 +68,8 @@ pub struct Storage {
     supplements: Supplements,
     /// What `supplements` becomes if the sprites that are being staged are accepted.
     next_supplements: Supplements,
-    /// The mean area in the world of a sample of the sprites.
-    typical_area: f32,
+    samples: Samples,
+    next_samples: Samples,
 
     staging: Staging,
     /// Whether the staged upload changes any sprite.
@@ -113,7 +113,8 @@ impl Storage {
             atlas_ids: Vec::new(),
             supplements: Supplements::default(),
             next_supplements: Supplements::default(),
-            typical_area: 0.0,
+            samples: Samples::default(),
+            next_samples: Samples::default(),
             staging: Staging::new(context.shared.pool.clone()),
             is_edit: false,
             delivery: Delivery::new(context),
@@ -140,8 +141,9 @@ impl Storage {
         self.len
     }
 
-    pub fn typical_area(&self) -> f32 {
-        self.typical_area
+    /// From the last time that all the sprites were replaced.
+    pub fn samples(&self) -> &Samples {
+        &self.samples
     }
 
     pub fn needs(&self) -> Needs {
@@ -182,6 +184,24 @@ impl Storage {
         }
     }
 
+    /// Draws parts of a batch with one page, in which each instance's index is its sprite's.
+    pub fn draw_parts(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        parts: impl Iterator<Item = Range<usize>>,
+        draw: &SpriteDraw,
+    ) {
+        let Some(buffers) = &self.buffers else {
+            return;
+        };
+        let extras = buffers.extras.as_ref().filter(|_| self.needs().extras);
+        let sprites = buffers.sprites.slice(buffers.start as u64..);
+        draw.set(pass, sprites, extras.map(|extras| extras.slice(..)));
+        for part in parts {
+            draw.draw(pass, part.start as u32..part.end as u32);
+        }
+    }
+
     /// Stages sprites of `atlases` to replace all the others. `write` packs an item, and gives the
     /// rest of its sprite. `words` is the size of an instance, as a constant where it can be.
     ///
@@ -198,7 +218,6 @@ impl Storage {
         self.begin_replace(items.size_hint())?;
         let mut len = 0_usize;
         let first_atlas = atlases.ids()[0];
-        let mut area = 0.0;
         loop {
             if len.saturating_add(items.size_hint().0) > limit {
                 return Err(Error::TooManySprites { limit });
@@ -221,12 +240,12 @@ impl Storage {
             if count == 0 {
                 break;
             }
-            area += self.stage_block(len, count)?;
+            self.stage_block(len, count)?;
             len += count;
         }
         self.end_replace(len)?;
         atlases.ids().clone_into(&mut self.atlas_ids);
-        self.typical_area = area / len.div_ceil(BLOCK).max(1) as f32;
+        std::mem::swap(&mut self.samples, &mut self.next_samples);
         Ok(())
     }
 
@@ -239,20 +258,20 @@ impl Storage {
         self.next_events.watched.copy_from(&self.events.watched);
         self.next_events.fired.clear();
         self.next_supplements.clear();
+        self.next_samples.clear();
         self.begin(self.bytes(expected))
     }
 
-    /// Stages the block, whose first sprite has the index `first`. Returns that sprite's area.
-    fn stage_block(&mut self, first: usize, count: usize) -> Result<f32, Error> {
+    /// Stages the block, whose first sprite has the index `first`.
+    fn stage_block(&mut self, first: usize, count: usize) -> Result<(), Error> {
         let block = &mut self.block[..count * self.words];
         if !self.next_events.watched.is_empty() {
             for (instance, index) in block.chunks_exact_mut(self.words).zip(first..) {
                 self.next_events.filter(index, instance);
             }
         }
-        self.staging.push(block)?;
-        let [width, height] = [SIZE, SIZE + 1].map(|word| f32::from_bits(block[word as usize]));
-        Ok((width * height).abs())
+        self.next_samples.add(block, self.words, first);
+        self.staging.push(block)
     }
 
     fn end_replace(&mut self, len: usize) -> Result<(), Error> {

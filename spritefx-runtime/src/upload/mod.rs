@@ -8,11 +8,13 @@
 //! submit beforehand. So a chunk serves one upload at a time, and what is shared is the pool.
 
 mod pool;
+mod receipt;
 mod staging;
 mod step;
 mod tracker;
 
 pub use pool::Pool;
+pub use receipt::Receipt;
 pub use staging::Staging;
 pub use step::{DrawStep, Step, begin_pass, record};
 pub use tracker::{Loss, Tracker};

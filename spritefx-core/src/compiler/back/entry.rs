@@ -94,6 +94,10 @@ fn vertex(linked: &mut Linked, passed: &Passed) -> naga::Function {
         ty,
         Some(Binding::BuiltIn(BuiltIn::VertexIndex)),
     );
+    let binding = Some(Binding::BuiltIn(BuiltIn::InstanceIndex));
+    let instance = linked
+        .rank
+        .map(|_| builder.argument("instance_index", ty, binding));
     use_every_override(&mut builder);
     for &function in &linked.per_sprite {
         let attributes = builder.module.functions[function].arguments.clone();
@@ -106,7 +110,10 @@ fn vertex(linked: &mut Linked, passed: &Passed) -> naga::Function {
     }
     let ty = Shape::VEC2.handle(builder.module);
     let position = builder.local("position", ty);
-    let clip = builder.call(linked.vertex, &[index, position]);
+    let mut clip = builder.call(linked.vertex, &[index, position]);
+    if let Some((rank, instance)) = linked.rank.zip(instance) {
+        clip = builder.call(rank, &[instance, clip]);
+    }
 
     let position = builder.load(position);
     let mut interpolated = builder.flatten(position);

@@ -29,6 +29,8 @@ pub struct Linked {
     /// Takes the vertex's index and a pointer to the `vec2` to interpolate; gives the clip
     /// position.
     pub vertex: FunctionId,
+    /// For sprites, takes the instance's index and the clip position, and gives that again.
+    pub rank: Option<FunctionId>,
     /// Takes that `vec2`, and gives the colour for the target.
     pub fragment: FunctionId,
     /// The most words that are worth moving to the vertex stage, if there is room for them.
@@ -113,6 +115,7 @@ pub fn link<'a>(
         Surface::Fullscreen => Linked {
             per_sprite: Vec::new(),
             vertex: linker.glue.function(&mut module, "fullscreen_vertex"),
+            rank: None,
             fragment: linker.fullscreen_fragment(&mut module, chains[0].last),
             max_hoisted_words,
             per_vertex: Vec::new(),
@@ -124,6 +127,8 @@ pub fn link<'a>(
                 Output::Final => linker.sprite_vertex(&mut module, &chains),
                 Output::Picture | Output::Filter => linker.scratch_vertex(&mut module),
             },
+            rank: (passes[0].output == Output::Final)
+                .then(|| linker.glue.function(&mut module, "rank_vertex")),
             fragment: linker.sprite_fragment(&mut module, &chains),
             max_hoisted_words,
             per_vertex: Vec::from_iter(

@@ -146,6 +146,26 @@ impl<'a> Pass<'a> {
         self.steps.iter().rposition(hides).unwrap_or(0)
     }
 
+    /// About the operations that each of its pixels runs.
+    pub fn work(&self) -> u64 {
+        const BLEND: u64 = 30;
+        const READ: u64 = 10;
+        // Loops and reads without a bound count as this many.
+        const MAX_SAMPLES: u64 = 64;
+        let mut work = READ;
+        for step in &self.steps[self.first_shown()..] {
+            let cost = step.stage.cost;
+            let (before, samples) = match step.reading {
+                _ if step.reads_scratch => (READ, cost.samples),
+                Reading::AtEachSite => (work, cost.samples),
+                Reading::Once | Reading::Probed => (work, 1),
+            };
+            let reads = before.saturating_mul(samples.min(MAX_SAMPLES));
+            work = reads.saturating_add(cost.size);
+        }
+        work.saturating_add(BLEND)
+    }
+
     /// The addresses that a sprite needs for it. If it draws to scratch space, the first is that.
     pub fn addresses(&self) -> u32 {
         self.reads.len() as u32 + u32::from(self.output != Output::Final)

@@ -86,7 +86,9 @@ impl Prepass {
         }
 
         self.is_drawn_apart |= flattened.as_ref().is_some_and(Flattened::was_drawn_apart);
-        let may_flatten = !self.is_drawn_apart && Overlay::suits(&self.context, inputs.blend);
+        let may_flatten = !self.is_drawn_apart
+            && Overlay::suits(&self.context, inputs.blend)
+            && !inputs.reads_live_texture();
         let mut end = workspace.fill(encoder, roster, 0..roster.len(), given, may_flatten)?;
         if end < roster.len() {
             let mut flattened =

@@ -2,7 +2,6 @@
 //! viewport. That picture is then what the program's pass draws.
 
 use super::drawing::Drawing;
-use super::receipt::Receipt;
 use super::roster::Roster;
 use super::workspace::Workspace;
 use crate::context::Context;
@@ -11,6 +10,7 @@ use crate::sprite::artwork::Atlases;
 use crate::sprite::inputs::Inputs;
 use crate::sprite::material::Setup;
 use crate::sprite::overlay::Overlay;
+use crate::upload::Receipt;
 use crate::view::View;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -34,7 +34,10 @@ pub struct Flattened {
 impl Flattened {
     pub fn new(context: &Context, setup: &Arc<Setup>, atlases: &Atlases) -> Self {
         Self {
-            drawing: Drawing::new(&Overlay::context(context), setup.material.effect()),
+            drawing: Drawing::new(
+                &context.with_target(Overlay::target(context)),
+                setup.material.effect(),
+            ),
             context: context.clone(),
             overlays: Vec::new(),
             receipt: Receipt::default(),
@@ -72,8 +75,8 @@ impl Flattened {
         self.receipt.watch(encoder);
         let mut old = std::mem::take(&mut self.overlays).into_iter();
         let overlay = |view: &View| {
-            let size = view.size().map(|side| side as u32);
-            Overlay::reuse(old.next(), &self.context, size, inputs.blend)
+            let own = Overlay::target(&self.context);
+            Overlay::reuse(old.next(), &self.context, own, view, inputs.blend)
         };
         let overlays = inputs.views.iter().map(overlay);
         let overlays: Vec<Overlay> = overlays.collect::<Result<_, _>>()?;

@@ -2,7 +2,7 @@
 //!
 //! The effect says which results its sprites read. The `placer` gives each sprite of a `roster` the
 //! addresses of those that it `needs`, from the `results` that are kept in the `space`. The
-//! `painter` fills the new ones, and a `receipt` says whether the GPU has. A `workspace` joins
+//! `painter` fills the new ones. A `workspace` joins
 //! these. A `batch` also has its sprites `kept`, and `flattened` if they need too much space.
 
 mod batch;
@@ -12,7 +12,6 @@ mod kept;
 mod needs;
 mod painter;
 mod placer;
-mod receipt;
 mod results;
 mod roster;
 mod space;

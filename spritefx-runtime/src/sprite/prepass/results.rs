@@ -1,13 +1,13 @@
 //! The results that scratch space holds, and the work that is needed for those that it lacks.
 
 use super::needs::applies;
-use super::receipt::Receipt;
 use super::roster::Roster;
 use super::space::{Full, Space};
 use crate::scratch::{self, Job, Slot};
 use crate::sprite::artwork::{Artwork, Atlases};
 use crate::sprite::instance::Sprite;
 use crate::sprite::material::{Setup, max_padding};
+use crate::upload::Receipt;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use spritefx_core::abi::MAX_PADDING;
 use spritefx_core::abi::scratch::{ADDRESS_WORDS, address};

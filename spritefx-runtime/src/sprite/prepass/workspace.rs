@@ -2,7 +2,6 @@
 
 use super::painter::Painter;
 use super::placer::Placer;
-use super::receipt::Receipt;
 use super::results::Round;
 use super::roster::Roster;
 use crate::context::Context;
@@ -10,6 +9,7 @@ use crate::device::lock;
 use crate::error::Error;
 use crate::scratch::Sheet;
 use crate::sprite::inputs::Inputs;
+use crate::upload::Receipt;
 use spritefx_core::{Effect, Shader};
 use std::ops::Range;
 use std::sync::Mutex;

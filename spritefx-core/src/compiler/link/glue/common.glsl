@@ -59,6 +59,9 @@ vec4 encode(vec4 color) {
     if (has(output_flags, OUTPUT_CUTOUT)) {
         if (!(color.a > 0.0)) discard;
     }
+    if (has(output_flags, OUTPUT_SOLID)) {
+        if (!(color.a > 1.0 - TINY)) discard;
+    }
     if (has(output_flags, OUTPUT_LINEAR)) color = vec4(to_linear(color.rgb), color.a);
     if (has(output_flags, OUTPUT_CLAMP)) {
         color = clamp(color, vec4(0.0), vec4(vec3(MAX_HALF_FLOAT), 1.0));

@@ -168,6 +168,12 @@ vec4 sprite_vertex(uint index, vec2 reach, bool may_shrink, bool is_sharp, out v
     return clip;
 }
 
+// A sprite that its own depth would clip stays clipped.
+vec4 rank_vertex(uint instance, vec4 clip) {
+    if (!has(output_flags, OUTPUT_RANKED) || clip.z < 0.0 || clip.z > clip.w) return clip;
+    return vec4(clip.xy, (1.0 - float(instance + 1u) * frame.rank_step) * clip.w, clip.w);
+}
+
 vec4 tinted(vec4 color) {
 #if EXTENDED
     return color * (bytes(tint) + vec4(bytes(bright).rgb * 256.0, 0.0));
