@@ -8,6 +8,7 @@ use crate::timing::{FORMAT, Method, check_likeness, check_pictures, picture, rac
 use image::RgbaImage;
 use spritefx::headless::{Canvas, Gpu};
 use spritefx::{Context, Filter, Region, ShaderEffect, Sprite, SpriteBatch, Texture};
+use std::rc::Rc;
 use wgpu::{Color, CommandEncoder, FilterMode};
 
 #[derive(ShaderEffect, Clone, Copy)]
@@ -22,13 +23,14 @@ pub struct Burn {
     pub amount: f32,
 }
 
+#[derive(Clone)]
 pub struct Bench {
     pub gpu: Gpu,
     pub context: Context,
-    pub canvas: Canvas,
+    pub canvas: Rc<Canvas>,
     pub images: Vec<RgbaImage>,
     pub atlases: Vec<Texture>,
-    filter: FilterMode,
+    pub filter: FilterMode,
     /// Pixels to a texel.
     pub scale: f32,
 }
@@ -61,7 +63,7 @@ impl Bench {
         }
         Ok(Self {
             gpu: gpu.clone(),
-            canvas: Canvas::new(&context, screen())?,
+            canvas: Rc::new(Canvas::new(&context, screen())?),
             context,
             images,
             atlases,

@@ -9,6 +9,7 @@ mod bench;
 mod by_hand;
 mod crowd;
 mod fullscreen;
+mod hidden;
 mod looks;
 mod mixed;
 mod optimizer;
@@ -79,12 +80,13 @@ const TABLE: [Row; 7] = [
     },
 ];
 
-const OTHERS: [(&str, Benchmark); 8] = [
+const OTHERS: [(&str, Benchmark); 9] = [
     ("sprites", sprites::frames),
     ("per-draw", sprites::draw_for_each),
     ("changes", sprites::few_changes),
     ("scaling", sprites::scaling),
     ("batches", sprites::many_batches),
+    ("hidden", hidden::run),
     ("looks", looks::run),
     ("stack", fullscreen::stack),
     ("pipelines", fullscreen::pipelines),
