@@ -271,6 +271,7 @@ fn stack_and_stages_fullscreen(dice: &mut Dice) -> Case {
 fn optional_stack(dice: &mut Dice, min_stages: u32, probability: f32) -> Vec<Stage> {
     let rules = Rules {
         min_stages,
+        has_switches: true,
         ..Rules::ANY
     };
     let mut stages = effects::stack(dice, rules);

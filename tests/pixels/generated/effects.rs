@@ -43,6 +43,9 @@ pub struct Rules {
     pub must_keep_transparency: bool,
     /// Whether the first stage may ignore its input and leave alpha unwritten.
     pub may_ignore_input: bool,
+    /// Whether stages may be off. A cut through scratch space stays if its cause is off, so there
+    /// must then be no stage between the two.
+    pub has_switches: bool,
 }
 
 impl Rules {
@@ -52,6 +55,7 @@ impl Rules {
         may_pad: true,
         must_keep_transparency: false,
         may_ignore_input: false,
+        has_switches: false,
     };
 }
 
@@ -123,6 +127,7 @@ impl Writer<'_> {
                 Self::out_helper,
                 Self::global,
                 Self::derivative,
+                Self::field,
                 Self::alpha,
                 Self::alpha,
             ]
@@ -307,9 +312,44 @@ float {helper}(float x) {{ {global} = 0.5 * ({global} + x); return {global} * {g
         }
     }
 
-    /// Only the last stage takes derivatives: a derivative of one is undefined.
+    fn may_cut(&self) -> bool {
+        !self.rules.has_switches || self.count < 3
+    }
+
+    /// Reads a blur, a blur of a function, or the distance.
+    fn field(&mut self) -> Step {
+        if !self.may_cut() {
+            return self.blend();
+        }
+        let name = self.name(&["field"]);
+        let (declarations, paint) = match self.dice().whole(0..=2) {
+            0 => (
+                format!("uniform sampler2D {name}; // @blur 0.5 * u_reach\n"),
+                "near.rgb * near.a",
+            ),
+            1 => (
+                format!(
+                    "uniform sampler2D {name}; // @blur 0.5 * u_reach of {name}_source
+vec4 {name}_source(vec2 at) {{
+    return vec4(u_color, texture(iChannel0, at / iResolution.xy).a);\n}}\n"
+                ),
+                "near.bgr * near.a",
+            ),
+            _ => (
+                format!("uniform sampler2D {name}; // @input distance\n// @distance 2.0\n"),
+                "near.zzw",
+            ),
+        };
+        Step {
+            declarations,
+            code: format!(
+                "{{ vec4 near = texture({name}, uv); color = mix(color, {paint}, 0.5); }}"
+            ),
+        }
+    }
+
     fn derivative(&mut self) -> Step {
-        if self.index + 1 < self.count {
+        if self.index + 1 < self.count && !self.may_cut() {
             return self.blend();
         }
         let slope = self.expressions.slope();
