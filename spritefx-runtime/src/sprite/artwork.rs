@@ -10,6 +10,8 @@ use std::sync::Arc;
 /// The slot of an effect's textures that the frames come from.
 pub const ATLAS_SLOT: u32 = 0;
 
+const GUESSES: usize = 64;
+
 /// An atlas and its companions.
 #[derive(Clone, PartialEq)]
 pub struct Artwork {
@@ -94,6 +96,8 @@ pub struct Atlases {
     indices: HashMap<TextureId, u32>,
     /// The atlases' ids, in order.
     ids: Vec<TextureId>,
+    /// By an id's lowest bits, the index of an atlas that has them. It saves most hashing.
+    guesses: [u8; GUESSES],
 }
 
 impl Atlases {
@@ -101,6 +105,7 @@ impl Atlases {
         Self {
             indices: HashMap::from([(first.atlas.id(), 0)]),
             ids: vec![first.atlas.id()],
+            guesses: [0; GUESSES],
             all: vec![first],
         }
     }
@@ -115,6 +120,10 @@ impl Atlases {
 
     #[inline]
     pub fn index_of(&self, texture: TextureId) -> Option<u32> {
+        let guess = self.guesses[texture as usize % GUESSES];
+        if self.ids.get(usize::from(guess)) == Some(&texture) {
+            return Some(guess.into());
+        }
         self.indices.get(&texture).copied()
     }
 
@@ -134,6 +143,7 @@ impl Atlases {
     pub fn add(&mut self, atlas: &Texture) -> &mut Arc<Artwork> {
         let index = self.indices.entry(atlas.id()).or_insert_with(|| {
             self.all.push(Arc::new(Artwork::new(atlas)));
+            self.guesses[atlas.id() as usize % GUESSES] = self.ids.len() as u8;
             self.ids.push(atlas.id());
             self.all.len() as u32 - 1
         });
@@ -162,5 +172,8 @@ impl Atlases {
     fn renumber(&mut self) {
         self.ids = self.all.iter().map(|artwork| artwork.atlas.id()).collect();
         self.indices = self.ids.iter().copied().zip(0..).collect();
+        for (index, &id) in self.ids.iter().enumerate() {
+            self.guesses[id as usize % GUESSES] = index as u8;
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::inputs::Inputs;
 use super::instance::{Sprite, instance_words};
 use super::material::SpriteMaterial;
 use super::occlusion::Occlusion;
-use super::prepass::{Prepass, Roster};
+use super::prepass::Prepass;
 use super::storage::Storage;
 use super::supplement::Supplement;
 use super::updates::Updates;
@@ -90,7 +90,7 @@ impl<E: ShaderEffect> SpriteBatch<E> {
         let atlases = &self.atlases;
         let words = SPRITE_WORDS + SpriteMaterial::<E>::PICKED.len();
         match &mut self.prepass {
-            Some(prepass) => prepass.kept.replace(atlases, sprites, Self::keep)?,
+            Some(prepass) => prepass.kept.replace(atlases, sprites, Self::write)?,
             None => self.storage.replace(atlases, sprites, words, Self::write)?,
         }
         if let Some(shared) = shared {
@@ -117,7 +117,7 @@ impl<E: ShaderEffect> SpriteBatch<E> {
             .map(|(index, sprite, params)| (index, (sprite, params)));
         let atlases = &self.atlases;
         match &mut self.prepass {
-            Some(prepass) => prepass.kept.change(atlases, changes, Self::keep)?,
+            Some(prepass) => prepass.kept.change(atlases, changes, Self::write)?,
             None => self
                 .storage
                 .change(encoder, atlases, changes, Self::write)?,
@@ -166,16 +166,6 @@ impl<E: ShaderEffect> SpriteBatch<E> {
             SpriteMaterial::<E>::PICKED,
         )
     }
-
-    #[inline(always)]
-    fn keep<P: Borrow<E::Params>>(roster: &mut Roster, (sprite, params): (Sprite, P)) {
-        let uniform = [params.borrow().to_uniform()];
-        roster.push_picked(
-            sprite,
-            bytemuck::cast_slice(&uniform),
-            SpriteMaterial::<E>::PICKED,
-        );
-    }
 }
 
 impl SpriteBatch<Dynamic> {
@@ -208,12 +198,9 @@ impl SpriteBatch<Dynamic> {
         let write = |instance: &mut [u32], (sprite, values): &(Sprite, &Values)| {
             sprite.pack(instance, values.words(), picked)
         };
-        let keep = |roster: &mut Roster, (sprite, values): &(Sprite, &Values)| {
-            roster.push_picked(*sprite, values.words(), picked);
-        };
         let atlases = &self.atlases;
         match &mut self.prepass {
-            Some(prepass) => prepass.kept.replace(atlases, sprites.iter(), keep)?,
+            Some(prepass) => prepass.kept.replace(atlases, sprites.iter(), write)?,
             None => self
                 .storage
                 .replace(atlases, sprites.iter(), words, write)?,

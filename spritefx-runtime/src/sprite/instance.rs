@@ -1,6 +1,6 @@
 //! Where and how one sprite is drawn.
 
-use super::supplement::Supplement;
+use super::supplement::{NO_EXTRAS, Supplement};
 use crate::texture::{Region, TextureId};
 use crate::view::split_time;
 use spritefx_core::abi::sprite as word;
@@ -21,7 +21,7 @@ use std::mem::offset_of;
 /// }
 /// ```
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, bytemuck::NoUninit, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::NoUninit)]
 pub struct Sprite {
     /// Where its pivot is in the world.
     pub position: [f32; 2],
@@ -256,10 +256,13 @@ impl Sprite {
         if inputs.contains(ScratchInputs::PLACE) {
             return *self;
         }
+        let supplement = Supplement {
+            extras: NO_EXTRAS,
+            texture: self.texture,
+        };
         let mut seen = Self {
             region: self.region & !FLIPS,
-            texture: self.texture,
-            ..bytemuck::Zeroable::zeroed()
+            ..Self::unpack(&[0; SPRITE_WORDS], supplement)
         };
         if self.is_sliced != 0 {
             seen.size = self.size;
@@ -275,14 +278,6 @@ impl Sprite {
             seen.seed = self.seed;
         }
         seen
-    }
-
-    /// A number that tells most pictures apart.
-    #[inline]
-    pub(crate) fn digest(&self) -> u32 {
-        let seed = u32::from(self.seed ^ self.start_fraction);
-        let size = self.size[0].to_bits() ^ self.size[1].to_bits().rotate_left(u16::BITS);
-        self.region ^ self.texture.rotate_left(12) ^ seed << u16::BITS ^ size
     }
 
     /// The flips that a shader sees. It follows `begin_location` in the shaders' glue.
@@ -307,6 +302,32 @@ impl Sprite {
             self.size[0] * sign(word::FLIP_X),
             self.size[1] * sign(word::FLIP_Y),
         ]
+    }
+
+    /// Undoes [`Self::pack`].
+    pub(crate) fn unpack(instance: &[u32], Supplement { extras, texture }: Supplement) -> Self {
+        fn read<T: bytemuck::Pod>(words: &[u32], first: u32) -> T {
+            let bytes: &[u8] = bytemuck::cast_slice(&words[first as usize..]);
+            bytemuck::pod_read_unaligned(&bytes[..size_of::<T>()])
+        }
+        let [start_fraction, seed] = read(instance, word::FRACTIONS);
+        let [red, green, blue, is_sliced] = read(&extras, extended::BRIGHT);
+        Self {
+            position: read(instance, word::POSITION),
+            size: read(instance, word::SIZE),
+            rotation: read(instance, word::ROTATION),
+            tint: read(instance, word::TINT),
+            pivot: read(instance, word::PIVOT),
+            region: read(instance, word::REGION),
+            start_seconds: read(instance, word::START),
+            start_fraction,
+            seed,
+            transform: read(&extras, extended::TRANSFORM),
+            z: read(&extras, extended::Z),
+            bright: [red, green, blue],
+            is_sliced,
+            texture,
+        }
     }
 
     /// Writes its instance: its own words, then the `picked` words of the parameters' struct.

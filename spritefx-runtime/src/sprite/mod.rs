@@ -14,6 +14,7 @@ mod occlusion;
 mod overlay;
 mod page;
 mod prepass;
+mod roster;
 mod samples;
 mod storage;
 mod supplement;

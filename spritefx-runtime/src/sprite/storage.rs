@@ -7,6 +7,7 @@ use super::artwork::Atlases;
 use super::binding::{PagedDraw, SpriteDraw};
 use super::changes::{Changes, can_scatter};
 use super::delivery::Delivery;
+use super::roster::Roster;
 use super::samples::Samples;
 use super::supplement::{Extras, Needs, Supplement, Supplements, set_atlas};
 use crate::context::Context;
@@ -75,7 +76,7 @@ pub struct Storage {
     /// Whether the staged upload changes any sprite.
     is_edit: bool,
     delivery: Delivery,
-    block: Vec<u32>,
+    block: Roster,
     changes: Changes,
     extra_changes: Changes,
     /// The index of each changed sprite, and of its atlas.
@@ -118,7 +119,7 @@ impl Storage {
             staging: Staging::new(context.shared.pool.clone()),
             is_edit: false,
             delivery: Delivery::new(context),
-            block: Vec::new(),
+            block: Roster::new(words),
             changes: Changes::new(words),
             extra_changes: Changes::new(extended::WORDS as usize),
             atlas_changes: Vec::new(),
@@ -217,7 +218,6 @@ impl Storage {
         let limit = self.max_sprites();
         self.begin_replace(items.size_hint())?;
         let mut len = 0_usize;
-        let first_atlas = atlases.ids()[0];
         loop {
             if len.saturating_add(items.size_hint().0) > limit {
                 return Err(Error::TooManySprites { limit });
@@ -225,28 +225,30 @@ impl Storage {
             if !len.is_multiple_of(BLOCK) {
                 break;
             }
-            let mut count = 0;
-            for (instance, item) in self.block.chunks_exact_mut(words).zip(items.by_ref()) {
-                let supplement = write(instance, item);
-                if !supplement.is_ordinary(first_atlas) {
-                    let atlas = atlases
-                        .index_of(supplement.texture)
-                        .ok_or(Error::ForeignRegion)?;
-                    self.next_supplements
-                        .add(len + count, atlas, instance, supplement);
-                }
-                count += 1;
-            }
-            if count == 0 {
+            self.block.clear();
+            self.block.extend(&mut items, BLOCK, words, &mut write);
+            if self.block.len() == 0 {
                 break;
             }
-            self.stage_block(len, count)?;
-            len += count;
+            self.stage_block(atlases, len)?;
+            len += self.block.len();
         }
-        self.end_replace(len)?;
-        atlases.ids().clone_into(&mut self.atlas_ids);
-        std::mem::swap(&mut self.samples, &mut self.next_samples);
-        Ok(())
+        self.end_replace(atlases, len)
+    }
+
+    /// As [`Self::replace`], for the first `len` sprites of a roster.
+    pub fn replace_packed(
+        &mut self,
+        atlases: &Atlases,
+        roster: &Roster,
+        len: usize,
+    ) -> Result<(), Error> {
+        self.begin_replace((len, Some(len)))?;
+        for first in (0..len).step_by(BLOCK) {
+            self.block.copy_from(roster, first..len.min(first + BLOCK));
+            self.stage_block(atlases, first)?;
+        }
+        self.end_replace(atlases, len)
     }
 
     fn begin_replace(&mut self, size_hint: (usize, Option<usize>)) -> Result<(), Error> {
@@ -254,7 +256,6 @@ impl Storage {
             (min, Some(max)) if min == max => min,
             (min, _) => min.max(self.len),
         };
-        self.block.resize(BLOCK * self.words, 0);
         self.next_events.watched.copy_from(&self.events.watched);
         self.next_events.fired.clear();
         self.next_supplements.clear();
@@ -263,8 +264,26 @@ impl Storage {
     }
 
     /// Stages the block, whose first sprite has the index `first`.
-    fn stage_block(&mut self, first: usize, count: usize) -> Result<(), Error> {
-        let block = &mut self.block[..count * self.words];
+    fn stage_block(&mut self, atlases: &Atlases, first: usize) -> Result<(), Error> {
+        let (block, textures, extras) = self.block.parts_mut();
+        let first_atlas = atlases.ids()[0];
+        if textures.iter().fold(0, |any, &it| any | it ^ first_atlas) != 0 {
+            let indices = self.next_supplements.add_atlases(first, textures.len());
+            let instances = block.chunks_exact_mut(self.words);
+            for ((instance, &texture), index) in instances.zip(textures).zip(indices) {
+                let Some(found) = atlases.index_of(texture) else {
+                    return Err(Error::ForeignRegion);
+                };
+                *index = found;
+                set_atlas(instance, found);
+            }
+        }
+        let instances = block.chunks_exact_mut(self.words).zip(first..);
+        for ((&extras, &texture), (instance, index)) in extras.iter().zip(textures).zip(instances) {
+            let supplement = Supplement { extras, texture };
+            self.next_supplements
+                .add_extras(index, instance, supplement);
+        }
         if !self.next_events.watched.is_empty() {
             for (instance, index) in block.chunks_exact_mut(self.words).zip(first..) {
                 self.next_events.filter(index, instance);
@@ -274,7 +293,7 @@ impl Storage {
         self.staging.push(block)
     }
 
-    fn end_replace(&mut self, len: usize) -> Result<(), Error> {
+    fn end_replace(&mut self, atlases: &Atlases, len: usize) -> Result<(), Error> {
         let bytes = self.bytes(len);
         let extras = self.next_supplements.extras.as_flattened();
         self.staging.push(extras)?;
@@ -299,6 +318,8 @@ impl Storage {
             }
         }
         std::mem::swap(&mut self.supplements, &mut self.next_supplements);
+        std::mem::swap(&mut self.samples, &mut self.next_samples);
+        atlases.ids().clone_into(&mut self.atlas_ids);
         self.len = len;
         self.is_edit = true;
         self.delivery.start_over();

@@ -10,7 +10,7 @@ pub type Extras = [u32; extended::WORDS as usize];
 
 const ONE: u32 = 1.0_f32.to_bits();
 /// Those of a sprite with no transform, z, bright tint or slices.
-const NO_EXTRAS: Extras = [ONE, 0, 0, ONE, 0, 0];
+pub const NO_EXTRAS: Extras = [ONE, 0, 0, ONE, 0, 0];
 /// The shader ignores this byte of the [`extended::BRIGHT`] word, which says that a sprite is sliced.
 const SLICED_BYTE: u32 = u32::from_ne_bytes([0, 0, 0, u8::MAX]);
 
@@ -40,17 +40,28 @@ impl Supplement {
     /// Whether it is an ordinary sprite of this atlas, whose instance is all that there is to it.
     #[inline(always)]
     pub fn is_ordinary(&self, atlas: TextureId) -> bool {
-        self.extras == NO_EXTRAS && self.texture == atlas
+        !self.has_extras() && self.texture == atlas
+    }
+
+    /// Whether it has a transform, a z, a bright tint or slices.
+    #[inline(always)]
+    pub fn has_extras(&self) -> bool {
+        // Word by word, so that the words which are constants drop out.
+        let words = self.extras.into_iter().zip(NO_EXTRAS);
+        words.fold(0, |any, (word, usual)| any | word ^ usual) != 0
+    }
+
+    pub fn is_sliced(extras: &Extras) -> bool {
+        extras[extended::BRIGHT as usize] & SLICED_BYTE != 0
     }
 
     /// Says in the sprite's instance whether it has extras, and gives what it needs.
     #[inline(always)]
     pub fn mark(&self, instance: &mut [u32]) -> Needs {
         let mut extras = self.extras;
-        let bright = &mut extras[extended::BRIGHT as usize];
-        let slices = *bright & SLICED_BYTE != 0;
-        *bright &= !SLICED_BYTE;
-        let extras = extras != NO_EXTRAS;
+        let slices = Self::is_sliced(&extras);
+        extras[extended::BRIGHT as usize] &= !SLICED_BYTE;
+        let extras = Self { extras, ..*self }.has_extras();
         instance[REGION as usize] |= u32::from(extras) * HAS_EXTRAS;
         Needs { extras, slices }
     }
@@ -79,17 +90,21 @@ impl Supplements {
         self.extras.clear();
     }
 
-    /// Adds a sprite that is not ordinary, after all those with lower indices.
-    #[inline(always)]
-    pub fn add(&mut self, index: usize, atlas: u32, instance: &mut [u32], supplement: Supplement) {
-        set_atlas(instance, atlas);
+    /// Adds the extras of a sprite, after all those with lower indices.
+    #[inline]
+    pub fn add_extras(&mut self, index: usize, instance: &mut [u32], supplement: Supplement) {
         let needs = supplement.mark(instance);
         self.needs.add(needs);
-        self.set_atlas(index, atlas);
         if needs.extras {
             self.extras.resize(index, NO_EXTRAS);
             self.extras.push(supplement.extras);
         }
+    }
+
+    /// Gives the indices of the atlases of `count` sprites from `first`, which are to be written.
+    pub fn add_atlases(&mut self, first: usize, count: usize) -> &mut [u32] {
+        self.atlases.resize(first + count, 0);
+        &mut self.atlases[first..]
     }
 
     #[inline]

@@ -7,7 +7,8 @@ use crate::sprite::artwork::Atlases;
 use crate::sprite::binding::Bindings;
 use crate::sprite::inputs::Inputs;
 use crate::sprite::material::Setup;
-use crate::sprite::prepass::{Roster, Workspace};
+use crate::sprite::prepass::Workspace;
+use crate::sprite::roster::Roster;
 use crate::view::View;
 use hashbrown::HashMap;
 use spritefx_core::abi::SPRITE_WORDS;
@@ -111,18 +112,18 @@ impl Slots {
             let create = || {
                 (
                     Workspace::new(context, effect, inputs.shader),
-                    Roster::new(effect),
+                    Roster::new(group.stride),
                 )
             };
             let (workspace, roster) = slot.scratch.get_or_insert_with(create);
             let carried = |start: usize| start + SPRITE_WORDS..start + group.stride;
             roster.clear();
             for &(sprite, start) in kept {
-                roster.push(sprite, instances[carried(start)].iter().copied());
+                roster.push(&sprite, instances[carried(start)].iter().copied());
             }
             workspace.fill(encoder, roster, 0..kept.len(), (&inputs, params), false)?;
             for (index, &(_, start)) in kept.iter().enumerate() {
-                instances[carried(start)].copy_from_slice(roster.get(index).1);
+                instances[carried(start)].copy_from_slice(roster.carried(index));
             }
             inputs.sheets = workspace.sheets();
         }

@@ -2,13 +2,11 @@
 
 use super::flattened::Flattened;
 use super::kept::Kept;
-use super::roster::Roster;
 use super::workspace::Workspace;
 use crate::context::Context;
 use crate::error::Error;
 use crate::scratch::Sheet;
 use crate::sprite::inputs::Inputs;
-use crate::sprite::instance::instance_words;
 use crate::sprite::material::Setup;
 use crate::sprite::overlay::Overlay;
 use crate::sprite::storage::Storage;
@@ -78,8 +76,9 @@ impl Prepass {
             && !are_new
             && workspace.fill_changed(encoder, roster, changed, given)?
         {
-            let changes = changed.iter().map(|&index| (index, roster.get(index)));
-            match storage.change(encoder, atlases, changes, Roster::write) {
+            let changes = changed.iter().map(|&index| (index, index));
+            let write = |instance: &mut [u32], index| roster.write(instance, index);
+            match storage.change(encoder, atlases, changes, write) {
                 Err(Error::SpritesLost) => {}
                 staged => return staged.inspect(|()| self.is_staged = true),
             }
@@ -97,9 +96,7 @@ impl Prepass {
             self.flattened = Some(flattened);
             end = 0;
         }
-        let words = instance_words(setup.material.effect());
-        let items = (0..end).map(|index| roster.get(index));
-        storage.replace(atlases, items, words, Roster::write)?;
+        storage.replace_packed(atlases, roster, end)?;
         self.is_staged = self.flattened.is_none();
         Ok(())
     }

@@ -1,11 +1,11 @@
 //! Some sprites of a roster on the GPU, for a draw that the runtime records itself.
 
-use super::roster::Roster;
 use crate::context::Context;
 use crate::error::Error;
 use crate::sprite::binding::Bindings;
 use crate::sprite::inputs::Inputs;
 use crate::sprite::instance::instance_words;
+use crate::sprite::roster::Roster;
 use crate::sprite::storage::Storage;
 use spritefx_core::Description;
 use std::ops::Range;
@@ -40,9 +40,9 @@ impl Drawing {
             .make_room(inputs.page_count(), inputs.views.len());
         self.storage.set_header_bytes(self.bindings.bytes().len());
         let words = instance_words(inputs.setup.material.effect());
-        let items = indices.map(|index| roster.get(index));
+        let write = |instance: &mut [u32], index| roster.write(instance, index);
         self.storage
-            .replace(inputs.atlases, items, words, Roster::write)?;
+            .replace(inputs.atlases, indices, words, write)?;
         let mut bound = Ok(());
         if let Some(buffer) = self.storage.header_buffer() {
             let needs = self.storage.needs();

@@ -2,7 +2,6 @@
 //! viewport. That picture is then what the program's pass draws.
 
 use super::drawing::Drawing;
-use super::roster::Roster;
 use super::workspace::Workspace;
 use crate::context::Context;
 use crate::error::Error;
@@ -10,6 +9,7 @@ use crate::sprite::artwork::Atlases;
 use crate::sprite::inputs::Inputs;
 use crate::sprite::material::Setup;
 use crate::sprite::overlay::Overlay;
+use crate::sprite::roster::Roster;
 use crate::upload::Receipt;
 use crate::view::View;
 use std::ops::Range;

@@ -1,11 +1,12 @@
 //! The sprites of a batch whose effect uses scratch space.
 
-use super::roster::Roster;
 use crate::context::Context;
 use crate::error::Error;
 use crate::material::Events;
 use crate::sprite::artwork::Atlases;
 use crate::sprite::instance::instance_words;
+use crate::sprite::roster::Roster;
+use crate::sprite::supplement::Supplement;
 use crate::texture::TextureId;
 use spritefx_core::Description;
 
@@ -16,6 +17,8 @@ pub struct Kept {
     /// Sprites wait here until all have been checked, so that an error changes nothing.
     offered: Roster,
     offered_indices: Vec<usize>,
+    /// The words of one instance.
+    stride: usize,
     limit: usize,
     /// The atlases that the sprites' regions belong to.
     atlas_ids: Vec<TextureId>,
@@ -26,13 +29,14 @@ pub struct Kept {
 
 impl Kept {
     pub fn new(context: &Context, effect: &Description) -> Self {
-        let bytes = instance_words(effect) * size_of::<u32>();
+        let stride = instance_words(effect);
         Self {
-            roster: Roster::new(effect),
+            roster: Roster::new(stride),
             changed: Vec::new(),
-            offered: Roster::new(effect),
+            offered: Roster::new(stride),
             offered_indices: Vec::new(),
-            limit: context.shared.device.max_vertex_bytes() / bytes,
+            limit: context.shared.device.max_vertex_bytes() / (stride * size_of::<u32>()),
+            stride,
             atlas_ids: Vec::new(),
             events: Events::in_carried(effect, 0),
             fired: Vec::new(),
@@ -49,29 +53,27 @@ impl Kept {
         };
         new.events.replace(Events::in_carried(effect, 0));
         for index in 0..self.roster.len() {
-            let (sprite, words) = self.roster.get(index);
-            let params = &words[..effect.sprite_words.len()];
-            new.roster.push(*sprite, params.iter().copied());
+            let carried = self.roster.carried(index).iter().copied();
+            new.roster.push(&self.roster.sprite(index), carried);
         }
         new
     }
 
-    /// Replaces the sprites with frames of `atlases`. `push` adds an item to a roster.
+    /// Replaces the sprites with frames of `atlases`. `write` packs an item.
     #[inline(always)]
     pub fn replace<T>(
         &mut self,
         atlases: &Atlases,
-        items: impl Iterator<Item = T>,
-        mut push: impl FnMut(&mut Roster, T),
+        mut items: impl Iterator<Item = T>,
+        write: impl FnMut(&mut [u32], T) -> Supplement,
     ) -> Result<(), Error> {
         let limit = self.limit;
         self.offered.clear();
         if items.size_hint().0 > limit {
             return Err(Error::TooManySprites { limit });
         }
-        for item in items.take(limit + 1) {
-            push(&mut self.offered, item);
-        }
+        self.offered
+            .extend(&mut items, limit + 1, self.stride, write);
         if self.offered.len() > limit {
             return Err(Error::TooManySprites { limit });
         }
@@ -91,7 +93,7 @@ impl Kept {
         &mut self,
         atlases: &Atlases,
         items: impl Iterator<Item = (usize, T)>,
-        mut push: impl FnMut(&mut Roster, T),
+        write: impl FnMut(&mut [u32], T) -> Supplement,
     ) -> Result<(), Error> {
         let len = self.roster.len();
         if len > 0 && !atlases.ids().starts_with(&self.atlas_ids) {
@@ -99,12 +101,14 @@ impl Kept {
         }
         self.offered.clear();
         self.offered_indices.clear();
-        for (index, item) in items {
-            if index >= len {
-                return Err(Error::NoSuchSprite { index, len });
-            }
+        let mut items = items.map_while(|(index, item)| {
             self.offered_indices.push(index);
-            push(&mut self.offered, item);
+            (index < len).then_some(item)
+        });
+        self.offered
+            .extend(&mut items, usize::MAX, self.stride, write);
+        if let Some(&index) = self.offered_indices.last().filter(|&&index| index >= len) {
+            return Err(Error::NoSuchSprite { index, len });
         }
         self.check_offered(atlases)?;
         atlases.ids().clone_into(&mut self.atlas_ids);
@@ -114,11 +118,12 @@ impl Kept {
         self.changed.dedup();
         let given = self.changed.len();
         for (index, word) in self.fired.drain(..) {
-            self.roster.words_mut(index)[word] = 0;
+            self.roster.carried_mut(index)[word] = 0;
             self.changed.push(index);
         }
         for (offer, &index) in self.offered_indices.iter().enumerate() {
-            self.roster.set(index, self.offered.get(offer));
+            let carried = self.offered.carried(offer).iter().copied();
+            self.roster.set(index, &self.offered.sprite(offer), carried);
         }
         if !self.events.is_empty() {
             (0..given).for_each(|number| self.filter_events(self.changed[number]));
@@ -127,17 +132,14 @@ impl Kept {
     }
 
     fn check_offered(&self, atlases: &Atlases) -> Result<(), Error> {
-        let is_own = |index| {
-            let texture = self.offered.get(index).0.texture;
-            texture == atlases.ids()[0] || atlases.index_of(texture).is_some()
-        };
-        let all_own = (0..self.offered.len()).all(is_own);
+        let mut textures = self.offered.textures().iter();
+        let all_own = textures.all(|&texture| atlases.index_of(texture).is_some());
         all_own.then_some(()).ok_or(Error::ForeignRegion)
     }
 
     fn filter_events(&mut self, index: usize) {
         let fire = |word| self.fired.push((index, word));
         self.events
-            .filter(index, self.roster.words_mut(index), fire);
+            .filter(index, self.roster.carried_mut(index), fire);
     }
 }

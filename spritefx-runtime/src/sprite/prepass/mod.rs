@@ -1,7 +1,8 @@
 //! What comes before sprites are drawn: the stages that are drawn apart, and the fields.
 //!
-//! The effect says which results its sprites read. The `placer` gives each sprite of a `roster` the
-//! addresses of those that it `needs`, from the `results` that are kept in the `space`. The
+//! The effect says which results its sprites read. The `placer` gives each sprite of a roster the
+//! addresses of those that it `needs`, from the `results` that are kept in the `space`, or
+//! from its `twins`. The
 //! `painter` fills the new ones. A `workspace` joins
 //! these. A `batch` also has its sprites `kept`, and `flattened` if they need too much space.
 
@@ -13,10 +14,9 @@ mod needs;
 mod painter;
 mod placer;
 mod results;
-mod roster;
 mod space;
+mod twins;
 mod workspace;
 
 pub use batch::Prepass;
-pub use roster::Roster;
 pub use workspace::Workspace;

@@ -4,49 +4,12 @@ use spritefx_core::{
     Description, PaddingOp, ScratchInputs, ScratchRead, ScratchWork, Shader, Source, mixture,
 };
 
-/// What the sprites of one variant need.
+/// Two sprites of one variant and frame need the same results if they have the same of these.
 #[derive(Default)]
 pub struct Need {
-    /// Two sprites with the same frame and the same of these words and `inputs` have the same
-    /// addresses.
+    /// Of those that they carry.
     pub words: Vec<usize>,
     pub inputs: ScratchInputs,
-    pub is_empty: bool,
-}
-
-/// By variant. An effect that is no mixture has one.
-pub struct Needs(Vec<Need>);
-
-impl Needs {
-    pub fn new(effect: &Description, shader: &Shader) -> Self {
-        let last = shader.reads.iter().filter_map(|read| read.variant).max();
-        // One more stands for all the variants after the last that reads anything.
-        let variants = 0..last.map_or(1, |last| last + 2);
-        let need = |variant: u32| {
-            let mut need = Need {
-                is_empty: true,
-                ..Need::default()
-            };
-            let mut is_seen = vec![false; effect.scratch.len()];
-            for read in shader.reads.iter() {
-                if read.variant.is_none_or(|it| it == variant) {
-                    need.add_read(effect, read, &mut is_seen);
-                }
-            }
-            need.words.retain(|&word| word < effect.sprite_words.len());
-            need.words.sort_unstable();
-            need.words.dedup();
-            need
-        };
-        Self(variants.map(need).collect())
-    }
-
-    /// The index and the need of the variant of a sprite with these words.
-    #[inline]
-    pub fn of(&self, words: &[u32]) -> (usize, &Need) {
-        let index = (words[mixture::TAG] as usize).min(self.0.len() - 1);
-        (index, &self.0[index])
-    }
 }
 
 /// Whether a sprite with these words makes a read.
@@ -56,8 +19,24 @@ pub fn applies(read: &ScratchRead, words: &[u32]) -> bool {
 }
 
 impl Need {
+    /// `None` for a variant that needs no results. An effect that is no mixture has only one.
+    pub fn new(effect: &Description, shader: &Shader, variant: u32) -> Option<Self> {
+        let mut need = None;
+        let mut is_seen = vec![false; effect.scratch.len()];
+        for read in shader.reads.iter() {
+            if read.variant.is_none_or(|it| it == variant) {
+                let need: &mut Self = need.get_or_insert_default();
+                need.add_read(effect, read, &mut is_seen);
+            }
+        }
+        let mut need = need?;
+        need.words.retain(|&word| word < effect.sprite_words.len());
+        need.words.sort_unstable();
+        need.words.dedup();
+        Some(need)
+    }
+
     fn add_read(&mut self, effect: &Description, read: &ScratchRead, is_seen: &mut [bool]) {
-        self.is_empty = false;
         self.words.extend(read.switch.map(|word| word as usize));
         self.add_result(effect, read.result as usize, is_seen);
     }

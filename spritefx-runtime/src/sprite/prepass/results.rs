@@ -1,12 +1,12 @@
 //! The results that scratch space holds, and the work that is needed for those that it lacks.
 
 use super::needs::applies;
-use super::roster::Roster;
 use super::space::{Full, Space};
 use crate::scratch::{self, Job, Slot};
 use crate::sprite::artwork::{Artwork, Atlases};
-use crate::sprite::instance::Sprite;
+use crate::sprite::instance::{Sprite, instance_words};
 use crate::sprite::material::{Setup, max_padding};
+use crate::sprite::roster::Roster;
 use crate::upload::Receipt;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use spritefx_core::abi::MAX_PADDING;
@@ -85,7 +85,7 @@ pub struct Results {
 impl Results {
     pub fn new(space: Space, effect: &Description) -> Self {
         let work = |_| Work {
-            sprites: Roster::new(effect),
+            sprites: Roster::new(instance_words(effect)),
             layers: Vec::new(),
             jobs: Vec::new(),
         };
@@ -233,7 +233,7 @@ impl Results {
         let reads_live = self.find_reads(lookup, shader, |word, value| addresses[word] = value)?;
         let work = &mut self.work[result as usize];
         let words = lookup.words[..params].iter().copied().chain(addresses);
-        work.sprites.push(*lookup.sprite, words);
+        work.sprites.push(lookup.sprite, words);
         work.layers.push(slot.layer);
 
         let is_live = reads_live

@@ -3,12 +3,12 @@
 use super::painter::Painter;
 use super::placer::Placer;
 use super::results::Round;
-use super::roster::Roster;
 use crate::context::Context;
 use crate::device::lock;
 use crate::error::Error;
 use crate::scratch::Sheet;
 use crate::sprite::inputs::Inputs;
+use crate::sprite::roster::Roster;
 use crate::upload::Receipt;
 use spritefx_core::{Effect, Shader};
 use std::ops::Range;
