@@ -13,6 +13,7 @@ mod companions;
 mod dialects;
 mod distance;
 mod generated;
+mod hidden;
 mod hosts;
 mod inputs;
 mod language;

@@ -9,7 +9,7 @@ use super::route::{Route, Surface};
 use super::scene::Scene;
 use super::sliced::Slicer;
 use super::stage::{MAX_REACH, Stage, VARIANTS};
-use spritefx::{Blend, Filter};
+use spritefx::{Blend, Filter, HiddenPixels};
 use std::fmt;
 
 /// Seeds take these in turn, so that any run covers them all, and the riskiest most.
@@ -34,6 +34,7 @@ const COMPARISONS: &[fn(&mut Dice) -> Case] = &[
     extended_and_basic,
     sliced_and_loose,
     companion_and_atlas,
+    hidden_pixels,
 ];
 
 /// A frame's mip levels end when its shorter side is one texel, and a loose picture's go on. Scenes
@@ -174,6 +175,25 @@ fn optimizer_on_cut_outs(dice: &mut Dice) -> Case {
     scene.samples = 1;
     let surface = dice.pick(&[Surface::AtlasSprites, Surface::LooseSprites]);
     optimizer("optimiser, cut-outs", stages, scene, surface.into())
+}
+
+fn hidden_pixels(dice: &mut Dice) -> Case {
+    let stages = effects::stack(dice, Rules::ANY);
+    let mut scene = Scene::sprites(dice);
+    scene.blend = Blend::Alpha;
+    scene.samples = 1;
+    let route = |hidden_pixels| Route {
+        hidden_pixels,
+        ..Surface::AtlasSprites.into()
+    };
+    Case {
+        comparison: "hidden pixels",
+        stages,
+        scene,
+        reference: route(HiddenPixels::Drawn),
+        subject: route(HiddenPixels::Skipped),
+        exempt: Exempt::Nothing,
+    }
 }
 
 fn optimizer_fullscreen(dice: &mut Dice) -> Case {

@@ -10,8 +10,8 @@ use crate::rig::{CLEAR, PLAIN, Picture};
 use spritefx::compiler::Options;
 use spritefx::headless::{Canvas, Gpu};
 use spritefx::{
-    Blend, Context, Dynamic, Effect, Filter, Frame, FullscreenPass, Region, SpriteBatch, Target,
-    Texture,
+    Blend, Context, Dynamic, Effect, Filter, Frame, FullscreenPass, HiddenPixels, Region,
+    SpriteBatch, Target, Texture,
 };
 
 pub use super::looks::Result;
@@ -50,6 +50,7 @@ pub struct Route {
     pub is_transformed: bool,
     /// Whether the art is a companion, which the first stage reads in the place of its picture.
     pub is_companion: bool,
+    pub hidden_pixels: HiddenPixels,
 }
 
 impl From<Surface> for Route {
@@ -63,6 +64,7 @@ impl From<Surface> for Route {
             other_atlases: 0,
             is_transformed: false,
             is_companion: false,
+            hidden_pixels: HiddenPixels::Automatic,
         }
     }
 }
@@ -87,6 +89,7 @@ impl Route {
     /// Draws all but the last effect of the route, and gives what draws that.
     pub fn painter<'a>(self, gpu: &Gpu, stages: &[Stage], scene: &'a Scene) -> Result<Painter<'a>> {
         let context = gpu.context(Target::from(PLAIN).with_samples(scene.samples));
+        let context = context.with_hidden_pixels(self.hidden_pixels);
         let mut input = match self.surface {
             Surface::AtlasSprites => scene.art.atlas(),
             Surface::Packed(packer) => packer.picture(&scene.art),
