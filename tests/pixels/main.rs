@@ -33,6 +33,7 @@ mod scratch;
 mod sheet_files;
 mod sheets;
 mod slices;
+mod snap;
 mod stacks;
 mod textures;
 mod tiles;

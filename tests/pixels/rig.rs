@@ -176,6 +176,8 @@ pub struct Shot {
     pub values: Values,
     pub frame: Frame,
     pub blend: Blend,
+    /// Whether sprites have pixel snap.
+    pub snaps: bool,
     pub clear: wgpu::Color,
     pub textures: Vec<(u32, Texture)>,
 }
@@ -201,6 +203,7 @@ impl Shot {
             values,
             frame,
             blend: Blend::Replace,
+            snaps: false,
             clear: wgpu::Color::TRANSPARENT,
             textures,
         }
@@ -255,6 +258,7 @@ impl Shot {
             SpriteBatch::from_effect(&self.context, atlas, self.compiled.effect.clone()).unwrap();
         let mut encoder = canvas.encoder();
         batch.set_blend(self.blend);
+        batch.set_pixel_snap(self.snaps);
         for (slot, texture) in self.textures.iter().filter(|(slot, _)| *slot > 0) {
             batch.set_texture_at(*slot, texture).unwrap();
         }

@@ -42,6 +42,8 @@ shared_with_glue! {
     SLOT_MASK = 7;
     /// The feature of a draw in which some sprite is sliced.
     SLICED = 1 << 3;
+    /// The feature of a draw whose effect is computed at the centres of texels.
+    SNAPPED = 1 << 4;
 }
 
 /// The id of the override that holds the features.

@@ -307,6 +307,11 @@ impl<E> SpriteBatch<E> {
         self.material.set_blend(blend);
     }
 
+    /// As [`SpriteMaterial::set_pixel_snap`], from the next `prepare` or `update`.
+    pub fn set_pixel_snap(&mut self, snaps: bool) {
+        self.material.set_pixel_snap(snaps);
+    }
+
     /// Sets the world z of all the sprites, to which each adds its own; 0 at first. Unless the
     /// camera is the program's own matrix, that is also its depth, 0 to 1.
     pub fn set_depth(&mut self, z: f32) {

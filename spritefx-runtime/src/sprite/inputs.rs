@@ -46,6 +46,7 @@ pub struct Inputs<'a> {
     /// One of the effect's: its own for sprites, or one that draws to scratch space.
     pub shader: &'a Shader,
     pub blend: Blend,
+    pub snaps: bool,
     /// Those of scratch space.
     pub sheets: &'a [Sheet],
     pub depth: f32,
@@ -70,6 +71,7 @@ impl<'a> Inputs<'a> {
             atlases,
             shader: sprite_shader(setup.material.effect())?,
             blend: setup.material.blend(),
+            snaps: setup.snaps,
             sheets: &[],
             depth,
             needs: Needs::default(),

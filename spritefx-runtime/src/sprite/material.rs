@@ -41,6 +41,8 @@ pub struct SpriteMaterial<E> {
 pub struct Setup {
     /// It has no companions, and has the atlas only if the effect also reads that whole.
     pub material: Material,
+    /// Whether the effect is computed at the centres of texels.
+    pub snaps: bool,
     /// The words of the uniform struct that hold `shared` parameters.
     pub shared_words: Vec<usize>,
 }
@@ -95,6 +97,7 @@ impl<E> SpriteMaterial<E> {
         }
         let setup = Setup {
             material: Material::new(effect, Blend::Alpha),
+            snaps: false,
             shared_words,
         };
         let mut material = Self {
@@ -177,6 +180,14 @@ impl<E> SpriteMaterial<E> {
         }
     }
 
+    /// Sets whether the effect is computed once for each texel, at its centre, so that it stays on
+    /// the art's grid at any zoom; false at first. Derivatives then count for each texel.
+    pub fn set_pixel_snap(&mut self, snaps: bool) {
+        if self.setup.snaps != snaps {
+            Arc::make_mut(&mut self.setup).snaps = snaps;
+        }
+    }
+
     /// Sets the world z of the sprites; 0 at first. Unless the camera is the program's own matrix,
     /// it is also their depth, 0 to 1.
     pub fn set_depth(&mut self, z: f32) {
@@ -240,7 +251,7 @@ impl Setup {
 
 impl PartialEq for Setup {
     fn eq(&self, other: &Self) -> bool {
-        self.material == other.material
+        self.snaps == other.snaps && self.material == other.material
     }
 }
 

@@ -38,6 +38,7 @@ impl Contents<'_> {
             ),
             (self.inputs.needs.slices, "sliced sprites"),
             (self.frame_inputs().any(is_companion), "a companion"),
+            (self.inputs.snaps, "pixel snap"),
             (self.artworks.len() > 1, "several atlases"),
         ];
         let Some((_, reason)) = reasons.into_iter().find(|(holds, _)| *holds) else {
@@ -47,9 +48,9 @@ impl Contents<'_> {
             return Err(Error::TooManyParams(reason));
         }
         let slot_bits = self.artworks.len().next_power_of_two() as u32 - 1;
-        Ok(Some(
-            slot_bits | (u32::from(self.inputs.needs.slices) * extended::SLICED),
-        ))
+        let sliced = u32::from(self.inputs.needs.slices) * extended::SLICED;
+        let snapped = u32::from(self.inputs.snaps) * extended::SNAPPED;
+        Ok(Some(slot_bits | sliced | snapped))
     }
 }
 

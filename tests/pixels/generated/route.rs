@@ -218,6 +218,7 @@ impl Painter<'_> {
                 let own: Vec<_> = sprites.by_ref().take(values.len()).zip(values).collect();
                 let mut batch = self.batch(effect)?;
                 batch.set_blend(self.blend);
+                batch.set_pixel_snap(self.scene.snaps && self.scene.filter == Filter::Nearest);
                 batch.set_texture_at(1, &self.second_channel)?;
                 batch.prepare_values(&mut encoder, &frame, &own)?;
                 batches.push(batch);

@@ -101,6 +101,9 @@ pub struct Scene {
     pub filter: Filter,
     pub blend: Blend,
     pub samples: u32,
+    /// Whether sprites have pixel snap if the filter is nearest. With any other, a read at the very
+    /// centre of a clear texel may give its hidden colour or a neighbour's.
+    pub snaps: bool,
     /// It may turn, but a unit of the world is always a pixel.
     pub camera: Camera,
     pub placings: Vec<Placing>,
@@ -119,6 +122,7 @@ impl Scene {
                 rotation: dice.real(0.0, TAU),
             };
         }
+        scene.snaps = dice.chance(0.3);
         scene
     }
 
@@ -152,6 +156,7 @@ impl Scene {
             filter: dice.pick(&[Nearest, Nearest, Linear, Linear, Mipmap]),
             blend: dice.pick(&[Alpha, Alpha, Alpha, Additive, Multiply, Opaque, Replace]),
             samples: 1,
+            snaps: false,
             camera: Camera::Screen,
             placings: Vec::new(),
         }

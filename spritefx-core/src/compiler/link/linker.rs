@@ -86,6 +86,8 @@ pub struct Linker<'a> {
     pub limits: Vec<(GlobalId, Reach)>,
     /// Whether a stage reads where its sprite is, or whether that is mirrored.
     pub reads_location: bool,
+    /// See [`Self::probe`].
+    pub probe: Option<GlobalId>,
 }
 
 impl<'a> Linker<'a> {
@@ -115,6 +117,7 @@ impl<'a> Linker<'a> {
             sprite_params: Vec::new(),
             limits: Vec::new(),
             reads_location: false,
+            probe: None,
         }
     }
 

@@ -35,13 +35,10 @@ impl Linker<'_> {
     fn locate(&mut self, builder: &mut Builder<'_>, place: Place, space: &str) -> Value {
         self.reads_location = true;
         let later = &self.pass.steps[place.step + 1..];
-        if later.iter().all(|step| step.is_in_place) {
-            return self
-                .glue
-                .call(builder, &format!("{space}_of_fragment"), &[]);
-        }
+        let is_in_place = later.iter().all(|step| step.is_in_place);
+        let spot = if is_in_place { "fragment" } else { "spot" };
         let position = builder.load_global(place.position);
         self.glue
-            .call(builder, &format!("{space}_of_spot"), &[position])
+            .call(builder, &format!("{space}_of_{spot}"), &[position])
     }
 }

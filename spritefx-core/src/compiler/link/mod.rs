@@ -4,6 +4,7 @@
 //! with calls of the glue in the place of its `reads` and its `uniforms`. `surface` adds what draws
 //! a sprite or the whole screen, and `padding` works out a sprite's padding ahead of drawing.
 //! `atlases` reads a sprite's frame, in one of several textures if the shader is the extended one.
+//! `snap` computes the stages at the centres of texels.
 //! `location` says where a stage's spot is in the world and on the screen.
 //! `choice` makes the branches on a sprite's variant, and on which stages are off or at rest.
 //! `scratch` reads what has been worked out before the pass.
@@ -17,6 +18,7 @@ mod padding;
 mod params;
 mod reads;
 mod scratch;
+mod snap;
 mod stage;
 mod surface;
 mod uniforms;

@@ -6,6 +6,7 @@
 use super::choice::either;
 use super::linker::{Linker, Reach, add_private};
 use super::reads::{Level, Read};
+use super::snap::Records;
 use super::uniforms::Place;
 use crate::Scalar;
 use crate::compiler::front::{Texture, Unit};
@@ -28,6 +29,8 @@ pub struct StageLinker<'l, 'a> {
     sample: Option<[GlobalId; 2]>,
     /// If `discard` must not end the fragment at once, the global that records it.
     discarded: Option<GlobalId>,
+    /// If pixel snap probes the pass, the global that says so, and the stage's derivatives.
+    probing: Option<(GlobalId, Records)>,
 }
 
 impl<'l, 'a> StageLinker<'l, 'a> {
@@ -46,7 +49,9 @@ impl<'l, 'a> StageLinker<'l, 'a> {
                 add_private(module, "sampled", Shape::VEC4),
             ]
         });
+        let probe = linker.probe(module);
         Self {
+            probing: probe.map(|probe| (probe, Records::new(unit, probe))),
             linker,
             imports: Imports::new(&unit.module),
             unit,
@@ -83,7 +88,10 @@ impl<'l, 'a> StageLinker<'l, 'a> {
     }
 
     pub fn function(&mut self, module: &mut Module) -> FunctionId {
-        let entry = ir::import_function(self, module, self.unit.entry);
+        let mut entry = ir::import_function(self, module, self.unit.entry);
+        if let Some((_, records)) = &self.probing {
+            entry = records.entry(module, entry);
+        }
         let ty = Shape::VEC2.handle(module);
         let mut builder = Builder::new(module, &format!("stage_{}", self.unit.name));
         let own = builder.argument("position", ty, None);
@@ -200,6 +208,13 @@ impl<'l, 'a> StageLinker<'l, 'a> {
                     .call(builder, "between_stages", &[color, is_discarded]);
             }
             if self.discarded.is_some() {
+                let mut is_discarded = is_discarded;
+                if let Some((probe, _)) = self.probing {
+                    let probe = builder.load_global(probe);
+                    let is_real = builder.binary_with(BinaryOperator::Equal, probe, 0.0);
+                    is_discarded =
+                        builder.binary(BinaryOperator::LogicalAnd, is_discarded, is_real);
+                }
                 let accept = Block::from_vec(vec![
                     Statement::Kill,
                     Statement::Return { value: Some(color) },
@@ -366,13 +381,26 @@ impl<'a> Rewrite<'a> for StageLinker<'_, 'a> {
                 let element = copier.builder.number(Scalar::Uint, index.into());
                 self.linker.param_element(copier.builder, param, element)
             }
+            Expression::Derivative { axis, ctrl, expr } => {
+                let expr = copier.value(self, expr);
+                let derivative = Expression::Derivative { axis, ctrl, expr };
+                let Some((_, records)) = &mut self.probing else {
+                    return copier.builder.add(derivative);
+                };
+                let snaps = self.linker.glue.inline(copier.builder, "snaps", &[]);
+                either(copier.builder, snaps, |builder, snaps| match snaps {
+                    true => records.difference(builder, axis, expr),
+                    false => builder.add(derivative.clone()),
+                })
+            }
             _ => copier.expression(self, old),
         }
     }
 
     /// In a stage that a later one reads, `discard` makes that one read transparent.
     fn statement(&mut self, copier: &mut Copier<'_, '_>, old: &Statement) {
-        let is_final = self.is_last() && self.step.reading != Reading::Probed;
+        let runs_again = self.step.reading == Reading::Probed || self.probing.is_some();
+        let is_final = self.is_last() && !runs_again;
         if is_final || !matches!(old, Statement::Kill) {
             return copier.statement(self, old);
         }

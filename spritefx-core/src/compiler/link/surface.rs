@@ -296,13 +296,15 @@ impl<'a> Linker<'a> {
             self.glue.run(&mut builder, "locate_fragment", &[position]);
         }
         let color = self.for_variant(&mut builder, chains, |this, builder, chain| {
-            let any_on = this.any_on(builder, &chain.pass.steps);
-            either(builder, any_on, |builder, any_on| {
-                if any_on {
-                    this.run_chain(builder, chain, position)
-                } else {
-                    this.copy_picture(builder, None, position)
-                }
+            this.run_snapped(builder, position, chain.reach, |this, builder, position| {
+                let any_on = this.any_on(builder, &chain.pass.steps);
+                either(builder, any_on, |builder, any_on| {
+                    if any_on {
+                        this.run_chain(builder, chain, position)
+                    } else {
+                        this.copy_picture(builder, None, position)
+                    }
+                })
             })
         });
         let color = if self.pass.output == Output::Final {

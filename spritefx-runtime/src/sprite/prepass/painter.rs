@@ -82,6 +82,7 @@ impl Painter {
                     let inputs = Inputs {
                         shader,
                         blend: Blend::Replace,
+                        snaps: false,
                         sheets,
                         views: &inputs.views[MAIN_VIEW..=MAIN_VIEW],
                         ..*inputs

@@ -25,7 +25,11 @@ uint atlas_flags;
 // All but `atlas_flags` is known when the pipeline is made, so this folds where the atlases agree.
 #define flag_bits(flags, bits) \
     ((flags) & (bits) | (flags) >> EXTENDED_DIFFERING_SHIFT & (bits) & atlas_flags)
+// Whether the effect is computed at texels' centres. The GPU's derivatives then mean nothing.
+#define is_snapped any_bit(features, EXTENDED_SNAPPED)
+#define has_levels(flags) (has(flags, MIPMAP) && !is_snapped)
 #else
+#define has_levels(flags) has(flags, MIPMAP)
 #define flag_bits(flags, bits) ((flags) & (bits))
 #endif
 #define has(flags, any_of) (flag_bits(flags, any_of) != 0u)

@@ -18,7 +18,23 @@ vec2 pixel_size;
 void begin_sprite_fragment(vec2 position) {
     vec2 along_x = dFdx(position), along_y = dFdy(position);
     pixel_size = max(sqrt(along_x * along_x + along_y * along_y), TINY);
+#if EXTENDED
+    if (is_snapped) pixel_size = vec2(1.0);
+#endif
 }
+
+#if EXTENDED
+bool snaps() {
+    return is_snapped;
+}
+
+// Where the effect is computed for a fragment. Rounding or multisampling can put that outside the
+// quad, and slices can leave only part of the last texel.
+vec2 snap_to_texel(vec2 position, vec2 reach) {
+    vec2 center = floor(position + TEXEL_NUDGE) + 0.5, last = ceil(resolution) + reach - 0.5;
+    return is_snapped ? min(clamp(center, 0.5 - reach, last), resolution + reach) : position;
+}
+#endif
 
 vec2 position_of_uv(vec2 uv) {
     return uv * resolution;
@@ -44,6 +60,9 @@ vec2 snap_to_pixels(uint flags, vec2 position, vec2 own) {
 // puts the fragment's `own` position, or the middle of its texel, outside.
 vec2 picture_limit(vec2 own, vec2 reach, vec2 spare) {
     vec2 slack = fwidth(own) * SNAP_ERROR + TEXEL_NUDGE;
+#if EXTENDED
+    if (is_snapped) slack = vec2(SNAP_ERROR + TEXEL_NUDGE);
+#endif
     vec2 edge = 0.5 * resolution + reach, from_middle = abs(own - 0.5 * resolution);
     vec2 overhangs = step(spare, vec2(0.0)) * step(edge, from_middle + slack);
     return mix(edge, from_middle + 0.5, overhangs) + slack;

@@ -9,7 +9,7 @@ vec4 frame_lod(sampler2D atlas, uint flags, vec2 position, float level) {
 
 vec4 frame_bias(sampler2D atlas, uint flags, vec2 position, float bias) {
     float level = 0.0;
-    if (has(flags, MIPMAP)) level = level_of(dFdx(position), dFdy(position)) + bias;
+    if (has_levels(flags)) level = level_of(dFdx(position), dFdy(position)) + bias;
     return frame_lod(atlas, flags, position, level);
 }
 

@@ -113,12 +113,16 @@ vec2 to_world(vec2 unit) {
     return center + local.x * transformed(axis) + local.y * transformed(vec2(-axis.y, axis.x));
 }
 
-vec4 place(vec2 unit) {
+vec4 to_clip(vec2 world) {
 #if EXTENDED
-    return frame.camera * vec4(to_world(unit), frame.depth + z, 1.0);
+    return frame.camera * vec4(world, frame.depth + z, 1.0);
 #else
-    return frame.camera * vec4(to_world(unit), frame.depth, 1.0);
+    return frame.camera * vec4(world, frame.depth, 1.0);
 #endif
+}
+
+vec4 place(vec2 unit) {
+    return to_clip(to_world(unit));
 }
 
 bool is_straight(vec2 line) {
@@ -146,7 +150,11 @@ vec4 avoid_ties(vec4 clip, vec2 corner) {
 
 // Whether the borders between texels are sharp.
 bool shows_texels(uint flags) {
+#if EXTENDED
+    return has(flags, NEAREST) || is_snapped;
+#else
     return has(flags, NEAREST);
+#endif
 }
 
 // `may_shrink` says that this sprite draws nothing where its frame is transparent.

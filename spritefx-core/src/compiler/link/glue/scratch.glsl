@@ -104,7 +104,7 @@ vec4 blend_scratch(sampler2DArray sheet, uvec2 address, vec2 position, vec2 reac
 // Reads the picture that earlier stages have drawn. `flags` are the atlas's.
 vec4 read_scratch(sampler2DArray sheet, uint flags, uvec2 address, vec2 position, vec2 reach) {
     float width = 1.0;
-    if (has(flags, MIPMAP)) width = max(exp2(level_of(dFdx(position), dFdy(position))), 1.0);
+    if (has_levels(flags)) width = max(exp2(level_of(dFdx(position), dFdy(position))), 1.0);
     vec4 color = scratch_texel(sheet, address, scratch_spot(flags, position), reach);
     // The sampler is right unless it has blended straight colours of unequal alpha.
     if (has(flags, NEAREST) || (width == 1.0 && (color.a == 0.0 || color.a == 1.0))) return color;

@@ -55,7 +55,7 @@ vec4 read_grad_2d(sampler2D image, uint flags, vec2 uv, vec2 along_x, vec2 along
 
 vec4 read_bias_2d(sampler2D image, uint flags, vec2 uv, float bias) {
     float level = 0.0;
-    if (has(flags, MIPMAP)) {
+    if (has_levels(flags)) {
         if (!has(flags, SHADER_FILTER)) {
             return decode(flags, texture(image, locate(image, flags, uv), bias));
         }
@@ -82,7 +82,7 @@ vec3 locate(samplerCube image, uint flags, vec3 direction) { return direction; }
         return decode(flags, textureGrad(image, locate(image, flags, uv), along_x, along_y)); \
     } \
     vec4 read_bias_##dimension(Sampler image, uint flags, vec3 uv, float bias) { \
-        if (!has(flags, MIPMAP)) return read_lod_##dimension(image, flags, uv, 0.0); \
+        if (!has_levels(flags)) return read_lod_##dimension(image, flags, uv, 0.0); \
         return decode(flags, texture(image, locate(image, flags, uv), bias)); \
     }
 
