@@ -49,6 +49,7 @@ macro_rules! each_effect {
             Ripple "ripple"
             Shine "shine"
             Shockwave "shockwave"
+            Sway "sway"
             Twist "twist"
             Vignette "vignette"
             Wind "wind"

@@ -134,11 +134,12 @@ fn shader(shader: &Shader, constants: Option<(&Ident, &str)>) -> TokenStream {
         keeps_transparency,
         hides_clear_colors,
         cost,
+        grid_vertices,
         ..
     } = shader;
     quote!(__fx::shader(
         #wgsl, #spirv, #extended_wgsl, #inputs, #channels, #keeps_transparency,
-        #hides_clear_colors, #cost, #padding, #fields, #reads
+        #hides_clear_colors, #cost, #grid_vertices, #padding, #fields, #reads
     ))
 }
 

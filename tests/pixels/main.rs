@@ -39,3 +39,4 @@ mod textures;
 mod tiles;
 mod transforms;
 mod typed;
+mod vertices;

@@ -26,7 +26,7 @@ pub struct Compiled {
 
 impl Compiled {
     /// The texels that a sprite grows by on each side, in x and y, for a frame of this size and
-    /// this uniform struct.
+    /// this uniform struct. That includes the `@travel` of its vertices.
     pub fn padding(&self, words: &[u32], size: [u32; 2]) -> [u32; 2] {
         self.padding.texels(&self.effect.params, words, size)
     }

@@ -243,6 +243,11 @@ impl Writer<'_> {
             inputs: passes[0].inputs.clone().into(),
             channels: program.channels,
             padding: Vec::new().into(),
+            grid_vertices: passes
+                .iter()
+                .map(plan::Pass::grid_vertices)
+                .max()
+                .unwrap_or(0),
             keeps_transparency: options.optimize && passes.iter().any(may_shrink),
             hides_clear_colors: options.optimize
                 && passes.iter().all(plan::Pass::hides_clear_colors),

@@ -137,6 +137,8 @@ pub struct Shader {
     /// About the operations of one pixel, from which the runtime chooses how to draw. With zero,
     /// it draws every pixel of every sprite.
     pub cost: u32,
+    /// If an effect moves a sprite's vertices, the length of the strip to draw; otherwise 0.
+    pub grid_vertices: u32,
     /// The formula behind [`Self::max_padding`]. It is empty if no sprite has any padding.
     pub padding: Cow<'static, [PaddingOp]>,
     /// Full screen: what must be worked out before it draws.
@@ -147,7 +149,7 @@ pub struct Shader {
 
 impl Shader {
     /// At least the texels of a sprite's padding in x and y, for the uniform struct `words` and a
-    /// frame of this size.
+    /// frame of this size. They include how far its vertices may move.
     pub fn max_padding(&self, words: &[u32], size: [u32; 2]) -> [f32; 2] {
         max_padding(&self.padding, words, size)
     }

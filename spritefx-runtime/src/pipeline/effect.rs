@@ -174,6 +174,8 @@ fn layout_entries(shader: &Shader, variant: &Variant) -> Vec<wgpu::BindGroupLayo
         let table = texture(TextureSampleType::Uint, dimension);
         add(abi::REGIONS_BINDING, ShaderStages::VERTEX, table);
     }
+    let mut readers = ShaderStages::FRAGMENT;
+    readers.set(ShaderStages::VERTEX, shader.grid_vertices > 0);
     let inputs = shader.inputs.iter().zip(&variant.inputs);
     let inputs =
         inputs.map(|(input, &(_, filterable))| (input.binding, input.dimension, filterable));
@@ -190,8 +192,8 @@ fn layout_entries(shader: &Shader, variant: &Variant) -> Vec<wgpu::BindGroupLayo
         } else {
             SamplerBindingType::NonFiltering
         });
-        add(binding, ShaderStages::FRAGMENT, image);
-        add(binding + 1, ShaderStages::FRAGMENT, sampler);
+        add(binding, readers, image);
+        add(binding + 1, readers, sampler);
     }
     entries
 }

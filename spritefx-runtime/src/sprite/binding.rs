@@ -137,7 +137,7 @@ impl Bindings {
                 self.uniforms.set_frame(number * view_count + index, &frame);
                 self.draws.push(SpriteDraw {
                     draw: page.draws[index].clone(),
-                    vertices: frame.vertices,
+                    vertices: frame.vertices.max(inputs.shader.grid_vertices),
                     is_extended: page.is_extended(),
                 });
             }

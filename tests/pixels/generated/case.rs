@@ -35,6 +35,7 @@ const COMPARISONS: &[fn(&mut Dice) -> Case] = &[
     sliced_and_loose,
     companion_and_atlas,
     hidden_pixels,
+    moving_vertices,
 ];
 
 /// A frame's mip levels end when its shorter side is one texel, and a loose picture's go on. Scenes
@@ -394,4 +395,22 @@ fn sliced_and_loose(dice: &mut Dice) -> Case {
         ..Surface::Sliced(slicer).into()
     });
     case
+}
+
+/// Both routes give a moving sprite the same grid, so they round alike.
+fn moving_vertices(dice: &mut Dice) -> Case {
+    let comparisons = [
+        optimizer_on_sprites,
+        mixture_and_one_by_one,
+        optional_stages_and_one_by_one,
+        extended_and_basic,
+    ];
+    let mut case = dice.pick(&comparisons)(dice);
+    for stage in &mut case.stages {
+        stage.grid = dice.pick(&[None, Some(""), Some("1x4"), Some("5x2")]);
+    }
+    Case {
+        comparison: "moving vertices",
+        ..case
+    }
 }

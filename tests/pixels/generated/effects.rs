@@ -154,6 +154,7 @@ impl Writer<'_> {
             steps,
             rests: can_rest && self.dice().chance(0.5),
             reads_companion: false,
+            grid: None,
             variant: None,
             switch: None,
         }

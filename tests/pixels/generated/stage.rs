@@ -98,6 +98,8 @@ pub struct Stage {
     pub params: Vec<Param>,
     /// What follows `@padding`.
     pub padding: Option<&'static str>,
+    /// What follows `@vertex bend`, if it moves a sprite's vertices.
+    pub grid: Option<&'static str>,
     /// The read of its own pixel. With none, it ignores its input and never writes alpha, as many
     /// Shadertoy shaders do.
     pub own_read: Option<&'static str>,
@@ -142,6 +144,14 @@ impl Stage {
         let mut text = String::new();
         if let Some(padding) = self.padding {
             text += &format!("// @padding {padding}\n");
+        }
+        if let Some(grid) = self.grid {
+            text += &format!(
+                "// @vertex bend {grid}
+// @travel 3.0 * u_amount
+vec2 bend(vec2 at) {{
+    return at + 3.0 * u_amount * sin(at.yx / iResolution.yx * 2.0 + iTime + u_edge);\n}}\n"
+            );
         }
         if self.rests {
             text += "// @rest u_amount == 0.0\n";

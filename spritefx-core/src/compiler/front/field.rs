@@ -3,7 +3,7 @@
 use super::bind::{Bindings, FieldRequest};
 use super::glsl::check::Checker;
 use super::glsl::preprocess::{Comment, Token, TokenKind};
-use super::glsl::tree::{Direction, Expr, Type};
+use super::glsl::tree::{Expr, Type};
 use super::uniform_expression;
 use crate::FieldKind;
 use crate::compiler::source::{Error, Outcome, Span};
@@ -76,18 +76,7 @@ fn ranges<'s>(comments: &[Comment<'s>], span: Span) -> Vec<Vec<Token<'s>>> {
 }
 
 fn check_filter(checker: &mut Checker<'_, '_>, name: Token<'_>) -> Outcome<()> {
-    let overloads = checker.functions_named(name.text);
-    let program = checker.program();
-    let fits = overloads
-        .iter()
-        .any(|&id| match program[id].parameters[..] {
-            [position] => {
-                (program[id].result, program[position].ty) == (Type::VEC4, Type::VEC2)
-                    && program.direction(position) == Direction::In
-            }
-            _ => false,
-        });
-    if fits {
+    if checker.has_function_of_position(name.text, Type::VEC4) {
         return Ok(());
     }
     let message = format!("`of` needs a function `vec4 {}(vec2 position)`", name.text);

@@ -92,6 +92,7 @@ pub fn unit(
         textures: textures.collect(),
         fields,
         filters: Vec::new(),
+        motion: None,
         channels: bound.channels,
         target: None,
         span,

@@ -14,6 +14,7 @@ mod handover;
 mod input;
 mod interface;
 mod library;
+mod motion;
 mod names;
 mod padding;
 mod pass;

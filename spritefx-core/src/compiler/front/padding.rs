@@ -18,15 +18,17 @@ pub fn check<'s>(
             .annotation()
             .is_some_and(|(word, _)| word.eq_ignore_ascii_case("padding"))
     };
-    let wanted = |ty: Type| {
-        if ty.is_scalar() {
-            Type::FLOAT
-        } else {
-            Type::VEC2
-        }
-    };
     let padding = |comment: &Comment<'s>| {
         uniform_expression::check(checker, &comment.expression, bindings, "a padding", wanted)
     };
     comments.iter().filter(is_padding).map(padding).collect()
+}
+
+/// One number stands for both axes.
+pub fn wanted(ty: Type) -> Type {
+    if ty.is_scalar() {
+        Type::FLOAT
+    } else {
+        Type::VEC2
+    }
 }

@@ -8,7 +8,7 @@ use super::glsl::parse::parse;
 use super::glsl::session::Session;
 use super::glsl::tree::{Expr, FunctionId};
 use super::interface::Interface;
-use super::{padding, rest};
+use super::{motion, padding, rest};
 use crate::compiler::source::{Outcome, Reported};
 
 pub struct Checked<'s> {
@@ -18,15 +18,27 @@ pub struct Checked<'s> {
     pub paddings: Vec<Expr>,
     pub rests: Vec<Expr>,
     pub fields: Vec<CheckedField>,
+    pub motion: Option<motion::Request>,
 }
 
-/// The stage's buffers start at `first_buffer`. With a `filter`, that function is the shader.
+/// What of a pass is checked as the shader.
+#[derive(Clone, Copy)]
+pub enum Entry<'a> {
+    /// What its dialect says.
+    Main,
+    /// The function with this name, which a field is of.
+    Filter(&'a str),
+    /// The function with this name, which moves vertices. Its travel stands for the padding.
+    Vertex(&'a str),
+}
+
+/// The stage's buffers start at `first_buffer`.
 pub fn check<'s>(
     session: &mut Session<'s>,
     pass: &PassPlan<'s>,
     interface: &mut Interface,
     first_buffer: u32,
-    filter: Option<&str>,
+    entry: Entry<'_>,
 ) -> Outcome<Checked<'s>> {
     let items = session.stage(|session| {
         let items = parse(&pass.text.tokens, pass.language, &mut session.errors);
@@ -47,16 +59,26 @@ pub fn check<'s>(
             return Err(Reported);
         }
 
-        let (body, comments) = match filter {
-            Some(name) => (format!("return {name}(gl_FragCoord.xy);"), &[][..]),
-            None => {
+        let comments = &pass.text.comments;
+        let mut rests = Vec::new();
+        let mut motion = None;
+        let body = match entry {
+            Entry::Main => {
                 let body = (pass.dialect.entry)(&mut checker, &declared, pass.span)?;
-                (body, &pass.text.comments[..])
+                rests = rest::check(&mut checker, comments, &bound.bindings)?;
+                motion = motion::request(&mut checker, comments)?;
+                body
+            }
+            Entry::Filter(name) => format!("return {name}(gl_FragCoord.xy);"),
+            Entry::Vertex(name) => {
+                format!("return vec4({name}(gl_FragCoord.xy), 0.0, 0.0);")
             }
         };
-        let paddings = padding::check(&mut checker, &pass.text.comments, &bound.bindings)?;
-        let rests = rest::check(&mut checker, comments, &bound.bindings)?;
-        let fields = field::check(&mut checker, &pass.text.comments, &bound)?;
+        let paddings = match entry {
+            Entry::Vertex(_) => motion::travels(&mut checker, comments, &bound.bindings)?,
+            _ => padding::check(&mut checker, comments, &bound.bindings)?,
+        };
+        let fields = field::check(&mut checker, comments, &bound)?;
         checker.generated_items(&format!("vec4 run_shader() {{ {body} }}"))?;
         let entry = checker
             .functions_named("run_shader")
@@ -74,6 +96,7 @@ pub fn check<'s>(
             paddings,
             rests,
             fields,
+            motion,
         })
     })
 }

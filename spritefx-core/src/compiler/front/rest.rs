@@ -2,7 +2,7 @@
 
 use super::bind::Binding;
 use super::glsl::check::Checker;
-use super::glsl::preprocess::{Comment, Token, TokenKind, tokenize};
+use super::glsl::preprocess::{Comment, Token, TokenKind};
 use super::glsl::tree::{Expr, Type};
 use super::uniform_expression;
 use crate::compiler::source::Outcome;
@@ -25,7 +25,7 @@ pub fn check<'s>(
     };
     let conditions: Vec<Vec<Token<'s>>> = comments
         .iter()
-        .filter_map(tokens)
+        .filter_map(|comment| comment.tokens_of("rest"))
         .filter(|tokens| tokens.iter().any(is_code) && !is_sentence(tokens))
         .collect();
     let condition = |tokens: &Vec<Token<'s>>| {
@@ -37,13 +37,4 @@ pub fn check<'s>(
 /// No expression starts with two words.
 fn is_sentence(tokens: &[Token<'_>]) -> bool {
     matches!(tokens, [first, second, ..] if [first.kind, second.kind] == [TokenKind::Word; 2])
-}
-
-fn tokens<'s>(comment: &Comment<'s>) -> Option<Vec<Token<'s>>> {
-    let (_, text) = comment
-        .annotation()
-        .filter(|(word, _)| word.eq_ignore_ascii_case("rest"))?;
-    let mut tokens = tokenize(text.split("//").next()?, |part| comment.span_of(part));
-    tokens.push(Token::new(TokenKind::End, "", comment.span));
-    Some(tokens)
 }

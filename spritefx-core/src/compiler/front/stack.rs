@@ -3,9 +3,10 @@
 use super::dialect::PassPlan;
 use super::glsl::session::Session;
 use super::interface::{Interface, ParamId};
+use super::pass::Entry;
 use super::request::ShaderSource;
-use super::unit::Unit;
-use super::{dialect, handover, names, pass};
+use super::unit::{Motion, Unit};
+use super::{dialect, handover, motion, names, pass};
 use crate::compiler::source::{Error, Errors, FileId, Outcome, Sources, Span, limits};
 use crate::{Buffer, SizeOp};
 use std::ops::Range;
@@ -214,6 +215,9 @@ fn read_file(
     let mut units: Vec<Unit> = units.into_iter().collect::<Outcome<_>>()?;
     if let Some(last) = units.last_mut() {
         last.switch = switch;
+        if let Some(motion) = &mut last.motion {
+            motion.unit.switch = switch;
+        }
     }
     for mut buffer in plan.buffers {
         for op in buffer
@@ -241,15 +245,16 @@ fn read_pass<'s>(
     interface: &mut Interface,
     first_buffer: u32,
 ) -> Outcome<Unit> {
-    let mut lower = |session: &mut Session<'s>, filter: Option<&str>| {
-        let checked = pass::check(session, pass, interface, first_buffer, filter)?;
-        handover::unit(session, &checked, name, pass.span)
-            .map_err(|error| session.errors.report(error))
+    let mut lower = |session: &mut Session<'s>, entry: Entry<'_>| {
+        let checked = pass::check(session, pass, interface, first_buffer, entry)?;
+        let lowered = handover::unit(session, &checked, name, pass.span);
+        let (unit, filters) = lowered.map_err(|error| session.errors.report(error))?;
+        Ok((unit, filters, checked.motion))
     };
-    let (mut unit, filters) = lower(session, None)?;
+    let (mut unit, filters, request) = lower(session, Entry::Main)?;
     unit.target = pass.target.map(|index| first_buffer + index);
     for name in filters {
-        let (mut filter, _) = lower(session, Some(&name))?;
+        let (mut filter, ..) = lower(session, Entry::Filter(&name))?;
         // A field goes on beyond the picture, so what is made from one needs the stage's padding.
         filter.padding.take_if(|_| filter.fields.is_empty());
         if let Some(field) = filter.fields.iter().find(|it| it.filter.is_some()) {
@@ -257,6 +262,15 @@ fn read_pass<'s>(
             return Err(session.errors.error(field.span, message));
         }
         unit.filters.push(filter);
+    }
+    if let Some(request) = request {
+        let (mover, ..) = lower(session, Entry::Vertex(&request.function))?;
+        let checked = motion::check_unit(&mover, &request, &interface.textures);
+        checked.map_err(|error| session.errors.report(error))?;
+        unit.motion = Some(Box::new(Motion {
+            unit: mover,
+            cells: request.cells,
+        }));
     }
     Ok(unit)
 }

@@ -30,11 +30,22 @@ pub struct Unit {
     pub fields: Vec<Field>,
     /// The functions that fields are of, each as a unit that reads the same picture.
     pub filters: Vec<Unit>,
+    pub motion: Option<Box<Motion>>,
     /// What `iChannelResolution` reports the size of.
     pub channels: [Source; 4],
     /// The buffer that it draws to.
     pub target: Option<u32>,
     pub span: Span,
+}
+
+/// How a stage moves a sprite's vertices.
+#[derive(Clone)]
+pub struct Motion {
+    /// Its entry gives, in `xy`, where the vertex at `gl_FragCoord` goes. Its padding is the most
+    /// that a vertex may move, and its switch is the stage's.
+    pub unit: Unit,
+    /// The columns and the rows of the grid across the frame.
+    pub cells: [u32; 2],
 }
 
 /// A texture that is worked out from the unit's picture.
@@ -78,6 +89,11 @@ impl Texture {
 }
 
 impl Unit {
+    /// The unit of its [`Motion`].
+    pub fn mover(&self) -> Option<&Self> {
+        self.motion.as_ref().map(|motion| &motion.unit)
+    }
+
     /// The texture that an expression of one of the unit's functions reads or measures.
     pub fn texture_of(
         &self,

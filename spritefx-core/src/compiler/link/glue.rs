@@ -11,6 +11,7 @@ const FILES: &[&str] = &[
     include_str!("glue/fullscreen.glsl"),
     include_str!("glue/quad.glsl"),
     include_str!("glue/location.glsl"),
+    include_str!("glue/grid.glsl"),
     include_str!("glue/atlases.glsl"),
     include_str!("glue/frame.glsl"),
     include_str!("glue/slices.glsl"),

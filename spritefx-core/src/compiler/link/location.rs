@@ -31,12 +31,17 @@ impl Linker<'_> {
         self.glue.inline(builder, "input_flipped", &[])
     }
 
-    /// Calls the glue's `SPACE_of_fragment`, or `SPACE_of_spot` if the stage may run elsewhere.
+    /// Calls the glue's `SPACE_of_vertex`, `SPACE_of_fragment`, or `SPACE_of_spot` for a stage that
+    /// may run elsewhere.
     fn locate(&mut self, builder: &mut Builder<'_>, place: Place, space: &str) -> Value {
         self.reads_location = true;
         let later = &self.pass.steps[place.step + 1..];
         let is_in_place = later.iter().all(|step| step.is_in_place);
-        let spot = if is_in_place { "fragment" } else { "spot" };
+        let spot = match (place.is_vertex, is_in_place) {
+            (true, _) => "vertex",
+            (_, true) => "fragment",
+            _ => "spot",
+        };
         let position = builder.load_global(place.position);
         self.glue
             .call(builder, &format!("{space}_of_{spot}"), &[position])

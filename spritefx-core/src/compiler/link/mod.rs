@@ -4,7 +4,7 @@
 //! with calls of the glue in the place of its `reads` and its `uniforms`. `surface` adds what draws
 //! a sprite or the whole screen, and `padding` works out a sprite's padding ahead of drawing.
 //! `atlases` reads a sprite's frame, in one of several textures if the shader is the extended one.
-//! `snap` computes the stages at the centres of texels.
+//! `snap` computes the stages at the centres of texels, and `motion` moves a sprite's vertices.
 //! `location` says where a stage's spot is in the world and on the screen.
 //! `choice` makes the branches on a sprite's variant, and on which stages are off or at rest.
 //! `scratch` reads what has been worked out before the pass.
@@ -14,6 +14,7 @@ mod choice;
 mod glue;
 mod linker;
 mod location;
+mod motion;
 mod padding;
 mod params;
 mod reads;

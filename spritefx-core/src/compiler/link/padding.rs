@@ -26,7 +26,11 @@ impl Padding {
             let variant = variants
                 .iter()
                 .position(|variant| variant.layers.contains(&index));
-            let units = units.into_iter().filter(|unit| unit.padding.is_some());
+            let movers: Vec<Unit> = units.iter().filter_map(Unit::mover).cloned().collect();
+            let units = units
+                .into_iter()
+                .chain(movers)
+                .filter(|unit| unit.padding.is_some());
             padded.extend(units.map(|unit| (unit, variant)));
         }
         Self(padded)

@@ -15,7 +15,6 @@ use crate::compiler::front::Unit;
 use crate::compiler::ir::loops::{Bound, Bounds};
 use crate::compiler::ir::visit::{each_block, reachable};
 use crate::compiler::ir::{self, Builder, FunctionId, GlobalId, Shape, Value};
-use crate::compiler::plan::Output;
 use naga::{
     BinaryOperator, DerivativeAxis, Expression, Function, MathFunction, Module, Statement,
     TypeInner,
@@ -193,7 +192,7 @@ impl Linker<'_> {
 
     /// Scratch space has only the centres of texels anyway.
     fn may_snap(&self) -> bool {
-        self.edition == Edition::Extended && self.pass.output == Output::Final
+        self.edition == Edition::Extended && self.pass.draws_sprite()
     }
 
     /// What `run` gives for a fragment's `position` or, with pixel snap, for the centre of its texel.

@@ -4,17 +4,17 @@
 //! work as if it were not there. A stage at rest keeps its place, and only its own code is skipped.
 
 use super::choice::either;
-use super::linker::{Linker, Reach, add_private};
+use super::linker::{Linker, Reach, add_private, argument};
 use super::reads::{Level, Read};
 use super::snap::Records;
 use super::uniforms::Place;
-use crate::Scalar;
 use crate::compiler::front::{Texture, Unit};
 use crate::compiler::ir::visit::each_operand_mut;
 use crate::compiler::ir::{
     self, Builder, Copier, FunctionId, GlobalId, Imports, Rewrite, Shape, Value,
 };
 use crate::compiler::plan::{Output, Reading, Step, Surface};
+use crate::{Scalar, abi};
 use naga::{BinaryOperator, Block, Expression, Function, Module, SampleLevel, Statement};
 
 pub struct StageLinker<'l, 'a> {
@@ -60,11 +60,49 @@ impl<'l, 'a> StageLinker<'l, 'a> {
                 step: index,
                 position: add_private(module, "position", Shape::VEC2),
                 reach,
+                is_vertex: false,
             },
             previous,
             sample,
             discarded: None,
         }
+    }
+
+    /// For the `unit` that moves the vertices of a step.
+    pub fn for_vertices(
+        linker: &'l mut Linker<'a>,
+        module: &mut Module,
+        index: usize,
+        reach: Reach,
+        unit: &'a Unit,
+    ) -> Self {
+        let mut this = Self {
+            imports: Imports::new(&unit.module),
+            unit,
+            probing: None,
+            ..Self::new(linker, module, index, reach, None)
+        };
+        this.place.is_vertex = true;
+        this
+    }
+
+    /// For such a unit, the function from a vertex's position to its shift.
+    pub fn shift(&mut self, module: &mut Module) -> FunctionId {
+        let entry = ir::import_function(self, module, self.unit.entry);
+        let mut builder = Builder::new(module, &format!("shift_{}", self.unit.name));
+        let position = argument(&mut builder, "position", Shape::VEC2);
+        builder.store_global(self.place.position, position);
+        let moved = builder.call(entry, &[]);
+        let travel = match self.unit.padding {
+            Some(travel) => ir::inline(self, &mut builder, travel, &[]),
+            None => builder.filled(Shape::VEC2, abi::MAX_PADDING.into()),
+        };
+        let arguments = [position, moved, travel];
+        let shift = self
+            .linker
+            .glue
+            .call(&mut builder, "limited_shift", &arguments);
+        builder.finish_with(shift)
     }
 
     /// The reach of the stage's own result.
@@ -272,7 +310,10 @@ impl<'l, 'a> StageLinker<'l, 'a> {
                 .linker
                 .measure(builder, self.place.step, texture, query);
         }
-        let read = Read::of(builder, &expression);
+        let mut read = Read::of(builder, &expression);
+        if let (true, Level::Bias(bias)) = (self.place.is_vertex, read.level) {
+            read.level = Level::Exact(bias);
+        }
         if texture.field().is_some() {
             let position = self.linker.position_of(builder, texture, &read);
             return self

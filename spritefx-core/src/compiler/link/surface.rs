@@ -4,6 +4,7 @@
 use super::choice::{either, one_of};
 use super::glue::Edition;
 use super::linker::{Linker, Reach, add_private, argument};
+use super::motion::Mover;
 use super::stage::StageLinker;
 use crate::compiler::front::Interface;
 use crate::compiler::ir::visit::{globals_stored, globals_used};
@@ -79,6 +80,7 @@ struct Chain<'a> {
     reach: Reach,
     /// As [`Linker::limits`].
     limits: Vec<(GlobalId, Reach)>,
+    movers: Vec<Mover>,
 }
 
 /// There are several `passes` only on sprites, where the tag chooses one. Each sprite carries
@@ -158,7 +160,9 @@ impl<'a> Linker<'a> {
         let first_shown = pass.first_shown();
         let mut reach = Reach::default();
         let mut last = None;
+        let mut movers = Vec::new();
         for index in 0..pass.steps.len() {
+            movers.extend(self.mover(module, index, reach));
             let mut stage = StageLinker::new(self, module, index, reach, last);
             if pass.surface == Surface::Sprite {
                 reach = stage.reach(module);
@@ -170,6 +174,7 @@ impl<'a> Linker<'a> {
             last,
             reach,
             limits: std::mem::take(&mut self.limits),
+            movers,
         }
     }
 
@@ -271,14 +276,44 @@ impl<'a> Linker<'a> {
             let glue = this.glue_of(this.pass.picture_input);
             glue.inline(builder, "shows_texels", &[flags])
         });
-        let arguments = [index, reach, may_shrink, is_nearest, position];
-        let clip = self.glue.call(&mut builder, "sprite_vertex", &arguments);
-        if self.reads_location {
-            let position = builder.load(position);
-            self.glue
-                .run(&mut builder, "locate_vertex", &[position, clip]);
+        let mut grid = builder.filled(Shape::vector(Scalar::Uint, 3), 0.0);
+        let mut plain_index = index;
+        if chains.iter().any(|chain| !chain.movers.is_empty()) {
+            grid = self.for_variant(&mut builder, chains, |this, builder, chain| {
+                this.grid(builder, &chain.movers)
+            });
+            plain_index = self.glue.call(&mut builder, "plain_index", &[index]);
         }
+        let columns = builder.part(grid, 0);
+        let moves = builder.binary_with(BinaryOperator::Greater, columns, 0.0);
+        let clip = either(&mut builder, moves, |builder, moves| {
+            if !moves {
+                let arguments = [plain_index, reach, may_shrink, is_nearest, position];
+                let clip = self.glue.call(builder, "sprite_vertex", &arguments);
+                let position = builder.load(position);
+                return self.locate_vertex(builder, position, clip);
+            }
+            let own = self
+                .glue
+                .call(builder, "grid_position", &[index, grid, reach]);
+            builder.store(position, own);
+            let moved = self.for_variant(builder, chains, |this, builder, chain| {
+                this.moved(builder, &chain.movers, own)
+            });
+            let clip = self
+                .glue
+                .call(builder, "moved_vertex", &[moved, is_nearest]);
+            self.locate_vertex(builder, moved, clip)
+        });
         builder.finish_with(clip)
+    }
+
+    /// Passes on where a vertex has gone, if a stage reads that. Gives `clip` back.
+    fn locate_vertex(&mut self, builder: &mut Builder<'_>, position: Value, clip: Value) -> Value {
+        if self.reads_location {
+            self.glue.run(builder, "locate_vertex", &[position, clip]);
+        }
+        clip
     }
 
     fn may_shrink(&self, builder: &mut Builder<'_>) -> Value {

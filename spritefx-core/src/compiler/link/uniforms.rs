@@ -15,6 +15,8 @@ pub struct Place {
     pub position: GlobalId,
     /// The reach of its picture.
     pub reach: Reach,
+    /// Whether it is the step's function for vertices that runs.
+    pub is_vertex: bool,
 }
 
 impl<'a> Linker<'a> {
@@ -34,7 +36,12 @@ impl<'a> Linker<'a> {
         place: Place,
         global: GlobalId,
     ) -> Value {
-        let uniform = self.pass.steps[place.step].stage.unit.uniforms[&global];
+        let unit = self.pass.steps[place.step].stage.unit;
+        let uniform = unit
+            .mover()
+            .filter(|_| place.is_vertex)
+            .unwrap_or(unit)
+            .uniforms[&global];
         let ty = imports.source.global_variables[global].ty;
         match (uniform, self.in_buffer(uniform)) {
             (BoundTo::Input(input), _) => {

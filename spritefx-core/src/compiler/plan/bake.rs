@@ -15,6 +15,9 @@ pub fn bake(unit: &mut Unit, interface: &Interface, optimize: bool) {
     for filter in &mut unit.filters {
         bake(filter, interface, optimize);
     }
+    if let Some(motion) = &mut unit.motion {
+        bake(&mut motion.unit, interface, optimize);
+    }
     let mut baker = Baker {
         defaults: FastHashMap::default(),
         tables: FastHashMap::default(),

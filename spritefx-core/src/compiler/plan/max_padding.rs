@@ -32,11 +32,13 @@ impl<'a> Words<'a> {
     }
 }
 
-/// The formula of a stack's sprites. Unless `optimize`, any padding is unknown.
+/// The formula of a stack's sprites, which allows for how far their vertices move. Unless
+/// `optimize`, any padding is unknown.
 pub fn max_padding(stack: &Stack, optimize: bool) -> Vec<PaddingOp> {
     let mut ops = Vec::new();
     for (layer, units) in stack.layers.iter().enumerate() {
-        for unit in units.iter().filter(|unit| unit.padding.is_some()) {
+        let padded = units.iter().filter(|unit| unit.padding.is_some());
+        for unit in padded.chain(units.iter().filter_map(Unit::mover)) {
             let mut variants = stack.variants.iter();
             if let Some(variant) = variants.position(|variant| variant.layers.contains(&layer)) {
                 ops.push(PaddingOp::OnlyIf(mixture::TAG as u32, variant as u32));

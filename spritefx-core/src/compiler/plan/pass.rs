@@ -172,6 +172,43 @@ impl<'a> Pass<'a> {
         self.reads.len() as u32 + u32::from(self.output != Output::Final)
     }
 
+    /// Adds the textures that the steps read to move a sprite's vertices.
+    pub(super) fn bind_movers(&mut self) {
+        let movers = self.steps.iter().filter_map(|step| step.stage.unit.mover());
+        for texture in movers.flat_map(|unit| &unit.textures) {
+            if matches!(texture.source, Source::Texture(1..)) {
+                bind(&mut self.inputs, input_for(texture.source, texture));
+            }
+        }
+    }
+
+    /// The vertices of the strip that covers its finest grid; 0 if no step moves any.
+    pub fn grid_vertices(&self) -> u32 {
+        let motions = self
+            .steps
+            .iter()
+            .filter_map(|step| step.stage.unit.motion.as_ref());
+        let cells = motions.map(|motion| motion.cells);
+        let finest = cells.reduce(|a, b| [0, 1].map(|axis| a[axis].max(b[axis])));
+        let Some(cells) = finest.filter(|_| self.draws_sprite()) else {
+            return 0;
+        };
+        // The glue's `grid_position` lays them out.
+        let [columns, rows] = cells.map(|cells| cells + 2 * u32::from(self.is_padded()));
+        (2 * columns.max(rows) + 4) * columns.min(rows) - 2
+    }
+
+    /// Whether it draws the sprite itself, and not to the whole screen or to scratch space.
+    pub fn draws_sprite(&self) -> bool {
+        self.surface == Surface::Sprite && self.output == Output::Final
+    }
+
+    pub fn is_padded(&self) -> bool {
+        self.steps
+            .iter()
+            .any(|step| step.stage.unit.padding.is_some())
+    }
+
     pub(super) fn push(&mut self, step: Step<'a>) {
         self.inputs = self.inputs_with(&step);
         self.steps.push(step);

@@ -55,6 +55,9 @@ impl<'a> Scratch<'a> {
                 self.add_read(&mut pass, index, Some(number), result);
             }
         }
+        if output == Output::Final {
+            pass.bind_movers();
+        }
         if pass.inputs.len() > limits::TEXTURES {
             let limit = limits::TEXTURES;
             return Err(format!("the stack reads more than {limit} textures"));

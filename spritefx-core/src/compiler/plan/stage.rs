@@ -76,6 +76,7 @@ impl<'a> Stage<'a> {
         *self.keeps_transparency.get_or_init(|| {
             self.cost.sites > 0
                 && self.unit.padding.is_none()
+                && self.unit.motion.is_none()
                 && interpret::run(self.unit, true).is_some_and(|run| run.is_clear)
         })
     }

@@ -157,6 +157,19 @@ bool shows_texels(uint flags) {
 #endif
 }
 
+// `corner` is the frame's corner that is nearest to the vertex, as a unit.
+vec4 place_vertex(vec2 unit, vec2 corner, bool is_sharp) {
+    if (resolution.x == 0.0) return vec4(0.0);
+    vec4 clip = place(unit);
+    bool faces_camera = frame.camera[0].w == 0.0 && frame.camera[1].w == 0.0;
+    bool is_upright = is_straight(transformed(axis)) && is_straight(frame.camera[0].xy);
+#if EXTENDED
+    is_upright = is_upright && is_straight(transform * vec2(-axis.y, axis.x));
+#endif
+    if (is_sharp && faces_camera && is_upright) return avoid_ties(clip, corner);
+    return clip;
+}
+
 // `may_shrink` says that this sprite draws nothing where its frame is transparent.
 vec4 sprite_vertex(uint index, vec2 reach, bool may_shrink, bool is_sharp, out vec2 position) {
     uint corner = frame.vertices == 8u ? OCTAGON_CORNERS >> 4u * index & 3u : index;
@@ -164,16 +177,8 @@ vec4 sprite_vertex(uint index, vec2 reach, bool may_shrink, bool is_sharp, out v
     bool shrinks = has(output_flags, OUTPUT_TRIM) && may_shrink;
     vec2 inset = shrinks ? trim(index, corner, is_far) : -reach;
     position = mix(inset, resolution - inset, is_far);
-    if (resolution.x == 0.0) return vec4(0.0);
-
-    vec4 clip = place(mix(inset / resolution, 1.0 - inset / resolution, is_far));
-    bool faces_camera = frame.camera[0].w == 0.0 && frame.camera[1].w == 0.0;
-    bool is_upright = is_straight(transformed(axis)) && is_straight(frame.camera[0].xy);
-#if EXTENDED
-    is_upright = is_upright && is_straight(transform * vec2(-axis.y, axis.x));
-#endif
-    if (is_sharp && faces_camera && is_upright) return avoid_ties(clip, vec2(is_far));
-    return clip;
+    vec2 unit = mix(inset / resolution, 1.0 - inset / resolution, is_far);
+    return place_vertex(unit, vec2(is_far), is_sharp);
 }
 
 // A sprite that its own depth would clip stays clipped.

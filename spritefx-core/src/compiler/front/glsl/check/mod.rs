@@ -21,7 +21,7 @@ use super::parse::ast::{self, Name};
 use super::parse::{parse, parse_expression};
 use super::preprocess::preprocess;
 use super::session::{Language, Session};
-use super::tree::{Block, Expr, FunctionId, Program, Type, VariableId};
+use super::tree::{Block, Direction, Expr, FunctionId, Program, Type, VariableId};
 use crate::compiler::source::{Error, Outcome, Reported, Span};
 use naga::FastHashSet;
 use scope::Scope;
@@ -90,6 +90,20 @@ impl<'a, 's> Checker<'a, 's> {
         } else {
             Ok(())
         }
+    }
+
+    /// Whether there is a function `RESULT name(vec2)`.
+    pub fn has_function_of_position(&self, name: &str, result: Type) -> bool {
+        let program = self.program();
+        self.functions_named(name)
+            .iter()
+            .any(|&id| match program[id].parameters[..] {
+                [position] => {
+                    (program[id].result, program[position].ty) == (result, Type::VEC2)
+                        && program.direction(position) == Direction::In
+                }
+                _ => false,
+            })
     }
 
     /// Checks one expression of the compiler's own GLSL.

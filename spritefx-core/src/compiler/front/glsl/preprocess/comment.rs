@@ -1,6 +1,6 @@
 //! The comments that the preprocessor passes on.
 
-use super::lexer::{Token, without_decoration};
+use super::lexer::{Token, TokenKind, tokenize, without_decoration};
 use crate::compiler::source::Span;
 
 /// A comment that may be an annotation, from a part of the file that is compiled.
@@ -22,6 +22,21 @@ impl<'s> Comment<'s> {
         let text = without_decoration(self.text).strip_prefix('@')?;
         let end = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_');
         Some(text.split_at(end.unwrap_or(text.len())))
+    }
+
+    /// If it is the annotation with this keyword, the text between that and any remark.
+    pub fn text_of(&self, keyword: &str) -> Option<&'s str> {
+        let (word, text) = self.annotation()?;
+        text.split("//")
+            .next()
+            .filter(|_| word.eq_ignore_ascii_case(keyword))
+    }
+
+    /// The same as tokens, in which macros are not replaced.
+    pub fn tokens_of(&self, keyword: &str) -> Option<Vec<Token<'s>>> {
+        let mut tokens = tokenize(self.text_of(keyword)?, |part| self.span_of(part));
+        tokens.push(Token::new(TokenKind::End, "", self.span));
+        Some(tokens)
     }
 
     /// The span of a part of the comment's own text.
