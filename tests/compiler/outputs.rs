@@ -108,3 +108,16 @@ fn the_gallery_has_every_effect_and_parameter() {
         );
     }
 }
+
+#[test]
+fn an_extended_shader_spends_few_varyings_on_what_a_draw_may_not_use() {
+    let effect = compile(&[ShaderSource::file("flash")], &Options::default())
+        .unwrap()
+        .effect;
+    let shader = effect.sprite.as_ref().unwrap();
+    let varyings = |wgsl: &str| reparse(wgsl).0.entry_points[1].function.arguments.len();
+    assert_eq!(
+        [varyings(&shader.wgsl), varyings(&shader.extended_wgsl)],
+        [6, 10]
+    );
+}

@@ -200,7 +200,10 @@ impl Writer<'_> {
         let mut shader = self.write(program, linked)?;
         let extended = link(Edition::Extended);
         if extended.fits_webgl2() {
-            shader.extended_wgsl = self.code(program, extended, false)?.wgsl.into();
+            // It is built into every program, and only the runtime reads it.
+            let code = self.code(program, extended, false)?;
+            let lines: Vec<&str> = code.wgsl.lines().map(str::trim_start).collect();
+            shader.extended_wgsl = lines.join("\n").into();
         }
         Ok(Ok(shader))
     }

@@ -9,13 +9,15 @@ use super::linker::{FrameInput, Linker, Reach, add_texture, argument};
 use super::reads::{Level, Read};
 use crate::abi::extended;
 use crate::compiler::front::Texture;
-use crate::compiler::ir::{Builder, GlobalId, Shape, Value};
+use crate::compiler::ir::{Builder, FunctionId, GlobalId, Shape, Value};
 use crate::compiler::plan::Surface;
 use crate::{Input, Scalar};
 use naga::Module;
 
 /// The glue's functions that take a texture of the atlas and its sampler first.
 const LOWEST_READS: [&str; 3] = ["sample_atlas", "fetch_atlas", "fetch_corners"];
+/// The glue's functions through which the fragment stage reads slices.
+const SLICING: [&str; 2] = ["sliced_lod", "source_of"];
 /// The glue's globals that hold for only one input.
 const INPUT_GLOBALS: [&str; 4] = ["origin", "packing", "atlas_halves", "atlas_flags"];
 
@@ -51,6 +53,18 @@ impl Linker<'_> {
         found
             .and_then(|it| it.glue.as_mut())
             .unwrap_or(&mut self.glue)
+    }
+
+    /// The module's copies of [`SLICING`].
+    pub fn slicing_functions(&self) -> Vec<FunctionId> {
+        let forks = self
+            .frame_inputs
+            .iter()
+            .filter_map(|input| input.glue.as_ref());
+        let copies = forks
+            .chain([&self.glue])
+            .flat_map(|glue| SLICING.map(|name| glue.imported(name)));
+        copies.flatten().collect()
     }
 
     /// In an extended shader, takes the attributes of the extras, and finds the sprite's frames from

@@ -125,6 +125,12 @@ impl Glue {
             .insert(self.library.functions[name], new);
     }
 
+    /// A function, if the module has taken it.
+    pub fn imported(&self, name: &str) -> Option<FunctionId> {
+        let function = self.library.functions.get(name)?;
+        self.imports.functions.get(function).copied()
+    }
+
     pub fn function(&mut self, module: &mut naga::Module, name: &str) -> FunctionId {
         ir::import_function(&mut self.imports, module, self.library.functions[name])
     }

@@ -38,6 +38,8 @@ pub struct Linked {
     pub max_hoisted_words: usize,
     /// Functions that `vertex` calls, which store globals of floats to be interpolated.
     pub per_vertex: Vec<FunctionId>,
+    /// Functions that most pipelines fold away, and that are therefore worth no varyings.
+    pub rare: Vec<FunctionId>,
 }
 
 impl Linked {
@@ -121,6 +123,7 @@ pub fn link<'a>(
             fragment: linker.fullscreen_fragment(&mut module, chains[0].last),
             max_hoisted_words,
             per_vertex: Vec::new(),
+            rare: Vec::new(),
             module,
         },
         Surface::Sprite => Linked {
@@ -136,6 +139,7 @@ pub fn link<'a>(
             per_vertex: Vec::from_iter(
                 (linker.reads_location).then(|| linker.glue.function(&mut module, "locate_vertex")),
             ),
+            rare: linker.slicing_functions(),
             module,
         },
     };

@@ -74,7 +74,7 @@ pub fn hoist(linked: &mut Linked) {
     let mut called = FastHashSet::from_iter([linked.fragment]);
     let mut changed = Vec::new();
     for (&id, survey) in functions.iter().zip(&surveys).rev() {
-        if called.contains(&id) && !runs_first.contains(&id) {
+        if called.contains(&id) && !runs_first.contains(&id) && !linked.rare.contains(&id) {
             changed.push((id, survey, survey.choose(module, &mut room, &mut called)));
         }
     }
