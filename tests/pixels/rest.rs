@@ -7,7 +7,7 @@ use spritefx::compiler::Options;
 /// An effect of the library, and values at which it rests: one row for each way.
 /// Changes the picture, and takes a second sample, so that the stage is not a light one.
 const SPOIL: &str = "O.r = 1.0 + texture(iChannel0, U).r;";
-const RESTS: [(&str, &[(&str, &str)]); 27] = [
+const RESTS: [(&str, &[(&str, &str)]); 28] = [
     ("bloom", &[("strength", "0")]),
     ("blur", &[("radius", "0")]),
     ("chromatic_aberration", &[("distance", "0")]),
@@ -35,6 +35,7 @@ const RESTS: [(&str, &[(&str, &str)]); 27] = [
     ("shockwave", &[("progress", "0")]),
     ("shockwave", &[("progress", "1")]),
     ("shockwave", &[("strength", "0")]),
+    ("sway", &[("amount", "0"), ("lean", "0")]),
     ("twist", &[("angle", "0")]),
     ("vignette", &[("color", "1,0,0,0")]),
     ("wind", &[("dampening", "0"), ("min_brightness", "1")]),
