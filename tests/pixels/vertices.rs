@@ -3,7 +3,7 @@
 use crate::rig::*;
 use spritefx::compiler::{Options, ShaderSource, compile};
 use spritefx::effects::{Flash, FlashParams};
-use spritefx::{Blend, Filter, Sprite, SpriteList, SpriteMaterial};
+use spritefx::{Blend, Filter, HiddenPixels, Sprite, SpriteList, SpriteMaterial};
 
 const SIZE: [u32; 2] = [96, 96];
 
@@ -149,6 +149,22 @@ fn a_list_allows_for_the_travel() {
         paint(&context, SIZE, &mut list, prepare, SpriteList::render);
         assert_eq!(list.draw_count(), draws, "{travel}");
     }
+}
+
+#[test]
+fn a_sprite_that_folds_over_itself_shows_both_layers_where_hidden_pixels_are_skipped() {
+    let fold = mover("// @vertex move 2x1", "return vec2(abs(p.x - 16.), p.y);");
+    let art = Picture::from_fn([32, 32], |x, y| match (x < 16, y < 16) {
+        (true, true) | (false, false) => [x as u8 * 8, 255, 0, 255],
+        _ => [255, 0, 0, 128],
+    });
+    let [drawn, skipped] = [HiddenPixels::Drawn, HiddenPixels::Skipped].map(|choice| {
+        let mut shot = Shot::of(&fold, SIZE);
+        shot.context = shot.context.with_hidden_pixels(choice);
+        shot.blend = Blend::Alpha;
+        shot.sprite(&art, Filter::Nearest, |sprite| sprite)
+    });
+    assert_eq!(skipped.differences(&drawn, 1), 0);
 }
 
 #[test]

@@ -151,6 +151,10 @@ impl Sight {
 
 /// Whether drawing the sprites now, into an overlay, gives what drawing them later would.
 fn keeps_picture(context: &Context, storage: &Storage, inputs: &Inputs<'_>, view: &View) -> bool {
+    // A sprite whose vertices move may fold over itself, and its layers have one rank.
+    if inputs.shader.grid_vertices > 0 {
+        return false;
+    }
     let [x_axis, y_axis, ..] = view.matrix();
     (1..=MAX_SPRITES).contains(&storage.len())
         && inputs.blend == Blend::Alpha
