@@ -124,6 +124,14 @@ fn a_shader_can_tell_that_its_sprite_is_mirrored() {
 }
 
 #[test]
+fn positions_arrive_in_a_shader_that_has_a_derivative_in_an_open_loop() {
+    let looped =
+        shot("for (float i = 0.; i < iTime; i++) O.b = fwidth(i); O = vec4(world / 99., O.b, 1);");
+    let plain = shot("O = vec4(world / 99., 0, 1);");
+    assert_eq!(covering(&looped).differences(&covering(&plain), 1), 0);
+}
+
+#[test]
 fn an_effect_with_no_room_for_its_inputs_says_so() {
     let body = "O = texture(iChannel0, world * pixel * iTime) * a[int(U.x)] * iSeed;";
     let compiled = effect(&[&format!("{INPUTS}uniform float a[48];\n{body}")]);

@@ -81,6 +81,7 @@ fn differentiates(function: &Function, statement: &Statement, has_derivatives: &
 }
 
 pub fn spare_fxc(linked: &mut Linked) {
+    let roots: Vec<FunctionId> = linked.roots_mut().map(|root| *root).collect();
     let functions = &linked.module.functions;
     let mut has_derivatives = Vec::new();
     for (_, function) in functions.iter() {
@@ -90,11 +91,7 @@ pub fn spare_fxc(linked: &mut Linked) {
         });
         has_derivatives.push(found);
     }
-    let roots = linked
-        .per_sprite
-        .iter()
-        .chain([&linked.vertex, &linked.fragment]);
-    let Some(needed) = needed_variants(functions, roots.copied(), &has_derivatives) else {
+    let Some(needed) = needed_variants(functions, roots.into_iter(), &has_derivatives) else {
         return;
     };
 
@@ -118,11 +115,7 @@ pub fn spare_fxc(linked: &mut Linked) {
             );
         }
     }
-    for root in linked
-        .per_sprite
-        .iter_mut()
-        .chain([&mut linked.vertex, &mut linked.fragment])
-    {
+    for root in linked.roots_mut() {
         *root = copies[&(*root, false)];
     }
 }

@@ -43,6 +43,15 @@ pub struct Linked {
 }
 
 impl Linked {
+    /// The functions that the entry points are made from. A pass that renumbers functions must
+    /// change them all.
+    pub fn roots_mut(&mut self) -> impl Iterator<Item = &mut FunctionId> {
+        let listed = self.per_sprite.iter_mut().chain(&mut self.per_vertex);
+        listed
+            .chain(&mut self.rank)
+            .chain([&mut self.vertex, &mut self.fragment])
+    }
+
     /// The globals that `writers` store and the fragment stage reads, in a fixed order.
     pub fn passed_on(&self, writers: &[FunctionId]) -> Vec<GlobalId> {
         let stored = globals_stored(&self.module, writers);
