@@ -125,6 +125,12 @@ impl Context {
         &self.target
     }
 
+    /// How many pipelines have been made for it and for the contexts that share its caches. A
+    /// `prepare` that adds to this has stalled, which a [`crate::WarmUp`] prevents.
+    pub fn pipelines_made(&self) -> usize {
+        self.shared.pipelines.made()
+    }
+
     /// With `blends` false, the sampler only picks texels. It leaves the first mip level only if
     /// the filter is [`Filter::Mipmap`].
     pub(crate) fn sampler(&self, filter: Filter, wrap: Wrap, blends: bool) -> wgpu::Sampler {

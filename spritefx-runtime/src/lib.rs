@@ -26,6 +26,7 @@ mod sprite;
 
 mod layer;
 mod tools;
+mod warm_up;
 
 #[cfg(feature = "sheets")]
 mod sheet;
@@ -47,4 +48,5 @@ pub use tools::inspector::{inspect, inspect_values};
 #[cfg(feature = "hot-reload")]
 pub use tools::reload::{ReloadError, Reloader, Watcher};
 pub use view::{Camera, Frame, Mouse, YAxis};
+pub use warm_up::{WarmPipelines, WarmUp};
 pub use wgpu;

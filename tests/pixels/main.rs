@@ -40,3 +40,4 @@ mod tiles;
 mod transforms;
 mod typed;
 mod vertices;
+mod warm_up;

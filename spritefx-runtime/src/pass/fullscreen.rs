@@ -191,6 +191,18 @@ impl<E> FullscreenPass<E> {
         }
     }
 
+    /// The effect.
+    pub fn effect(&self) -> &Effect {
+        self.material.effect()
+    }
+
+    /// A new pass with the same effect, textures and blend.
+    pub(crate) fn twin(&self) -> (&Context, FullscreenPass<Dynamic>) {
+        let mut twin = FullscreenPass::from_effect(&self.context, self.effect().clone());
+        twin.material = self.material.clone();
+        (&self.context, twin)
+    }
+
     fn clear_buffers(&mut self) {
         self.buffers.clear();
         self.fields.clear();

@@ -11,9 +11,10 @@ pub use effect::{Extension, Pipeline, Variant};
 use crate::device::{Device, lock};
 use crate::error::Error;
 use crate::target::{Blend, Target};
-use spritefx_core::{Effect, Shader};
+use spritefx_core::{Effect, ScratchWork, Shader};
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 #[derive(PartialEq, Eq, Hash)]
@@ -27,6 +28,8 @@ pub struct Pipelines {
     pub kernels: kernel::KernelPipelines,
     device: Arc<Device>,
     effects: Mutex<HashMap<Key, Arc<Pipeline>>>,
+    /// How many of those have ever been made.
+    effects_made: AtomicUsize,
     resamplers: Mutex<HashMap<(Resample, wgpu::TextureFormat), wgpu::RenderPipeline>>,
     resampler_layout: OnceLock<wgpu::BindGroupLayout>,
     overlays: Mutex<HashMap<(Target, Blend), wgpu::RenderPipeline>>,
@@ -39,6 +42,7 @@ impl Pipelines {
             kernels: kernel::KernelPipelines::new(device.clone()),
             device,
             effects: Mutex::default(),
+            effects_made: AtomicUsize::new(0),
             resamplers: Mutex::default(),
             resampler_layout: OnceLock::new(),
             overlays: Mutex::default(),
@@ -63,13 +67,39 @@ impl Pipelines {
         }
         let create = |device: &_| Pipeline::new(device, effect, shader, &key.variant);
         let pipeline = Arc::new(self.device.checked(create)?);
+        self.effects_made.fetch_add(1, Ordering::Relaxed);
         let mut effects = lock(&self.effects);
         // Shaders compiled at run time come and go. Those built into the program are few, and stay.
         effects.retain(|key, pipeline| {
             matches!(key.wgsl, Cow::Borrowed(_)) || Arc::strong_count(pipeline) > 1
         });
-        effects.insert(key, pipeline.clone());
-        Ok(pipeline)
+        // Another thread may have made the same one meanwhile, and be holding it.
+        Ok(effects.entry(key).or_insert(pipeline).clone())
+    }
+
+    /// Those that are in the cache for any of an effect's shaders.
+    pub fn of_effect(&self, effect: &Effect) -> Vec<Arc<Pipeline>> {
+        let mut shaders: Vec<&Shader> = effect.sprite.iter().collect();
+        shaders.extend(effect.passes.iter().map(|pass| &pass.shader));
+        for result in effect.scratch.iter() {
+            if let ScratchWork::Draw(shader, _) = &result.work {
+                shaders.push(shader);
+            }
+        }
+        let effects = lock(&self.effects);
+        let own = effects
+            .iter()
+            .filter(|(key, _)| shaders.iter().any(|shader| shader.wgsl == key.wgsl));
+        own.map(|(_, pipeline)| pipeline.clone()).collect()
+    }
+
+    /// How many of all kinds have ever been made.
+    pub fn made(&self) -> usize {
+        self.effects_made.load(Ordering::Relaxed)
+            + self.kernels.count()
+            + lock(&self.resamplers).len()
+            + lock(&self.overlays).len()
+            + usize::from(self.scatter.get().is_some())
     }
 
     /// Draws the texture at binding 0 at another size, as three vertices.

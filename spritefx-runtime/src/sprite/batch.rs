@@ -7,6 +7,7 @@ use super::instance::{Sprite, instance_words};
 use super::material::SpriteMaterial;
 use super::occlusion::Occlusion;
 use super::prepass::Prepass;
+use super::rehearsal::Rehearsal;
 use super::storage::Storage;
 use super::supplement::Supplement;
 use super::updates::Updates;
@@ -270,6 +271,11 @@ impl<E> SpriteBatch<E> {
         Artwork::set(self.atlases.add(atlas), slot, companion);
         self.follow_atlases();
         Ok(())
+    }
+
+    pub(crate) fn rehearsal(&self) -> (&Context, Rehearsal) {
+        let rehearsal = Rehearsal::new(&self.material.setup, self.atlases.clone(), true);
+        (&self.context, rehearsal)
     }
 
     fn follow_atlases(&mut self) {

@@ -5,7 +5,7 @@ use super::inputs::{Inputs, Phase};
 use crate::context::Context;
 use crate::error::Error;
 use crate::material::{Draw, DrawDescriptor, RegionBindings, UniformBindings};
-use crate::target::Blend;
+use crate::target::{Blend, ColorSpace};
 use crate::texture::{Atlas, Reading, SharedTable, Texture, TextureOptions};
 use spritefx_core::abi::{InputFlags, OutputFlags, extended};
 use spritefx_core::{Dimension, Filter, Input, Source};
@@ -301,9 +301,9 @@ impl Page {
         let mut first = 0;
         for input in shader.inputs.iter() {
             if !extended::is_by_frame(input, &effect.textures) {
-                readings.push(match contents.inputs.sheet(input) {
-                    Some(sheet) => Reading::new(context, sheet, TextureOptions::default(), input)?,
-                    None => material.reading(context, input)?,
+                readings.push(match input.source {
+                    Source::Sheet(_) => sheet_reading(context, contents.inputs, input)?,
+                    _ => material.reading(context, input)?,
                 });
                 continue;
             }
@@ -346,6 +346,17 @@ impl Page {
         };
         material.bind(context, descriptor)
     }
+}
+
+/// A sheet that no sprite has needed yet is read in the same way, so one pipeline serves both.
+fn sheet_reading(context: &Context, inputs: &Inputs<'_>, input: &Input) -> Result<Reading, Error> {
+    let blank = context.blank(input.dimension);
+    let options = TextureOptions {
+        color_space: ColorSpace::Linear,
+        ..TextureOptions::default()
+    };
+    let sheet = inputs.sheet(input).unwrap_or(blank.texture());
+    Reading::new(context, sheet, options, input)
 }
 
 /// The override of an input whose slots have these flags.

@@ -98,6 +98,10 @@ impl KernelPipelines {
             .clone()
     }
 
+    pub fn count(&self) -> usize {
+        lock(&self.pipelines).len()
+    }
+
     pub fn get(&self, key: KernelKey) -> Result<wgpu::RenderPipeline, Error> {
         if let Some(pipeline) = lock(&self.pipelines).get(&key) {
             return Ok(pipeline.clone());

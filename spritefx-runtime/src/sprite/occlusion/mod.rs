@@ -157,10 +157,15 @@ fn keeps_picture(context: &Context, storage: &Storage, inputs: &Inputs<'_>, view
     }
     let [x_axis, y_axis, ..] = view.matrix();
     (1..=MAX_SPRITES).contains(&storage.len())
-        && inputs.blend == Blend::Alpha
+        && [&x_axis[2..], &y_axis[2..]] == [[0.0; 2]; 2]
+        && may_skip(context, inputs)
+}
+
+/// The part of that which depends on neither the sprites nor the camera.
+pub fn may_skip(context: &Context, inputs: &Inputs<'_>) -> bool {
+    inputs.blend == Blend::Alpha
         && Overlay::suits(context, inputs.blend)
         && context.target().samples == 1
-        && [&x_axis[2..], &y_axis[2..]] == [[0.0; 2]; 2]
         && inputs.page_count() == 1
         && !inputs.reads_live_texture()
 }

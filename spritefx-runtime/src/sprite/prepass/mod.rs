@@ -19,4 +19,5 @@ mod twins;
 mod workspace;
 
 pub use batch::Prepass;
+pub use painter::scratch_target;
 pub use workspace::Workspace;

@@ -34,14 +34,18 @@ pub struct Painter {
     tasks: Vec<Task>,
 }
 
+/// A sheet, as something to draw to.
+pub fn scratch_target() -> Target {
+    Target {
+        color_space: ColorSpace::Gamma,
+        ..FIELD_FORMAT.into()
+    }
+}
+
 impl Painter {
     pub fn new(context: &Context, effect: &Description) -> Self {
-        let target = Target {
-            color_space: ColorSpace::Gamma,
-            ..FIELD_FORMAT.into()
-        };
         Self {
-            context: context.with_target(target),
+            context: context.with_target(scratch_target()),
             drawings: effect.scratch.iter().map(|_| None).collect(),
             order: Vec::new(),
             kernels: Kernels::default(),
