@@ -34,7 +34,9 @@ impl Sample {
 /// The extended text of a few sprite shaders. They all have the same glue.
 pub fn extended() -> Vec<(String, String)> {
     let lit = "uniform sampler2D normals; // @texture companion
-        void mainImage(out vec4 O, vec2 U) { O = texture(normals, U) * texelFetch(iChannel0, ivec2(U), 0); }";
+        void mainImage(out vec4 O, vec2 U) {
+            O = texture(normals, U) * texelFetch(iChannel0, ivec2(U), 0);
+        }";
     let lit = Sample::new("lit", &[ShaderSource::text("lit", lit)]);
     let text = |sample: Sample| {
         let shader = sample.effect.sprite.as_ref().unwrap();

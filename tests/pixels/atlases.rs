@@ -36,7 +36,7 @@ pub fn atlas(context: &Context, number: u32) -> (Texture, Region) {
         },
         ..TextureOptions::default()
     };
-    if number % 2 == 0 {
+    if number.is_multiple_of(2) {
         let texture = art.texture(context, options);
         let region = texture.region(number % 3, 0, 29, 32).unwrap();
         return (texture, region);

@@ -79,7 +79,7 @@ fn derivatives_count_for_each_texel_in_helpers_and_loops_and_beside_a_discard() 
 fn positions_are_those_of_the_texels_centre() {
     let text = "uniform vec2 world; // @input world_position
         uniform vec2 pixel; // @input screen_position
-        O = vec4(floor(world.x) / 255., floor(pixel.y + .01) / 255., fract(sin(world.y) * 4e4), 1);";
+        O = vec4(floor(world.x) / 255., floor(pixel.y + .01) / 255., fract(sin(world.y)*4e4), 1);";
     let art = Picture::from_fn([4, 4], |_, _| WHITE);
     let picture = snapped(&[text], [24, 24]).sprite(&art, Filter::Linear, |it| it.with_scale(6.0));
     assert_eq!(

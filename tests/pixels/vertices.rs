@@ -93,7 +93,8 @@ fn the_function_has_the_parameters_the_inputs_and_whole_textures() {
         uniform vec2 world; // @input world_position
         float global = 2. * own;
         // @vertex move";
-    let body = "return p + vec2(global + both + iTime * 10., texture(iChannel1, p).g * 4. + step(99., world.x) * 9.);";
+    let body = "return p + vec2(global + both + iTime * 10., \
+        texture(iChannel1, p).g * 4. + step(99., world.x) * 9.);";
     let green = Picture::from_fn([4, 4], |_, _| GREEN);
     let shot = Shot::of(&mover(head, body), SIZE).with(1, &green, Filter::Mipmap);
     let expected = on_ramp(&[COPY], |sprite| sprite.with_position([63.0, 44.0]));

@@ -11,7 +11,7 @@
 //! |---|---|
 //! | 0 | [`super::sprite::region_texel`] |
 //! | 1 | The first two of [`super::sprite::packing_texel`]; the texture's size; its flags |
-//! | 2 | The left and top borders; the right and bottom ones; the corners' scale, or 0 if unsliced |
+//! | 2 | The left and top borders; the other two; the corners' scale, or 0 if unsliced |
 //! | 3 | The scale of the sides' tiles; that of the centre's in x; and in y |
 //!
 //! A second vertex buffer has each sprite's *extras*, which count only with [`HAS_EXTRAS`].

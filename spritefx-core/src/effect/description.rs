@@ -171,6 +171,7 @@ pub struct ScratchResult {
 
 /// How a [`ScratchResult`] is made.
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "a constant cannot hold a box")]
 pub enum ScratchWork {
     /// A sprite shader draws it. The sprite's first address is that of the rectangle, which has
     /// the shader's [`Shader::max_padding`] round the frame.

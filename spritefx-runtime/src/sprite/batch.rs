@@ -77,8 +77,8 @@ impl<E: ShaderEffect> SpriteBatch<E> {
     ///
     /// After [`Error::ForeignRegion`] or [`Error::TooManySprites`], the batch keeps the old
     /// sprites. After [`Error::MissingTexture`], [`Error::UnsuitableTexture`],
-    /// [`Error::TooManyParams`], or [`Error::Device`] for a target that the device lacks, it has the
-    /// new ones and draws nothing.
+    /// [`Error::TooManyParams`], or [`Error::Device`] for a target that the device lacks, it has
+    /// the new ones and draws nothing.
     pub fn prepare<P: Borrow<E::Params>>(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,

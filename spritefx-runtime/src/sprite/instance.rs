@@ -146,7 +146,8 @@ impl Sprite {
     /// position moves, and all its points with it. Later changes of size, rotation and flip happen
     /// inside the transform.
     ///
-    /// It takes the x axis, the y axis and the translation: `to_cols_array_2d()` of glam's `Affine2`.
+    /// It takes the x axis, the y axis and the translation: `to_cols_array_2d()` of glam's
+    /// `Affine2`.
     #[inline]
     #[must_use]
     pub fn with_transform(self, [x_axis, y_axis, translation]: [[f32; 2]; 3]) -> Self {

@@ -11,7 +11,7 @@ pub type Extras = [u32; extended::WORDS as usize];
 const ONE: u32 = 1.0_f32.to_bits();
 /// Those of a sprite with no transform, z, bright tint or slices.
 pub const NO_EXTRAS: Extras = [ONE, 0, 0, ONE, 0, 0];
-/// The shader ignores this byte of the [`extended::BRIGHT`] word, which says that a sprite is sliced.
+/// This byte of the [`extended::BRIGHT`] word says that a sprite is sliced. The shader ignores it.
 const SLICED_BYTE: u32 = u32::from_ne_bytes([0, 0, 0, u8::MAX]);
 
 /// What a set of sprites needs of its shader.

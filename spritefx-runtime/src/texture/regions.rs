@@ -19,7 +19,8 @@ pub const MAX_COORDINATE: u32 = u16::MAX as u32;
 pub type TextureId = u32;
 
 /// One frame of a [`crate::Texture`], from [`crate::Texture::region`],
-/// [`crate::Texture::packed_region`], [`crate::Texture::sliced_region`] or [`crate::Texture::whole`].
+/// [`crate::Texture::packed_region`], [`crate::Texture::sliced_region`] or
+/// [`crate::Texture::whole`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Region {
     pub(crate) texture: TextureId,

@@ -107,7 +107,8 @@ impl Slices {
         let [left, top, right, bottom] = self.borders;
         if left.saturating_add(right) >= width || top.saturating_add(bottom) >= height {
             return Err(Error::BadSlices(format!(
-                "the borders {left},{top},{right},{bottom} leave no centre in a {width}x{height} frame"
+                "the borders {left},{top},{right},{bottom} leave no centre in a \
+                 {width}x{height} frame"
             )));
         }
         match self

@@ -374,8 +374,12 @@ fn extended_and_basic(dice: &mut Dice) -> Case {
 
 fn companion_and_atlas(dice: &mut Dice) -> Case {
     let mut case = any_frame("companion and atlas", dice);
-    // At rest, a stage would give the atlas.
+    // A stage's rest and its fields are of the atlas, and a stack is cut by how it reads that.
+    case.stages.truncate(1);
     case.stages[0].rests = false;
+    case.stages[0]
+        .steps
+        .retain(|step| !step.declarations.contains("// @"));
     case.subject.other_atlases = dice.pick(&[0, 2, 7]);
     case.subject.is_companion = true;
     case

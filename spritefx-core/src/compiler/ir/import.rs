@@ -25,7 +25,7 @@ impl<'s> Imports<'s> {
         }
     }
 
-    /// Imports that start with no functions, and will make their own copies of the globals in `own`.
+    /// Imports that start with no functions, and will make their own copies of the globals `own`.
     /// All the other globals are imported now, so that both share them.
     pub fn fork(&mut self, target: &mut Module, own: &[GlobalId]) -> Self {
         let mut fork = Self::new(self.source);

@@ -67,8 +67,8 @@ impl Linker<'_> {
         copies.flatten().collect()
     }
 
-    /// In an extended shader, takes the attributes of the extras, and finds the sprite's frames from
-    /// the `word` of its region.
+    /// In an extended shader, takes the attributes of the extras, and finds the sprite's frames
+    /// from the `word` of its region.
     pub fn load_extended(&mut self, builder: &mut Builder<'_>, word: Value) {
         if self.edition == Edition::Basic {
             return;

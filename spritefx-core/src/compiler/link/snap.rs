@@ -1,7 +1,7 @@
 //! Pixel snap: an extended shader can compute its effect at the centres of texels.
 //!
-//! All the pixels of a texel then compute the same, so the GPU's derivatives are zero within a texel
-//! and jump between two. Instead the stages first run one texel to the right and one texel down, as
+//! All the pixels of a texel then compute the same, so the GPU's derivatives are zero within a
+//! texel and jump between two. Instead the stages first run one texel to the right and one down, as
 //! *probes*, and record the operand of each derivative. The real run takes the differences.
 //!
 //! The plan fuses a stage that has derivatives only with later ones that read it in place, so all
@@ -195,7 +195,7 @@ impl Linker<'_> {
         self.edition == Edition::Extended && self.pass.draws_sprite()
     }
 
-    /// What `run` gives for a fragment's `position` or, with pixel snap, for the centre of its texel.
+    /// What `run` gives for a fragment's `position` or, with pixel snap, for its texel's centre.
     pub fn run_snapped(
         &mut self,
         builder: &mut Builder<'_>,

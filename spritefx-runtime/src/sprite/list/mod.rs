@@ -177,8 +177,8 @@ impl SpriteList {
     /// # Errors
     ///
     /// [`Error::MissingTexture`], [`Error::UnsuitableTexture`], [`Error::TooManyParams`] or
-    /// [`Error::Device`], for the first material that cannot be drawn. The sprites of materials that
-    /// could not share a draw with it still are.
+    /// [`Error::Device`], for the first material that cannot be drawn. The sprites of materials
+    /// that could not share a draw with it still are.
     pub fn prepare(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,

@@ -48,7 +48,8 @@ Piece piece_at(vec2 at) {
     bvec2 is_border = bvec2(is_first + is_last);
 
     vec2 period = min(inner * (any(is_border) ? tile_scales.xx : tile_scales.yz), room);
-    vec2 tile = clamp(floor((at - first) / period), vec2(0.0), ceil((room - ACROSS) / period) - 1.0);
+    vec2 last_tile = ceil((room - ACROSS) / period) - 1.0;
+    vec2 tile = clamp(floor((at - first) / period), vec2(0.0), last_tile);
     vec2 start = first + tile * period, end = min(start + period, first + room);
     vec2 border = is_first * first + is_last * last;
     vec2 border_start = is_last * (first + room), border_low = is_last * (first + inner);
@@ -58,8 +59,8 @@ Piece piece_at(vec2 at) {
                  mix(inner / period, vec2(1.0), is_border));
 }
 
-// The spot of the frame for a spot of the picture, kept to the texels of a mip level that lie wholly
-// inside its piece. `width` is two to the power of that level.
+// The spot of the frame for a spot of the picture, kept to the texels of a mip level that lie
+// wholly inside its piece. `width` is two to the power of that level.
 vec2 source_of(uint flags, vec2 at, float width) {
     Piece piece = piece_at(at);
     vec2 texel = frame_size / max(floor(frame_size / width), 1.0);
