@@ -202,6 +202,9 @@ pub struct Inputs {
     /// Draw the sprite over the middle of an image, which its effect can read
     #[arg(long, value_name = "IMAGE")]
     pub backdrop: Option<PathBuf>,
+    /// Compute the sprite's effect at the centres of texels, so that it stays on the art's grid
+    #[arg(long, alias = "pixel-snap")]
+    pub snap: bool,
 }
 
 #[derive(Args)]
@@ -281,6 +284,7 @@ impl Inputs {
             ("--region", self.region.is_some()),
             ("--atlas", self.atlas.is_some()),
             ("--backdrop", self.backdrop.is_some()),
+            ("--snap", self.snap),
         ];
         let given = options.into_iter().find(|&(_, is_given)| is_given);
         given.map(|(name, _)| name)

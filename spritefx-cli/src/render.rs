@@ -116,7 +116,11 @@ impl<'a> Player<'a> {
         let inputs = &job.args.inputs;
         let effect = &job.compiled.effect;
         let (surface, storage) = if inputs.sprite {
-            (Surface::Sprite(inputs.region), Storage::for_sprite(gpu)?)
+            let surface = Surface::Sprite {
+                rect: inputs.region,
+                snaps: inputs.snap,
+            };
+            (surface, Storage::for_sprite(gpu)?)
         } else {
             (Surface::Fullscreen, Storage::Bytes)
         };

@@ -10,8 +10,11 @@ use spritefx::{
 #[derive(Clone, Copy, PartialEq)]
 pub enum Surface {
     Fullscreen,
-    /// A rectangle of channel 0, or else the sheet's frame, or else all of it.
-    Sprite(Option<[u32; 4]>),
+    Sprite {
+        /// A rectangle of channel 0, or else the sheet's frame, or else all of it.
+        rect: Option<[u32; 4]>,
+        snaps: bool,
+    },
 }
 
 pub enum Scene {
@@ -93,7 +96,7 @@ impl Scene {
             .collect::<Result<Vec<_>>>()?;
         let bound = (0..).zip(&textures);
         let bound = bound.filter_map(|(slot, texture)| Some((slot, texture.as_ref()?)));
-        let Surface::Sprite(rect) = surface else {
+        let Surface::Sprite { rect, snaps } = surface else {
             let mut pass = FullscreenPass::from_effect(context, effect.clone());
             for (slot, texture) in bound {
                 pass.set_texture_at(slot, texture)?;
@@ -109,6 +112,7 @@ impl Scene {
             (None, None) => atlas.whole(),
         };
         let mut batch = SpriteBatch::from_effect(context, atlas, effect.clone())?;
+        batch.set_pixel_snap(snaps);
         // Channel 0 is the atlas.
         for (slot, texture) in bound.skip(1) {
             batch.set_texture_at(slot, texture)?;

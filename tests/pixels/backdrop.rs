@@ -241,6 +241,20 @@ fn water_haze_and_glass_move_turn_flip_and_zoom_with_the_scene() {
 }
 
 #[test]
+fn with_pixel_snap_each_texel_shows_what_is_behind_its_centre() {
+    for shader in SHADERS {
+        let mut scene = Scene::new(WEBGL2.context(PLAIN), &[shader]);
+        let small = scene.draw(&frame(), |it| it);
+        scene.front.batch.set_pixel_snap(true);
+        let frame = Frame::at([3 * SIDE; 2], frame().time);
+        let large = scene.draw(&frame, |it| it.with_position([72.0; 2]).with_scale(3.0));
+        let inside = Picture::from_fn([30; 2], |x, y| large.at(x + 57, y + 57));
+        let enlarged = Picture::from_fn([30; 2], |x, y| small.at(x / 3 + 19, y / 3 + 19));
+        assert_eq!(inside.differences(&enlarged, 3), 0, "{shader}");
+    }
+}
+
+#[test]
 fn each_camera_sees_what_is_behind_in_its_own_view() {
     let cameras = [
         Camera::looking_at([20.0, 30.0], 2.0),

@@ -58,6 +58,9 @@ impl Preview {
             ] {
                 ui.selectable_value(&mut view.filter, filter, name);
             }
+            if view.is_sprite {
+                ui.checkbox(&mut view.snaps, "Snap");
+            }
             let mut repeats = view.wrap == Wrap::Repeat;
             if !view.is_sprite && ui.checkbox(&mut repeats, "Repeat").changed() {
                 view.wrap = if repeats { Wrap::Repeat } else { Wrap::Clamp };

@@ -22,6 +22,7 @@ pub const ZOOMS: std::ops::RangeInclusive<f32> = 0.25..=32.0;
 pub struct View {
     pub is_sprite: bool,
     pub region: Option<[u32; 4]>,
+    pub snaps: bool,
     pub filter: Filter,
     pub wrap: Wrap,
 }
@@ -72,6 +73,7 @@ impl Stage {
         let view = View {
             is_sprite: inputs.sprite || inputs.sprite_option().is_some() || suits_sprite,
             region: inputs.region,
+            snaps: inputs.snap,
             filter: filter_for(document),
             wrap: inputs.wrap.into(),
         };
@@ -154,13 +156,17 @@ impl Stage {
         let View {
             is_sprite,
             region,
+            snaps,
             filter,
             wrap,
         } = self.view;
         self.scene.take_if(|(view, _)| *view != self.view);
         let (_, scene) = self.scene.get_or_insert_with(|| {
             let surface = if is_sprite {
-                Surface::Sprite(region)
+                Surface::Sprite {
+                    rect: region,
+                    snaps,
+                }
             } else {
                 Surface::Fullscreen
             };

@@ -151,3 +151,18 @@ fn a_render_that_is_stopped_leaves_the_folder_as_it_was() {
         );
     }
 }
+
+#[test]
+fn a_snapped_sprite_is_its_picture_at_one_pixel_to_a_texel_enlarged() {
+    let folder = Folder::new();
+    let render = "render dissolve --sprite --filter nearest";
+    folder.ok(&format!("{render} --snap -o small.png"));
+    folder.ok(&format!("{render} --snap --scale 3 -o snapped.png"));
+    folder.ok(&format!("{render} --scale 3 -o smooth.png"));
+    let small = folder.image("small.png");
+    let enlarged = RgbaImage::from_fn(96, 96, |x, y| small[(x / 3, y / 3)]);
+    assert!(folder.image("snapped.png") == enlarged);
+    assert!(folder.image("smooth.png") != enlarged);
+    let (status, _, stderr) = folder.run_with("render dissolve --snap -o out.png", &[]);
+    assert!(status == 2 && stderr.contains("`--snap` needs `--sprite`"));
+}
