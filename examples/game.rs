@@ -1,121 +1,210 @@
-//! A small game scene: wizards from an atlas flash when hit and dissolve on death, a rug hangs in
-//! the wind, and a CRT pass covers it all. It plays a second and a half, and saves `game.png`.
+//! A top-down scene: a tilemap, and 2,000 sprites from three packed sheets, sorted by y, each with
+//! its own look, in one draw call. It saves `game.png`, or with `--window` plays in a window.
+//!
+//! The browser demo and a test draw this same scene.
 
-use spritefx::effects::{Crt, CrtParams, CrtTexture, Wind, WindParams};
-use spritefx::headless::{Canvas, Gpu};
+#[path = "game/assets.rs"]
+mod assets;
+#[cfg(not(target_arch = "wasm32"))]
+#[path = "common/mod.rs"]
+mod common;
+#[path = "game/map.rs"]
+mod map;
+#[path = "game/thing.rs"]
+mod thing;
+#[path = "game/world.rs"]
+mod world;
+
 use spritefx::{
-    Camera, Filter, Frame, FullscreenPass, ShaderEffect, Sprite, SpriteBatch, Texture, wgpu,
+    Blend, Camera, Context, Filter, Frame, FullscreenPass, Layer, ShaderEffect, Sprite,
+    SpriteBatch, wgpu,
 };
 
-const NIGHT: wgpu::Color = wgpu::Color {
-    r: 0.16,
-    g: 0.17,
-    b: 0.25,
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// The size and the time of the saved picture.
+pub(crate) const SIZE: [u32; 2] = [1280, 720];
+pub(crate) const TIME: f64 = 1.0;
+const DUSK: wgpu::Color = wgpu::Color {
+    r: 0.39,
+    g: 0.4,
+    b: 0.53,
     a: 1.0,
 };
-/// For each wizard, the time at which it is hit, and whether that kills it.
-const HITS: [(f64, bool); 5] = [
-    (9.0, false),
-    (1.42, false),
-    (1.05, true),
-    (0.9, true),
-    (9.0, false),
-];
-const FLASH_SECONDS: f32 = 0.25;
+const FINISH: Finish = Finish {
+    bloom_threshold: 0.95,
+    bloom_radius: 48.0,
+};
 
-/// The parameters left out are baked in at their defaults.
+/// How a sprite is drawn. The parameters left out are baked in at their defaults.
 #[derive(ShaderEffect, Clone, Copy)]
-#[shader(stack = ["flash", "dissolve"])]
-struct Wounds {
-    flash_amount: f32,
-    dissolve_amount: f32,
+pub(crate) enum Look {
+    Plain,
+    #[shader(path = "sway")]
+    Swaying {
+        amount: f32,
+    },
+    #[shader(path = "flash")]
+    Hurt {
+        amount: f32,
+    },
+    #[shader(path = "dissolve")]
+    Dying {
+        amount: f32,
+    },
+    #[shader(path = "hologram")]
+    Ghost,
+    #[shader(path = "outline")]
+    Picked,
+    #[shader(stack = ["outline", "glow", "drop_shadow"])]
+    Boss {
+        outline_color: [f32; 4],
+        glow_color: [f32; 3],
+        glow_radius: f32,
+        drop_shadow_offset: [f32; 2],
+        drop_shadow_softness: f32,
+    },
 }
 
-struct Wizard {
-    sprite: Sprite,
-    hit_at: f64,
-    is_hit_fatal: bool,
+#[derive(ShaderEffect, Clone, Copy)]
+enum Flat {
+    Plain,
 }
 
-impl Wizard {
-    fn wounds(&self, time: f64) -> Wounds {
-        let since_hit = (time - self.hit_at) as f32;
-        Wounds {
-            flash_amount: if since_hit < 0.0 {
-                0.0
-            } else {
-                1.0 - since_hit / FLASH_SECONDS
-            },
-            dissolve_amount: if self.is_hit_fatal { since_hit } else { 0.0 },
+// A path starts at the package's folder, and the browser demo's is one further down.
+#[derive(ShaderEffect, Clone, Copy)]
+#[cfg_attr(not(target_arch = "wasm32"), shader(path = "shaders/water.glsl"))]
+#[cfg_attr(target_arch = "wasm32", shader(path = "../shaders/water.glsl"))]
+struct Water {}
+
+#[derive(ShaderEffect, Clone, Copy)]
+#[cfg_attr(not(target_arch = "wasm32"), shader(stack = ["shaders/dusk.glsl", "bloom"]))]
+#[cfg_attr(target_arch = "wasm32", shader(stack = ["../shaders/dusk.glsl", "bloom"]))]
+struct Finish {
+    bloom_threshold: f32,
+    bloom_radius: f32,
+}
+
+pub(crate) struct Game {
+    pub(crate) world: world::World,
+    pub(crate) sprites: SpriteBatch<Look>,
+    tiles: SpriteBatch<Flat>,
+    decals: SpriteBatch<Flat>,
+    lights: SpriteBatch<Flat>,
+    pond: SpriteBatch<Water>,
+    scene: Layer,
+    lighting: Layer,
+    finish: FullscreenPass<Finish>,
+}
+
+fn flat(sprite: Sprite) -> (Sprite, Flat) {
+    (sprite, Flat::Plain)
+}
+
+impl Game {
+    pub(crate) fn new(screen: &Context) -> Result<Self> {
+        // The scene blends gamma-encoded colours, as pixel art expects, whatever the screen does.
+        let context = &screen.with_target(wgpu::TextureFormat::Rgba8Unorm);
+        let assets = assets::Assets::load(context)?;
+        let ground = assets.ground.texture();
+        let mut game = Self {
+            world: world::World::new(&assets)?,
+            sprites: SpriteBatch::new(context, assets.standing[0].texture()),
+            tiles: SpriteBatch::new(context, ground),
+            decals: SpriteBatch::new(context, ground),
+            lights: SpriteBatch::new(context, ground),
+            pond: SpriteBatch::new(context, ground),
+            scene: Layer::new(context, Filter::Linear)?,
+            lighting: Layer::new(context, Filter::Linear)?,
+            finish: FullscreenPass::new(screen),
+        };
+        for sheet in &assets.standing {
+            game.sprites.add_atlas(sheet.texture());
         }
+        game.pond.set_pixel_snap(true);
+        game.lights.set_blend(Blend::Additive);
+        let finish = &mut game.finish;
+        finish.set_texture(FinishTexture::Channel0, game.scene.texture());
+        finish.set_texture(FinishTexture::Channel1, game.lighting.texture());
+
+        // The tiles go up once.
+        let mut encoder = context.device().create_command_encoder(&Default::default());
+        let tiles = map::tiles(&assets)?.into_iter().map(flat);
+        game.tiles.prepare(&mut encoder, &Frame::new(SIZE), tiles)?;
+        context.queue().submit([encoder.finish()]);
+        Ok(game)
+    }
+
+    /// All the drawing, but for the last pass.
+    pub(crate) fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, screen: &Frame) -> Result {
+        let frame = &look_at_world(screen);
+        self.tiles.update(encoder, frame, [])?;
+        let decals = self.world.decals(frame.time).map(flat);
+        self.decals.prepare(encoder, frame, decals)?;
+        let mut pass = self.scene.begin(encoder, frame.size, wgpu::Color::BLACK)?;
+        self.tiles.render(&mut pass);
+        self.decals.render(&mut pass);
+        drop(pass);
+
+        self.pond.set_backdrop(self.scene.snapshot(encoder)?);
+        let pond = [(self.world.pond, Water {})];
+        self.pond.prepare(encoder, frame, pond)?;
+        let sprites = self.world.sprites(frame.time);
+        self.sprites.prepare(encoder, frame, sprites)?;
+        let mut pass = self.scene.resume(encoder);
+        self.pond.render(&mut pass);
+        self.sprites.render(&mut pass); // all 2,000, in order, in one draw
+        drop(pass);
+
+        let lights = self.world.lights(frame.time).map(flat);
+        self.lights.prepare(encoder, frame, lights)?;
+        let mut pass = self.lighting.begin(encoder, frame.size, DUSK)?;
+        self.lights.render(&mut pass);
+        drop(pass);
+        Ok(self.finish.prepare(encoder, frame, &FINISH)?)
+    }
+
+    pub(crate) fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
+        self.finish.render(pass);
     }
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let context = Gpu::new()?.context(wgpu::TextureFormat::Rgba8Unorm);
-    let wizard = image::load_from_memory(spritefx_effects::WIZARD_PNG)?;
-    let rug = image::load_from_memory(spritefx_effects::RUG_PNG)?;
-    let mut sheet = image::RgbaImage::new(
-        wizard.width() + rug.width(),
-        wizard.height().max(rug.height()),
-    );
-    image::imageops::replace(&mut sheet, &wizard, 0, 0);
-    image::imageops::replace(&mut sheet, &rug, wizard.width().into(), 0);
-    let atlas = Texture::from_rgba(&context, sheet.dimensions().into(), &sheet, Filter::Nearest)?;
-    let wizard_frame = atlas.region(0, 0, wizard.width(), wizard.height())?;
-    let rug_frame = atlas.region(wizard.width(), 0, rug.width(), rug.height())?;
-
-    let mut wizards = Vec::new();
-    for (index, (hit_at, is_hit_fatal)) in (0..).zip(HITS) {
-        let sprite = Sprite::new(wizard_frame, [36.0 * index as f32 - 72.0, 30.0])
-            .with_flip(index > 2, false)
-            .with_seed(index);
-        wizards.push(Wizard {
-            sprite,
-            hit_at,
-            is_hit_fatal,
-        });
+/// Fills a window of any shape with the middle of the world.
+fn look_at_world(screen: &Frame) -> Frame {
+    let [width, height] = screen.size.map(|side| side as f32);
+    let zoom = (width / map::VIEW[0]).max(height / map::VIEW[1]);
+    Frame {
+        camera: Camera::looking_at(map::VIEW.map(|side| side / 2.0), zoom),
+        ..*screen
     }
-    let hanging = Sprite::new(rug_frame, [0.0, -20.0]);
+}
 
-    let mut frame = Frame {
-        camera: Camera::looking_at([0.0, 0.0], 4.0),
-        ..Frame::new([800, 450])
-    };
-    let scene = Canvas::new(&context, frame.size)?;
-    let screen = Canvas::new(&context, frame.size)?;
-    let mut crowd = SpriteBatch::<Wounds>::new(&context, &atlas);
-    let mut rugs = SpriteBatch::<Wind>::new(&context, &atlas);
-    let mut crt = FullscreenPass::<Crt>::new(&context);
-    crt.set_texture(
-        CrtTexture::Channel0,
-        &Texture::from_wgpu(&context, scene.texture(), Filter::Linear)?,
-    );
-
-    while frame.time < 1.5 {
-        let mut encoder = screen.encoder();
-        let wounded = wizards
-            .iter()
-            .map(|wizard| (wizard.sprite, wizard.wounds(frame.time)));
-        crowd.prepare(&mut encoder, &frame, wounded)?;
-        rugs.prepare(&mut encoder, &frame, [(hanging, WindParams::default())])?;
-        crt.prepare(&mut encoder, &frame, &CrtParams::default())?;
-
-        let mut pass = scene.begin(&mut encoder, NIGHT);
-        rugs.render(&mut pass);
-        crowd.render(&mut pass);
-        drop(pass);
-        crt.render(&mut screen.begin(&mut encoder, wgpu::Color::BLACK));
-        screen.submit(encoder)?;
-        frame.advance(1.0 / 60.0);
+#[cfg(not(target_arch = "wasm32"))]
+impl common::window::Scene for Game {
+    fn new(context: &Context) -> Result<Self> {
+        Self::new(context)
     }
-    image::save_buffer(
-        "game.png",
-        &screen.read(screen.encoder())?,
-        frame.size[0],
-        frame.size[1],
-        image::ColorType::Rgba8,
-    )?;
-    println!("wrote game.png");
-    Ok(())
+
+    fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame) -> Result {
+        self.prepare(encoder, frame)
+    }
+
+    fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
+        self.render(pass);
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn main() -> Result {
+    use spritefx::headless::{Canvas, Gpu};
+    if std::env::args().any(|argument| argument == "--window") {
+        return common::window::run::<Game>();
+    }
+    let context = Gpu::webgl2()?.context(common::FORMAT);
+    let canvas = Canvas::new(&context, SIZE)?;
+    let mut game = Game::new(&context)?;
+    let mut encoder = canvas.encoder();
+    game.prepare(&mut encoder, &Frame::at(SIZE, TIME))?;
+    game.render(&mut canvas.begin(&mut encoder, wgpu::Color::BLACK));
+    common::save(&canvas, encoder, "game.png")
 }

@@ -4,8 +4,8 @@
 #include <spritefx/noise.glsl>
 
 uniform float uBend;   // @param 0.0..16.0 = 3.0 "Bend, in texels"
-uniform vec4 uColor;   // @param 0.0..1.0 = 0.1, 0.55, 0.85, 0.4 color "Colour"
-uniform float uGlints; // @param 0.0..1.0 = 0.5 "Glints"
+uniform vec4 uColor;   // @param 0.0..1.0 = 0.1, 0.7, 0.95, 0.26 color "Colour"
+uniform float uGlints; // @param 0.0..1.0 = 0.65 "Glints"
 
 // Waves to a texel. They are long across, as seen from in front.
 const vec2 FREQUENCY = vec2(0.07, 0.2);
@@ -22,6 +22,6 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
 
     float crest = 1.0 - smoothstep(0.0, 0.07, abs(waves.x - waves.y));
     float foam = 1.0 - smoothstep(0.0, 0.04 + 0.06 * waves.x, depth);
-    float light = max(crest * smoothstep(0.4, 0.8, waves.x), foam);
+    float light = max(crest * smoothstep(0.35, 0.7, waves.x), 0.7 * foam);
     fragColor = vec4(mix(color, vec3(0.85, 1.0, 1.0), uGlints * light), shape.a);
 }

@@ -21,6 +21,8 @@ const ASIDE: &str = "#include <spritefx/backdrop.glsl>\nO = behind(U, vec2(3.0, 
 /// The ramp's levels to a pixel.
 const SLOPE: f32 = 5.0;
 
+type Place = fn(Sprite) -> Sprite;
+
 /// Red tells x, and green y.
 fn ramp() -> Picture {
     let level = |at: u32| (at as f32 * SLOPE) as u8;
@@ -152,7 +154,7 @@ fn an_offset_turns_flips_and_zooms_with_its_sprite_and_its_camera() {
     let slanted = [3.0 * cos + 2.0 * sin, 3.0 * sin - 2.0 * cos];
     let screen = Camera::Screen;
     // The last is the offset in pixels, with y down.
-    let cases: [(Camera, fn(Sprite) -> Sprite, [f32; 2]); 9] = [
+    let cases: [(Camera, Place, [f32; 2]); 9] = [
         (screen, |it| it, [3.0, -2.0]),
         (screen, |it| it.with_position([21.3, 26.6]), [3.0, -2.0]),
         (screen, |it| it.with_rotation(FRAC_PI_2), [2.0, 3.0]),
@@ -203,7 +205,7 @@ fn reading_straight_behind_changes_nothing_on_any_target() {
 #[test]
 fn water_haze_and_glass_move_turn_flip_and_zoom_with_the_scene() {
     const LAST: u32 = SIDE - 1;
-    type Case = (u32, fn(Sprite) -> Sprite, fn(u32, u32) -> [u32; 2]);
+    type Case = (u32, Place, fn(u32, u32) -> [u32; 2]);
     // The viewport's side, the placement, and where that puts a pixel.
     let cases: [Case; 6] = [
         (

@@ -12,6 +12,7 @@ mod color;
 mod companions;
 mod dialects;
 mod distance;
+mod game;
 mod generated;
 mod hidden;
 mod hosts;

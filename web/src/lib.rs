@@ -1,19 +1,20 @@
-//! The picture of the `stack` example, on a canvas.
+//! The picture of the `game` example, on a canvas.
 
-#[path = "../../examples/common/army.rs"]
-mod army;
+#[allow(dead_code, reason = "the time of the picture comes from the page")]
+#[path = "../../examples/game.rs"]
+mod game;
 
 use spritefx::{Context, Frame};
 use std::error::Error;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-/// The army, and the canvas that it is drawn on.
+/// The game, and the canvas that it is drawn on.
 #[wasm_bindgen]
 pub struct Demo {
     surface: wgpu::Surface<'static>,
     context: Context,
-    army: army::Army,
+    game: game::Game,
 }
 
 #[wasm_bindgen]
@@ -35,8 +36,8 @@ impl Demo {
             .context
             .device()
             .create_command_encoder(&Default::default());
-        self.army
-            .prepare(&mut encoder, &Frame::at(army::SIZE, time))
+        self.game
+            .prepare(&mut encoder, &Frame::at(game::SIZE, time))
             .map_err(|error| error.to_string())?;
         let color = wgpu::RenderPassColorAttachment {
             view: &output.texture.create_view(&Default::default()),
@@ -51,7 +52,7 @@ impl Demo {
             color_attachments: &[Some(color)],
             ..Default::default()
         });
-        self.army.batch.render(&mut pass);
+        self.game.render(&mut pass);
         drop(pass);
         self.context.queue().submit([encoder.finish()]);
         self.context.queue().present(output);
@@ -77,7 +78,7 @@ async fn open(canvas: HtmlCanvasElement, backends: wgpu::Backends) -> Result<Dem
             ..Default::default()
         })
         .await?;
-    let [width, height] = army::SIZE;
+    let [width, height] = game::SIZE;
     let mut config = surface
         .get_default_config(&adapter, width, height)
         .ok_or("the adapter cannot draw on a canvas")?;
@@ -86,7 +87,7 @@ async fn open(canvas: HtmlCanvasElement, backends: wgpu::Backends) -> Result<Dem
     surface.configure(&device, &config);
     let context = Context::new(&device, &queue, config.format);
     Ok(Demo {
-        army: army::Army::new(&context)?,
+        game: game::Game::new(&context)?,
         surface,
         context,
     })

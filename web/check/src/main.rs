@@ -13,7 +13,7 @@ use tiny_http::{Header, Response, Server};
 /// A pixel differs when one of its channels is further off than this.
 const TOLERANCE: u8 = 8;
 /// Rasterisers choose different texels where a pixel's centre lies on the line between two.
-const MAX_DIFFERING: f64 = 0.02;
+const MAX_DIFFERING: f64 = 0.003;
 
 fn main() -> Result<()> {
     let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
