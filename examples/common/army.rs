@@ -1,4 +1,4 @@
-//! 10,000 sprites through a stack of five effects, for the `stack` example and the browser demo.
+//! 10,000 sprites through a stack of five effects, for the `stack` example.
 
 use spritefx::{Context, Filter, Frame, Region, ShaderEffect, Sprite, SpriteBatch, Texture};
 

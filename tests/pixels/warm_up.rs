@@ -6,7 +6,7 @@ use spritefx::{
     Context, Dynamic, Error, Filter, Frame, FullscreenPass, HiddenPixels, ShaderEffect, Slices,
     Sprite, SpriteBatch, SpriteList, SpriteMaterial, Texture, Values, WarmUp,
 };
-use wgpu::Color;
+use wgpu::{Color, CommandEncoder};
 
 const SIZE: [u32; 2] = [96, 96];
 const MIDDLE: [f32; 2] = [48.0; 2];
@@ -31,7 +31,7 @@ fn wizard(context: &Context) -> Texture {
 fn draw<E>(
     context: &Context,
     batch: &mut SpriteBatch<E>,
-    prepare: impl FnOnce(&mut SpriteBatch<E>, &mut wgpu::CommandEncoder, &Frame) -> Result<(), Error>,
+    prepare: impl FnOnce(&mut SpriteBatch<E>, &mut CommandEncoder, &Frame) -> Result<(), Error>,
 ) -> Picture {
     let canvas = Canvas::new(context, SIZE).unwrap();
     let mut encoder = canvas.encoder();

@@ -134,7 +134,8 @@ def horn(image, x, y, side):
     for step in range(11):
         turn = step / 10 * 2.1
         radius = 3.2 - 0.22 * step
-        ball(image, x + side * 10 * math.sin(turn), y - 9 + 9 * math.cos(turn), radius, radius, bone)
+        middle = (x + side * 10 * math.sin(turn), y - 9 + 9 * math.cos(turn))
+        ball(image, *middle, radius, radius, bone)
 
 
 def crack(image, points):
@@ -168,7 +169,8 @@ def golem(phase):
         for finger in (-4, 0, 4):
             line(image, (x + finger, y + 5), (x + finger, y + 9), INK)
         for spike in range(8):
-            ball(image, 48 + side * (26 + spike * 0.8), 35 + rise - spike, 3.6 - 0.4 * spike, 2, FIRE)
+            middle = (48 + side * (26 + spike * 0.8), 35 + rise - spike)
+            ball(image, *middle, 3.6 - 0.4 * spike, 2, FIRE)
         rock(48 + side * 23, 41 + rise, 10, 8)
     ball(image, 48, 54 + rise, 5.5, 5.5, FIRE[1:], edge=FIRE[0])
     for side in (-1, 1):

@@ -112,7 +112,8 @@ def crystals(colors):
             reach = min(half, (height - step) * 0.7)
             for column in range(round(-reach), round(reach) + 1):
                 facet = 0.3 if column == -1 else 0.1 if column < 0 else -0.15
-                dot(shard, x + lean * step + column, 30 - step, pick(colors, 0.35 + facet + step / 60))
+                color = pick(colors, 0.35 + facet + step / 60)
+                dot(shard, x + lean * step + column, 30 - step, color)
         image.alpha_composite(outlined(shard, colors[0]))
     return image
 
@@ -180,6 +181,7 @@ BANNER = (
     ".CBBBBBb. .CBBnBBb. .YB.n.By. .Y..n..y. " + "....n.... " * 14
 )
 BARREL = ".NNNNNN. NnnnnnnN NNNNNNNn lLllllmm NNnNNnNn NNnNNnNn NNnNNnNn lLllllmm .NnNNnn."
+BLOOMS = [".W. WYW .W.", ".R. RYR .r.", ".V. VWV .P.", "... .Y. .y."]
 MUSHROOMS = "..AAA..... .AWAAa.... AAAaWaa... ..eE...Aa. ..eE..AWaa ..eE...E.."
 
 
@@ -207,10 +209,7 @@ def scenery():
         "pine": [pine(seed) for seed in (1, 2)],
         "bush": [bush(LEAF, 1), bush(LEAF, 2), bush(BLOSSOM, 3)],
         "grass": [tuft(seed, 6 + seed % 4) for seed in range(8)],
-        "flower": [
-            tuft(seed, 7, head)
-            for seed, head in enumerate([".W. WYW .W.", ".R. RYR .r.", ".V. VWV .P.", "... .Y. .y."])
-        ],
+        "flower": [tuft(seed, 7, head) for seed, head in enumerate(BLOOMS)],
         "reed": [tuft(seed, 17, ".N. .N. .n. .n.") for seed in range(3)],
         "rock": [rock(7, 5), rock(5, 4), rock(9, 7)],
         "pillar": [pillar(height) for height in (36, 18, 26)],

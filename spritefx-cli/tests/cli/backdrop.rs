@@ -42,7 +42,8 @@ fn the_sprite_lies_over_the_middle_of_the_image_and_reads_it() {
 #[test]
 fn any_effect_takes_a_backdrop_and_the_images_alpha_is_kept() {
     let folder = folder();
-    folder.ok("render flash --set amount=0 --sprite --channel0 sprite.png --backdrop atlas.png -o out.png");
+    let plain = "render flash --set amount=0 --sprite --channel0 sprite.png";
+    folder.ok(&format!("{plain} --backdrop atlas.png -o out.png"));
     let mut expected = folder.image("atlas.png");
     image::imageops::replace(&mut expected, &folder.image("sprite.png"), 2, 1);
     assert_eq!(folder.image("out.png"), expected);
