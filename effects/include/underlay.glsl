@@ -10,7 +10,7 @@ const float ALPHA_RIPPLE = 0.1;
 vec4 underlay(vec4 sprite, vec4 color, float alpha) {
     float more = alpha - sprite.a;
     float ripple = ALPHA_RIPPLE * min(sprite.a, 1.0 - alpha);
-    float added = color.a * min(more, 2.0 * (more - ripple));
-    if (!(added > 0.0 && more > 0.0)) return sprite;
-    return unpremultiply(premultiply(sprite) + vec4(color.rgb, 1.0) * added);
+    float added = color.a * clamp(min(more, 2.0 * (more - ripple)), 0.0, 1.0);
+    float total = sprite.a + added;
+    return vec4(sprite.rgb + (color.rgb - sprite.rgb) * (added / max(total, 1e-6)), total);
 }

@@ -16,6 +16,7 @@ const FILES: &[&str] = &[
     include_str!("glue/frame.glsl"),
     include_str!("glue/slices.glsl"),
     include_str!("glue/picture.glsl"),
+    include_str!("glue/own_spot.glsl"),
     include_str!("glue/scratch.glsl"),
 ];
 

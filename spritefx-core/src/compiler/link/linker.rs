@@ -86,6 +86,8 @@ pub struct Linker<'a> {
     pub limits: Vec<(GlobalId, Reach)>,
     /// Whether a stage reads where its sprite is, or whether that is mirrored.
     pub reads_location: bool,
+    /// Whether a stage reads its own spot by the short way; `None` if none may.
+    pub reads_own_spot: Option<bool>,
     /// See [`Self::probe`].
     pub probe: Option<GlobalId>,
 }
@@ -117,6 +119,7 @@ impl<'a> Linker<'a> {
             sprite_params: Vec::new(),
             limits: Vec::new(),
             reads_location: false,
+            reads_own_spot: None,
             probe: None,
         }
     }

@@ -15,6 +15,7 @@ mod glue;
 mod linker;
 mod location;
 mod motion;
+mod own_spot;
 mod padding;
 mod params;
 mod reads;

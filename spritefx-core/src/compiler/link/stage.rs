@@ -315,7 +315,13 @@ impl<'l, 'a> StageLinker<'l, 'a> {
             read.level = Level::Exact(bias);
         }
         if texture.field().is_some() {
-            let position = self.linker.position_of(builder, texture, &read);
+            let stage = self.step.stage;
+            let position =
+                if self.step.is_in_place && stage.reads_fields_in_place && !self.place.is_vertex {
+                    builder.load_global(self.place.position)
+                } else {
+                    self.linker.position_of(builder, texture, &read)
+                };
             return self
                 .linker
                 .read_field(builder, self.place.step, texture, position);
@@ -365,7 +371,15 @@ impl<'l, 'a> StageLinker<'l, 'a> {
             } else {
                 Level::Exact(zero)
             };
-            this.read_frame(builder, position, level)
+            let place = this.place;
+            if place.is_vertex {
+                return this.read_frame(builder, position, level);
+            }
+            this.linker
+                .read_own_spot(builder, place.step, |linker, builder| {
+                    let color = linker.read_frame(builder, position, level);
+                    linker.keep_within(builder, place, color, position)
+                })
         })
     }
 

@@ -14,7 +14,7 @@ use crate::{Scalar, abi, mixture};
 use naga::{BinaryOperator, Module, TypeInner, UnaryOperator};
 
 /// Every sprite of a mixture computes and carries the hoisted values of all the variants.
-const MAX_HOISTED_WORDS_OF_MIXTURE: usize = 8;
+const MAX_HOISTED_WORDS_OF_MIXTURE: usize = 24;
 
 /// The words that a vertex can pass on: WebGL2 has 15 vectors.
 const MAX_VARYING_WORDS: usize = 60;
@@ -115,6 +115,7 @@ pub fn link<'a>(
     }
     let address = |_| add_private(&mut module, "address", Shape::vector(Scalar::Uint, 2));
     linker.addresses = (0..addresses).map(address).collect();
+    linker.reads_own_spot = linker.may_read_own_spot(passes).then_some(false);
     let chains: Vec<Chain<'_>> = passes
         .iter()
         .map(|pass| linker.chain(&mut module, pass))
@@ -145,9 +146,7 @@ pub fn link<'a>(
                 .then(|| linker.glue.function(&mut module, "rank_vertex")),
             fragment: linker.sprite_fragment(&mut module, &chains),
             max_hoisted_words,
-            per_vertex: Vec::from_iter(
-                (linker.reads_location).then(|| linker.glue.function(&mut module, "locate_vertex")),
-            ),
+            per_vertex: linker.interpolating_functions(&mut module),
             rare: linker.slicing_functions(),
             module,
         },
@@ -241,6 +240,7 @@ impl<'a> Linker<'a> {
         if self.reads_location {
             self.glue.run(&mut builder, "begin_location", &[]);
         }
+        self.serve_own_spot(&mut builder, "begin_own_spot", &[]);
         for (&global, &word) in self.raw_words.iter().zip(own) {
             builder.store_global(global, word);
         }
@@ -318,7 +318,19 @@ impl<'a> Linker<'a> {
                 .call(builder, "moved_vertex", &[moved, is_nearest]);
             self.locate_vertex(builder, moved, clip)
         });
+        let position = builder.load(position);
+        self.serve_own_spot(&mut builder, "own_spot_vertex", &[position, reach]);
         builder.finish_with(clip)
+    }
+
+    /// For [`Linked::per_vertex`].
+    fn interpolating_functions(&mut self, module: &mut Module) -> Vec<FunctionId> {
+        let names = [
+            self.reads_location.then_some("locate_vertex"),
+            (self.reads_own_spot == Some(true)).then_some("own_spot_vertex"),
+        ];
+        let names = names.into_iter().flatten();
+        names.map(|name| self.glue.function(module, name)).collect()
     }
 
     /// Passes on where a vertex has gone, if a stage reads that. Gives `clip` back.
@@ -348,9 +360,17 @@ impl<'a> Linker<'a> {
                 let any_on = this.any_on(builder, &chain.pass.steps);
                 either(builder, any_on, |builder, any_on| {
                     if any_on {
-                        this.run_chain(builder, chain, position)
-                    } else {
+                        return this.run_chain(builder, chain, position);
+                    }
+                    let copy = |this: &mut Self, builder: &mut Builder<'_>| {
                         this.copy_picture(builder, None, position)
+                    };
+                    // The vertex stage has been linked, so it is too late to ask more of it.
+                    match this.reads_own_spot {
+                        Some(true) if !chain.pass.steps.is_empty() => {
+                            this.read_own_spot(builder, 0, copy)
+                        }
+                        _ => copy(this, builder),
                     }
                 })
             })

@@ -38,6 +38,8 @@ type State = Option<FastHashMap<Variable, Facts>>;
 pub struct Summary {
     /// Whether every read of the picture is at the pixel's own spot.
     pub reads_in_place: bool,
+    /// The same for its fields.
+    pub reads_fields_in_place: bool,
     /// Whether the result is always transparent.
     pub is_clear: bool,
     /// Whether the result always has the picture's alpha.
@@ -49,6 +51,7 @@ struct Interpreter<'a> {
     /// Whether to assume that the picture is transparent at the pixel's own spot.
     assumes_clear: bool,
     reads_in_place: bool,
+    reads_fields_in_place: bool,
     may_discard: bool,
     state: State,
     types: FastHashMap<FunctionId, Rc<[TypeResolution]>>,
@@ -72,6 +75,7 @@ pub fn run(unit: &Unit, assumes_clear: bool) -> Option<Summary> {
         unit,
         assumes_clear,
         reads_in_place: true,
+        reads_fields_in_place: true,
         may_discard: false,
         state: Some(FastHashMap::default()),
         types: FastHashMap::default(),
@@ -80,6 +84,7 @@ pub fn run(unit: &Unit, assumes_clear: bool) -> Option<Summary> {
     let color = interpreter.call(unit.entry, Vec::new())?;
     Some(Summary {
         reads_in_place: interpreter.reads_in_place,
+        reads_fields_in_place: interpreter.reads_fields_in_place,
         is_clear: interpreter.state.is_none() || color[3].is_clear(),
         keeps_alpha: color[3] == Fact::OwnAlpha && !interpreter.may_discard,
     })
@@ -358,6 +363,11 @@ impl<'a> Interpreter<'a> {
         }
         if let Some(texture) = self.unit.texture_of(frame.function, expression) {
             let upright = texture.upright;
+            if texture.field().is_some() {
+                self.reads_fields_in_place &= matches!(*expression,
+                    Expression::ImageSample { coordinate, .. }
+                        if self.facts(frame, coordinate)[..2] == pair(Fact::Uv)[..2]);
+            }
             return Slot::Value(if texture.is_picture() {
                 self.read(frame, expression, upright)
             } else {

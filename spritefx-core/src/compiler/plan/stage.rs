@@ -13,6 +13,8 @@ pub struct Stage<'a> {
     pub cost: Cost,
     /// Whether every read of the picture is at the pixel's own spot.
     pub reads_in_place: bool,
+    /// The same for its fields.
+    pub reads_fields_in_place: bool,
     /// Whether any of them is a `texelFetch`, which moves to the centre of a texel.
     pub fetches: bool,
     /// Whether it changes nothing but colours.
@@ -41,11 +43,13 @@ impl<'a> Stage<'a> {
             .then(|| interpret::run(unit, false))
             .flatten();
         let reads_in_place = cost.sites == 0 || run.as_ref().is_some_and(|run| run.reads_in_place);
+        let reads_fields_in_place = run.as_ref().is_some_and(|run| run.reads_fields_in_place);
         let keeps_alpha = run.is_some_and(|run| run.keeps_alpha);
         Self {
             unit,
             cost,
             reads_in_place,
+            reads_fields_in_place,
             fetches,
             keeps_shape: keeps_alpha && !fetches && unit.padding.is_none(),
             has_derivatives,

@@ -2,6 +2,7 @@
 
 // The most texels along each axis that stand in for a mip level.
 const float MAX_SCRATCH_TAPS = 8.0;
+const int MAX_SCRATCH_CELLS = 81;
 
 // The texels that a result has for the frame, from its bottom left. Slices can leave a fraction.
 #if EXTENDED
@@ -87,16 +88,15 @@ vec4 scratch_texel(sampler2DArray sheet, uvec2 address, vec2 position, vec2 reac
 vec4 blend_scratch(sampler2DArray sheet, uvec2 address, vec2 position, vec2 reach, float width) {
     float stride = ceil((width + 1.0) / MAX_SCRATCH_TAPS);
     vec2 low = (position - 0.5 * width) / stride, high = (position + 0.5 * width) / stride;
+    vec2 cells = ceil(high) - floor(low);
     vec4 sum = vec4(0.0);
-    for (int row = 0; row < int(MAX_SCRATCH_TAPS) + 1; row++) {
-        for (int column = 0; column < int(MAX_SCRATCH_TAPS) + 1; column++) {
-            vec2 cell = floor(low) + vec2(column, row);
-            vec2 share = min(cell + 1.0, high) - max(cell, low);
-            if (min(share.x, share.y) <= 0.0) break;
-            vec4 texel = scratch_texel(sheet, address, floor((cell + 0.5) * stride) + 0.5, reach);
-            sum += vec4(texel.rgb, 1.0) * (texel.a * share.x * share.y);
-        }
-        if (floor(low.y) + float(row + 1) >= high.y) break;
+    for (int index = 0; index < MAX_SCRATCH_CELLS; index++) {
+        float row = floor((float(index) + 0.5) / cells.x);
+        if (!(row < cells.y)) break;
+        vec2 cell = floor(low) + vec2(float(index) - row * cells.x, row);
+        vec2 share = min(cell + 1.0, high) - max(cell, low);
+        vec4 texel = scratch_texel(sheet, address, floor((cell + 0.5) * stride) + 0.5, reach);
+        sum += vec4(texel.rgb, 1.0) * (texel.a * share.x * share.y);
     }
     return unmultiply(sum * (stride * stride / (width * width)));
 }
