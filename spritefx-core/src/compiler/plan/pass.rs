@@ -149,7 +149,7 @@ impl<'a> Pass<'a> {
     /// About the operations that each of its pixels runs.
     pub fn work(&self) -> u64 {
         // Rasterising and blending it.
-        const BLEND: u64 = 125;
+        const BLEND: u64 = 85;
         const READ: u64 = 10;
         // Loops and reads without a bound count as this many.
         const MAX_SAMPLES: u64 = 64;

@@ -5,13 +5,13 @@ use super::probe::Probe;
 use crate::sprite::samples::Samples;
 use crate::view::View;
 
-/// The solidity to assume until it has been measured.
-const USUAL_SOLIDITY: f32 = 0.4;
+/// The solidity to assume until it has been measured. It is hopeful, as only trying measures it.
+const USUAL_SOLIDITY: f32 = 0.6;
 
 /// For each pixel of the viewport: clearing the overlay, and drawing it.
 const OVERLAY_COST: f32 = 300.0;
 /// For each sprite: its second quad.
-const QUAD_COST: f32 = 16_000.0;
+const QUAD_COST: f32 = 12_000.0;
 /// For each pixel of a sprite: being rejected twice.
 const REJECTION_COST: f32 = 10.0;
 /// For each frame: the passes, and their draws.
