@@ -21,6 +21,13 @@ pub enum Error {
     /// An effect reads a named texture that has not been set.
     #[error("the effect reads the texture `{0}`, which has not been set")]
     MissingTexture(String),
+    /// An atlas lacks a companion that the effect reads.
+    #[error(
+        "the {}x{} atlas has no companion `{name}`; every atlas needs one, from `set_companion`",
+        atlas_size[0],
+        atlas_size[1]
+    )]
+    MissingCompanion { name: String, atlas_size: [u32; 2] },
     /// The effect has no texture slot with this index.
     #[error("the effect has no texture {0}")]
     NoSuchTexture(u32),

@@ -196,6 +196,7 @@ fn fields() {
             "uRadius of again",
             "vec4 again(vec2 at) { return texture(uSoft, at); }",
         ),
+        "MAIN { O = vec4(shapeDistance(U)); }".into(),
         "uniform float uField; // @input distance".into(),
         "uniform sampler2D uField; // @input distance\n// @distance iTime".into(),
         "uniform sampler2D uBehind; // @input backdorp".into(),

@@ -124,7 +124,10 @@ fn a_missing_or_unsuitable_companion_is_named() {
     };
     assert_eq!(
         prepare(&mut batch),
-        Err(Error::MissingTexture("mask".into()))
+        Err(Error::MissingCompanion {
+            name: "mask".into(),
+            atlas_size: atlas.size()
+        })
     );
     batch.set_texture_at(SLOT, &small).unwrap();
     let message = prepare(&mut batch).unwrap_err().to_string();

@@ -24,7 +24,7 @@ fn crowd(atlas: &Texture, count: u32) -> Vec<(Sprite, Look)> {
     let mut random = fastrand::Rng::with_seed(count.into());
     let sprite = |index: u32| {
         let position = VIEWPORT.map(|side| random.u32(0..side) as f32);
-        let alpha = if index % 9 == 0 { 0.5 } else { 1.0 };
+        let alpha = if index.is_multiple_of(9) { 0.5 } else { 1.0 };
         let tint = [random.f32(), 1.0, random.f32(), alpha];
         let look = match index % 8 {
             0 => Look::Ghost,
@@ -95,7 +95,7 @@ fn with_updates_own_depths_and_a_dropped_encoder() {
                 .prepare(&mut encoder, &frame, sprites.clone())
                 .unwrap();
             render(canvas, encoder, batch);
-            // A depth past 1 is clipped, and no other changes the order.
+            // No depth changes the order.
             let change = |index: usize| {
                 let sprite = sprites[index].0.with_z(index as f32 / 80.0);
                 (index, sprite, Look::Plain)

@@ -36,7 +36,7 @@ fn crowd(effect: &Effect, atlas: &Texture, count: u32, turn: u32) -> Vec<(Sprite
         let sprite = Sprite::new(region, position)
             .with_seed(index % 2)
             .with_start(f64::from(index % 5) * 0.1)
-            .with_flip(index % 7 == 0, false)
+            .with_flip(index.is_multiple_of(7), false)
             .with_tint([1.0, 1.0, 1.0, 0.8]);
         let mut values = Values::new(effect);
         let mut set = |name: &str, value: f32| {

@@ -46,17 +46,21 @@ fn full_screen() {
     }
 }
 
-#[test]
-fn on_a_sprite() {
-    // The margin keeps each stage's picture inside the frame, so that it can be the next one's.
+/// The margin keeps each stage's picture inside the frame, so that it can be the next one's.
+fn roomy_wizard() -> Picture {
     let wizard = Picture::wizard();
-    let roomy = Picture::from_fn([64, 64], |x, y| {
+    Picture::from_fn([64, 64], |x, y| {
         if (16..48).contains(&x) && (16..48).contains(&y) {
             wizard.at(x - 16, y - 16)
         } else {
             CLEAR
         }
-    });
+    })
+}
+
+#[test]
+fn on_a_sprite() {
+    let roomy = roomy_wizard();
     for stack in &STACKS {
         let draw = |stages: &[&str], input: &Picture| {
             Shot::new(effect(stages), [64, 64]).sprite(input, Filter::Nearest, |sprite| sprite)
@@ -179,4 +183,62 @@ fn thirty_two_stages_that_each_read_in_several_branches() {
         let sprite = shot.sprite(&corners, Filter::Nearest, |sprite| sprite);
         assert_eq!(sprite.pixels, turned_twice);
     }
+}
+
+/// Draws every `step`th ordered pair of the library's effects on a sprite, and compares it with the
+/// two in turn.
+fn check_library_pairs(step: usize) {
+    let effects = spritefx_effects::EFFECTS;
+    let art = roomy_wizard();
+    let draw = |stages: &[&str], input: &Picture| {
+        let shot = Shot::new(effect(stages), [64, 64]);
+        let picture = shot.sprite(input, Filter::Nearest, |sprite| sprite);
+        (
+            picture,
+            shot.compiled.padding(shot.values.words(), art.size),
+        )
+    };
+    let pairs = effects
+        .iter()
+        .flat_map(|first| effects.iter().map(move |next| (first, next)));
+    let mut wrong = Vec::new();
+    for (first, second) in pairs.step_by(step) {
+        let (stacked, _) = draw(&[first.name, second.name], &art);
+        let is_blank = stacked.pixels.iter().all(|pixel| pixel[3] == 0);
+        assert!(!is_blank, "{} {}", first.name, second.name);
+        // Alone, the second has no earlier padding to fit itself to. And vertices move last.
+        let (between, padding) = draw(&[first.name], &art);
+        if (second.source.contains("iBounds") && padding != [0, 0])
+            || first.source.contains("@vertex")
+        {
+            continue;
+        }
+        let count = shown(&stacked).differences(&shown(&draw(&[second.name], &between).0), 4);
+        // The picture between the two has 8 bits, so a threshold may fall on its other side.
+        if count > art.pixels.len() / 200 {
+            wrong.push((first.name, second.name, count));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:?}");
+}
+
+/// Each colour for as much as it shows.
+fn shown(picture: &Picture) -> Picture {
+    Picture::from_fn(picture.size, |x, y| {
+        let [red, green, blue, alpha] = picture.at(x, y);
+        let [red, green, blue] =
+            [red, green, blue].map(|it| (u32::from(it) * u32::from(alpha) / 255) as u8);
+        [red, green, blue, alpha]
+    })
+}
+
+#[test]
+fn some_pairs_of_the_library_draw_as_the_two_in_turn() {
+    check_library_pairs(29);
+}
+
+#[test]
+#[ignore = "needs a GPU: Mesa's software driver takes a second for each pair"]
+fn every_pair_of_the_library_draws_as_the_two_in_turn() {
+    check_library_pairs(1);
 }

@@ -106,6 +106,15 @@ fn each_sprite_has_its_own_depth() {
     );
 }
 
+#[test]
+fn a_z_outside_the_range_of_depths_still_draws() {
+    for z in [-1.0, 240.0] {
+        let shot = Shot::of(COPY, [2, 2]);
+        let picture = shot.sprite(&Picture::corners(), Filter::Nearest, |it| it.with_z(z));
+        assert_eq!(picture, Picture::corners());
+    }
+}
+
 /// A row of sprites, of which those that `is_sheared` chooses have a transform and a bright tint.
 fn row(atlas: &spritefx::Texture, is_sheared: impl Fn(usize) -> bool) -> Vec<Sprite> {
     let sprite = |index: usize| {

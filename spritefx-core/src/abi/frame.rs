@@ -49,8 +49,8 @@ frame_uniform! {
     vertices: u32 as "uint",
     /// Sprites: see [`super::OutputFlags::RANKED`].
     rank_step: f32 as "float",
-    /// Rounds the size up.
-    unused: f32 as "float",
+    /// Sprites with their own z: 1 to keep it within 0..1, where it is their depth as it is.
+    clamps_z: u32 as "uint",
 }
 
 // SAFETY: `repr(C)` with only 4-byte numbers, so there is no padding and any bits are valid.

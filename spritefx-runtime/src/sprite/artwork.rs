@@ -57,9 +57,10 @@ impl Artwork {
             return Ok(&self.atlas);
         };
         let name = &effect.textures[slot as usize].name;
-        let texture = self
-            .get(slot)
-            .ok_or_else(|| Error::MissingTexture(name.to_string()))?;
+        let texture = self.get(slot).ok_or_else(|| Error::MissingCompanion {
+            name: name.to_string(),
+            atlas_size: self.atlas.size(),
+        })?;
         let [size, wanted] = [texture, &self.atlas].map(Texture::size);
         if size != wanted {
             return Err(Error::UnsuitableTexture(format!(

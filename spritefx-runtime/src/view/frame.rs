@@ -90,6 +90,7 @@ impl Frame {
             frame: self.index.cast_signed(),
             up: if y_axis == YAxis::Up { 1.0 } else { -1.0 },
             vertices: 4,
+            clamps_z: (!matches!(self.camera, Camera::Matrix(..))).into(),
             ..FrameUniform::default()
         }
     }

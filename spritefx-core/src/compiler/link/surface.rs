@@ -351,7 +351,12 @@ impl<'a> Linker<'a> {
 
     fn sprite_fragment(&mut self, module: &mut Module, chains: &[Chain<'a>]) -> FunctionId {
         let mut builder = Builder::new(module, "sprite_fragment");
-        let position = argument(&mut builder, "position", Shape::VEC2);
+        let mut position = argument(&mut builder, "position", Shape::VEC2);
+        if self.pass.output != Output::Final {
+            position = self
+                .glue
+                .inline(&mut builder, "scratch_position", &[position]);
+        }
         if self.reads_location {
             self.glue.run(&mut builder, "locate_fragment", &[position]);
         }
@@ -391,13 +396,8 @@ impl<'a> Linker<'a> {
         chain: &Chain<'a>,
         position: Value,
     ) -> Value {
-        let mut fused = self
-            .pass
-            .steps
-            .iter()
-            .skip(1)
-            .filter(|step| !step.reads_scratch);
-        if fused.any(|step| !step.is_in_place) {
+        let mut later = self.pass.steps.iter().skip(1);
+        if later.any(|step| step.reads_scratch || !step.is_in_place) {
             self.glue.run(builder, "begin_sprite_fragment", &[position]);
         }
         for &(global, picture) in &chain.limits {

@@ -115,7 +115,8 @@ vec2 to_world(vec2 unit) {
 
 vec4 to_clip(vec2 world) {
 #if EXTENDED
-    return frame.camera * vec4(world, frame.depth + z, 1.0);
+    float own = frame.depth + z;
+    return frame.camera * vec4(world, frame.clamps_z != 0u ? clamp(own, 0.0, 1.0) : own, 1.0);
 #else
     return frame.camera * vec4(world, frame.depth, 1.0);
 #endif

@@ -53,6 +53,11 @@ void locate_in_scratch(vec2 position) {
     locate_vertex(position, place(position / resolution));
 }
 
+// Interpolation strays a little, and a filter would then leak alpha that a distance takes for shape.
+vec2 scratch_position(vec2 position) {
+    return floor(position) + 0.5;
+}
+
 // A result may be larger than its picture, as the runtime has only a bound on the padding.
 vec4 scratch_color(vec4 color, vec2 position, vec2 reach) {
     color = clamp(color, vec4(vec3(-MAX_HALF_FLOAT), 0.0), vec4(vec3(MAX_HALF_FLOAT), 1.0));
@@ -104,7 +109,7 @@ vec4 blend_scratch(sampler2DArray sheet, uvec2 address, vec2 position, vec2 reac
 // Reads the picture that earlier stages have drawn. `flags` are the atlas's.
 vec4 read_scratch(sampler2DArray sheet, uint flags, uvec2 address, vec2 position, vec2 reach) {
     float width = 1.0;
-    if (has_levels(flags)) width = max(exp2(level_of(dFdx(position), dFdy(position))), 1.0);
+    if (has_levels(flags)) width = max(max(pixel_size.x, pixel_size.y), 1.0);
     vec4 color = scratch_texel(sheet, address, scratch_spot(flags, position), reach);
     // The sampler is right unless it has blended straight colours of unequal alpha.
     if (has(flags, NEAREST) || (width == 1.0 && (color.a == 0.0 || color.a == 1.0))) return color;

@@ -129,6 +129,16 @@ impl<'s> Checker<'_, 's> {
                 ("fmod", "mod"),
                 ("tex2D", "texture"),
             ];
+            let definition = format!(" {}(", name.text);
+            let defines = |line: &str| !line.starts_with([' ', '/']) && line.contains(&definition);
+            let mut includes = spritefx_effects::INCLUDES.iter();
+            if let Some(file) = includes.find(|file| file.source.lines().any(defines)) {
+                let help = format!(
+                    "the library has one: `#include <spritefx/{}.glsl>`",
+                    file.name
+                );
+                return self.report(error.help(Some(help)));
+            }
             let functions = self.function_names();
             return self.report(
                 match from_hlsl.iter().find(|(hlsl, _)| *hlsl == name.text) {
