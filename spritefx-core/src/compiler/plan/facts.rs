@@ -4,7 +4,10 @@ use crate::Scalar;
 use crate::compiler::ir::evaluate;
 use naga::{BinaryOperator, MathFunction};
 
-/// The number in a variant is the axis: 0 for x, 1 for y.
+/// The axis of a y that is counted from the top.
+pub const DOWN: u8 = 2;
+
+/// The number in a variant is the axis: 0 for x, 1 for y, or for a place [`DOWN`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fact {
     Unknown,
@@ -25,6 +28,11 @@ pub enum Fact {
 }
 
 use Fact::*;
+
+/// Whether the size with the axis `side` is that along a place's `axis`.
+fn is_along(axis: u8, side: u8) -> bool {
+    side == if axis == DOWN { 1 } else { axis }
+}
 
 impl Fact {
     pub fn is_clear(self) -> bool {
@@ -58,14 +66,20 @@ impl Fact {
             (Multiply, ..) if left.is_clear() || right.is_clear() => ZeroOrNan,
             (Divide, ..) if left.is_clear() => ZeroOrNan,
             (Add | Subtract, ..) if left.is_clear() && right.is_clear() => ZeroOrNan,
-            (Divide, Position(a), Size(b)) if a == b => Uv(a),
+            (Divide, Position(a), Size(b)) if is_along(a, b) => Uv(a),
             (Divide, Number(1.0), Size(axis)) => Reciprocal(axis),
             (Multiply, Position(a), Reciprocal(b)) | (Multiply, Reciprocal(a), Position(b))
-                if a == b =>
+                if is_along(a, b) =>
             {
                 Uv(a)
             }
-            (Multiply, Uv(a), Size(b)) | (Multiply, Size(a), Uv(b)) if a == b => Position(a),
+            (Multiply, Uv(a), Size(b)) | (Multiply, Size(b), Uv(a)) if is_along(a, b) => {
+                Position(a)
+            }
+            (Subtract, Size(1), Position(1)) => Position(DOWN),
+            (Subtract, Size(1), Position(DOWN)) => Position(1),
+            (Subtract, Number(1.0), Uv(1)) => Uv(DOWN),
+            (Subtract, Number(1.0), Uv(DOWN)) => Uv(1),
             _ => Unknown,
         }
     }

@@ -1,6 +1,6 @@
 //! Runs a unit on [`Fact`]s in place of numbers, down every branch at once.
 
-use super::facts::Fact;
+use super::facts::{DOWN, Fact};
 use crate::compiler::front::{BoundTo, BuiltInput, Unit};
 use crate::compiler::ir::visit::{each_operand, each_statement, each_use, root};
 use crate::compiler::ir::{self, FunctionId, GlobalId, Shape, Value};
@@ -96,6 +96,11 @@ fn each(fact: impl FnMut(usize) -> Fact) -> Facts {
 
 fn pair(fact: fn(u8) -> Fact) -> Facts {
     [fact(0), fact(1), Fact::Unknown, Fact::Unknown]
+}
+
+/// The pixel's own spot in a texture, whose rows count from the bottom if it is `upright`.
+fn own_spot(fact: fn(u8) -> Fact, upright: bool) -> [Fact; 2] {
+    [fact(0), fact(if upright { 1 } else { DOWN })]
 }
 
 fn join(left: Facts, right: Facts) -> Facts {
@@ -366,7 +371,7 @@ impl<'a> Interpreter<'a> {
             if texture.field().is_some() {
                 self.reads_fields_in_place &= matches!(*expression,
                     Expression::ImageSample { coordinate, .. }
-                        if self.facts(frame, coordinate)[..2] == pair(Fact::Uv)[..2]);
+                        if self.facts(frame, coordinate)[..2] == own_spot(Fact::Uv, upright));
             }
             return Slot::Value(if texture.is_picture() {
                 self.read(frame, expression, upright)
@@ -454,9 +459,10 @@ impl<'a> Interpreter<'a> {
 
     fn read(&mut self, frame: &Frame<'a>, expression: &Expression, upright: bool) -> Facts {
         let is_zero = |level: Value| self.facts(frame, level)[0] == Fact::Number(0.0);
-        let is_at =
-            |place: Value, spot: fn(u8) -> Fact| self.facts(frame, place)[..2] == pair(spot)[..2];
-        let is_own_spot = match *expression {
+        let is_at = |place: Value, spot: fn(u8) -> Fact| {
+            self.facts(frame, place)[..2] == own_spot(spot, upright)
+        };
+        let is_in_place = match *expression {
             Expression::ImageQuery {
                 query: ImageQuery::Size { level },
                 ..
@@ -475,7 +481,6 @@ impl<'a> Interpreter<'a> {
             },
             _ => return UNKNOWN,
         };
-        let is_in_place = is_own_spot && upright;
         self.reads_in_place &= is_in_place;
         let alpha = match (is_in_place, self.assumes_clear) {
             (true, true) => Fact::Number(0.0),
