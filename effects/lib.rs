@@ -63,36 +63,19 @@ macro_rules! files {
     };
 }
 
+macro_rules! includes {
+    ($($name:literal)*) => {
+        &[$(File { name: $name, source: include_str!(concat!("include/", $name, ".glsl")) }),*]
+    };
+}
+
 /// The effects, in alphabetical order.
 pub const EFFECTS: &[File] = each_effect!(files);
 
 /// The includes.
-pub const INCLUDES: &[File] = &[
-    File {
-        name: "backdrop",
-        source: include_str!("include/backdrop.glsl"),
-    },
-    File {
-        name: "color",
-        source: include_str!("include/color.glsl"),
-    },
-    File {
-        name: "distance",
-        source: include_str!("include/distance.glsl"),
-    },
-    File {
-        name: "frame",
-        source: include_str!("include/frame.glsl"),
-    },
-    File {
-        name: "noise",
-        source: include_str!("include/noise.glsl"),
-    },
-    File {
-        name: "underlay",
-        source: include_str!("include/underlay.glsl"),
-    },
-];
+pub const INCLUDES: &[File] = includes! {
+    "backdrop" "burn" "color" "distance" "frame" "noise" "underlay"
+};
 
 /// A wizard, 32 by 32, as a PNG file: the built-in sprite.
 pub const WIZARD_PNG: &[u8] = include_bytes!("art/wizard.png");

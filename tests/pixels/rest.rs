@@ -7,7 +7,7 @@ use spritefx::compiler::Options;
 /// An effect of the library, and values at which it rests: one row for each way.
 /// Changes the picture, and takes a second sample, so that the stage is not a light one.
 const SPOIL: &str = "O.r = 1.0 + texture(iChannel0, U).r;";
-const RESTS: [(&str, &[(&str, &str)]); 28] = [
+const RESTS: [(&str, &[(&str, &str)]); 29] = [
     ("bloom", &[("strength", "0")]),
     ("blur", &[("radius", "0")]),
     ("chromatic_aberration", &[("distance", "0")]),
@@ -19,6 +19,7 @@ const RESTS: [(&str, &[(&str, &str)]); 28] = [
     ("glitch", &[("shift", "0")]),
     ("glow", &[("strength", "0")]),
     ("gradient_map", &[("amount", "0")]),
+    ("hologram", &[("amount", "0")]),
     (
         "hsv_adjust",
         &[("hue", "0"), ("saturation", "1"), ("value", "1")],

@@ -10,6 +10,7 @@ const EDGE_WIDTH = 0.12;
 const EDGE_COLOR = vec3(1.0, 0.5, 0.12);
 const NOISE_SCALE = 6.0;
 const HOLOGRAM_COLOR = vec3(77.0, 225.0, 255.0) / 255.0;
+const HOLOGRAM_DEPTH = 0.03125;
 const GLOW_COLOR = vec3(89.0, 217.0, 255.0) / 255.0;
 const GLOW_RADIUS = 5.0;
 const HASH_STRIDE = vec2(0x8da6b343u, 0xd8163841u);
@@ -44,6 +45,8 @@ struct Varyings {
     // Each effect has its own use for these two.
     @location(2) moving: vec3<f32>,
     @location(3) @interpolate(flat) steady: f32,
+    // The way to the hologram's second image.
+    @location(4) @interpolate(flat) behind: vec2<f32>,
 }
 
 @group(0) @binding(0) var<uniform> globals: Globals;
@@ -65,6 +68,7 @@ fn place(index: u32, sprite: Instance, padding: vec2<f32>) -> Varyings {
         sprite.tint,
         vec3(texel.x, rect.w - texel.y, 0.0),
         f32(sprite.own.x) / 65535.0,
+        vec2(0.0),
     );
 }
 
@@ -96,6 +100,19 @@ fn value_noise(position: vec2<f32>) -> f32 {
     let weight = local * local * (3.0 - 2.0 * local);
     let rows = mix(corners.xz, corners.yw, weight.x);
     return mix(rows.x, rows.y, weight.y);
+}
+
+fn even_noise(position: vec2<f32>) -> f32 {
+    let cell = floor(position);
+    let local = position - cell;
+    let stride = vec2(0x9e3779b9u, 0x6a09e667u);
+    let near = vec2<u32>(vec2<i32>(cell)) * stride;
+    let far = near + stride;
+    let keys = vec4(near.x, far.x, near.x, far.x) ^ vec4(near.yy, far.yy);
+    let corners = vec4<f32>(keys >> vec4(8u));
+    let weight = local * local * (3.0 - 2.0 * local);
+    let rows = mix(corners.xz, corners.yw, weight.x);
+    return mix(rows.x, rows.y, weight.y) * (1.0 / 16777216.0);
 }
 
 @vertex
@@ -135,7 +152,9 @@ fn outline(in: Varyings) -> vec4<f32> {
 fn place_dissolve(index: u32, sprite: Instance) -> Varyings {
     var out = place(index, sprite, vec2(0.0));
     out.moving = out.moving * (NOISE_SCALE / f32(sprite.rect.w)) + 64.0 * seed(sprite);
-    out.steady = mix(-0.1 - EDGE_WIDTH, 1.0, out.steady);
+    let amount = out.steady;
+    out.moving.z = 1.0 / max(EDGE_WIDTH * min(8.0 * amount, 1.0), 1e-4);
+    out.steady = 0.5 + 0.088 * log((amount + 0.001) / (1.001 - amount));
     return out;
 }
 
@@ -153,34 +172,42 @@ fn single_dissolve_vertex(@builtin(vertex_index) index: u32) -> Varyings {
 
 fn dissolve(in: Varyings) -> vec4<f32> {
     let sprite = read(in.uv);
-    let field = 0.7 * value_noise(in.moving.xy) + 0.3 * value_noise(in.moving.xy * 2.6 + 17.0);
+    let field = 0.7 * even_noise(in.moving.xy) + 0.3 * value_noise(in.moving.xy * 2.6 + 17.0);
     let ahead = field - in.steady;
-    let keep = saturate(ahead / clamp(fwidth(field), 1e-4, 0.1));
-    let heat = saturate(1.0 - ahead * (1.0 / EDGE_WIDTH));
+    let keep = saturate(ahead / clamp(fwidth(field), 1e-4, 0.1) + 0.5);
+    let heat = saturate(1.0 - ahead * in.moving.z);
     let ember = EDGE_COLOR + 0.7 * heat * heat * heat;
     return vec4(mix(sprite.rgb, ember, min(1.8 * heat, 1.0)), sprite.a * keep);
 }
 
 @vertex
 fn hologram_vertex(@builtin(vertex_index) index: u32, sprite: Instance) -> Varyings {
-    var out = place(index, sprite, vec2(1.0, 0.0));
+    let depth = HOLOGRAM_DEPTH * f32(min(sprite.rect.z, sprite.rect.w));
+    var out = place(index, sprite, ceil(vec2(1.0, 0.0) + depth));
     let time = globals.time + 64.0 * seed(sprite);
     let y = out.moving.y;
+    let height = y / f32(sprite.rect.w);
     let key = (u32(time * 20.0) * HASH_STRIDE.x + 1u) * 0xcb1ab31fu;
-    // Where the sway, the lines and the sweep are.
-    out.moving = vec3(y * 0.2, TAU * (y / 2.0 - time), y / f32(sprite.rect.w) - 0.4 * time);
+    // Where the bands, the lines and the sweep are.
+    out.moving = vec3(7.0 * height, (y - 0.5) * (TAU / 2.0), height - 0.4 * time);
     out.steady = time * 4.0;
+    out.behind = depth * vec2(-cos(0.9 * time), 0.7) * TEXEL;
     out.tint.a *= 0.9 * (1.0 - 0.2 * hash_keys(vec4(key)).x);
     return out;
 }
 
 fn hologram(in: Varyings) -> vec4<f32> {
-    let sway = 2.0 * value_noise(vec2(in.moving.x, in.steady)) - 1.0;
-    let sprite = read(in.uv + vec2(sway * TEXEL.x, 0.0));
-    let lines = 0.72 + 0.28 * sin(in.moving.y);
+    let band = 2.0 * value_noise(vec2(in.moving.x, in.steady)) - 1.0;
+    let uv = in.uv + vec2(band * abs(band) * TEXEL.x, 0.0);
+    let sprite = read(uv);
+    let more = read(uv + in.behind).a - sprite.a;
+    let lines = 0.84 + 0.2 * cos(in.moving.y);
     let sweep = pow(fract(in.moving.z), 8.0);
-    let luma = dot(sprite.rgb, vec3(0.299, 0.587, 0.114));
-    return vec4(HOLOGRAM_COLOR * (0.45 + luma) + 0.35 * sweep, sprite.a * lines);
+    let shade = dot(sprite.rgb, vec3(0.299, 0.587, 0.114)) * sprite.a;
+    let light = shade + max(-more, 0.0) + 0.6 * sweep + 0.15 * band;
+    let color = HOLOGRAM_COLOR * (0.55 + 1.1 * light) + 0.12 * light;
+    let alpha = sprite.a * min(0.55 + light, 1.2) + 0.45 * max(more, 0.0);
+    return min(vec4(color, alpha * lines), vec4(1.0));
 }
 
 @vertex
