@@ -78,7 +78,7 @@ fn stand_in(effect: &Effect, index: usize, shader: &Path) -> Result<Option<RgbaI
     } else if !slot.is_image {
         // No key is down, and there is no sound.
         Ok(Some(RgbaImage::new(1, 1)))
-    } else if slot.optional {
+    } else if slot.optional || slot.may_be_blank {
         Ok(None)
     } else if shader == Path::new("palette") && !shader.is_file() {
         built_in(spritefx_effects::PALETTE_PNG).map(Some)

@@ -213,9 +213,11 @@ fn slot(slot: &TextureSlot) -> TokenStream {
         is_image,
         file,
         is_companion,
+        may_be_blank,
         ..
     } = slot;
-    quote!(__fx::slot(#name, #uniform, #label, #optional, #is_image, #file, #is_companion))
+    let words = quote!([#is_companion, #may_be_blank]);
+    quote!(__fx::slot(#name, #uniform, #label, #optional, #is_image, #file, #words))
 }
 
 /// Takes the parameters from `uniform`, and the code of the picture and of sprites from `ty`.

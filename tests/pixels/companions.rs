@@ -174,3 +174,52 @@ fn scratch_space_tells_apart_the_companions_of_one_atlas() {
         );
     }
 }
+
+#[test]
+fn an_optional_texture_is_transparent_until_it_is_set() {
+    let context = WEBGL2.context(PLAIN);
+    let white = Picture::from_fn([8, 8], |_, _| WHITE);
+    let reads = "texture(mask, U / 8.) + texelFetch(mask, ivec2(U), 0)";
+    for words in ["optional", "companion optional"] {
+        let text =
+            format!("uniform sampler2D mask; // @texture {words}\nO = vec4(1, 0, 0, 1) + {reads};");
+        let mut shot = Shot::of(&text, [8, 8]);
+        shot.context = context.clone();
+        let all = |color| Picture::from_fn([8, 8], |_, _| color);
+        assert_eq!(shot.sprite(&white, Filter::Linear, |it| it), all(RED));
+        assert_eq!(shot.fullscreen(), all(RED));
+        let shot = shot.with(SLOT, &white, Filter::Linear);
+        assert_eq!(shot.sprite(&white, Filter::Linear, |it| it), white);
+    }
+}
+
+#[test]
+fn only_some_atlases_of_a_batch_may_have_an_optional_companion() {
+    let context = context();
+    let text = "uniform sampler2D mask; // @texture companion optional
+        O = vec4(1, 0, 0, 1) + texture(mask, U / 2.);";
+    let effect = effect(&[text]).effect;
+    let values = Values::new(&effect);
+    let white = Picture::from_fn([8, 8], |_, _| WHITE);
+    let [bare, masked, mask] = [(); 3].map(|()| white.texture(&context, Filter::Nearest));
+    let mut batch = SpriteBatch::from_effect(&context, &bare, effect).unwrap();
+    batch.set_companion_at(&masked, SLOT, &mask).unwrap();
+    let draw = |batch: &mut SpriteBatch<Dynamic>, offset| {
+        let sprites = [(&bare, 1.0), (&masked, 3.0)].map(|(atlas, x)| {
+            let frame = atlas.region(offset, offset, 2, 2).unwrap();
+            (Sprite::new(frame, [x, 1.0]), &values)
+        });
+        let picture = paint(
+            &context,
+            [4, 2],
+            batch,
+            |batch, encoder, frame| batch.prepare_values(encoder, frame, &sprites).unwrap(),
+            |batch, pass| batch.render(pass),
+        );
+        [picture.at(1, 1), picture.at(2, 1)]
+    };
+    assert_eq!(draw(&mut batch, 0), [RED, WHITE]);
+    assert_eq!(draw(&mut batch, 5), [RED, WHITE]);
+    batch.set_companion_at(&bare, SLOT, &mask).unwrap();
+    assert_eq!(draw(&mut batch, 5), [WHITE, WHITE]);
+}

@@ -47,8 +47,7 @@ pub struct TextureSlot {
     pub uniform: Cow<'static, str>,
     /// The text to show for it.
     pub label: Cow<'static, str>,
-    /// Whether it reads channel 0 until it is set, as a sampler does in WebGL. Otherwise a named
-    /// texture must be set.
+    /// Whether it reads channel 0 until it is set, as a sampler does in WebGL.
     pub optional: bool,
     /// Whether it is meant for a picture. Otherwise it holds data, such as keys or sound.
     pub is_image: bool,
@@ -56,6 +55,9 @@ pub struct TextureSlot {
     pub file: Cow<'static, str>,
     /// Whether it has the atlas's layout, so that a sprite reads only its own frame of it.
     pub is_companion: bool,
+    /// Whether it is transparent black until it is set. A named texture must be set unless it has
+    /// this or `optional`.
+    pub may_be_blank: bool,
 }
 
 impl TextureSlot {

@@ -24,10 +24,42 @@ type Text = &'static str;
 
 /// The slots of an effect that has only the usual channels.
 pub const PLAIN_CHANNELS: &[TextureSlot] = &[
-    slot("channel0", "iChannel0", "Channel 0", false, true, "", false),
-    slot("channel1", "iChannel1", "Channel 1", false, true, "", false),
-    slot("channel2", "iChannel2", "Channel 2", false, true, "", false),
-    slot("channel3", "iChannel3", "Channel 3", false, true, "", false),
+    slot(
+        "channel0",
+        "iChannel0",
+        "Channel 0",
+        false,
+        true,
+        "",
+        [false; 2],
+    ),
+    slot(
+        "channel1",
+        "iChannel1",
+        "Channel 1",
+        false,
+        true,
+        "",
+        [false; 2],
+    ),
+    slot(
+        "channel2",
+        "iChannel2",
+        "Channel 2",
+        false,
+        true,
+        "",
+        [false; 2],
+    ),
+    slot(
+        "channel3",
+        "iChannel3",
+        "Channel 3",
+        false,
+        true,
+        "",
+        [false; 2],
+    ),
 ];
 
 /// The channels of a shader that redirects none of them.
@@ -115,7 +147,7 @@ pub const fn slot(
     optional: bool,
     is_image: bool,
     file: Text,
-    is_companion: bool,
+    [is_companion, may_be_blank]: [bool; 2],
 ) -> TextureSlot {
     TextureSlot {
         name: Borrowed(name),
@@ -125,6 +157,7 @@ pub const fn slot(
         is_image,
         file: Borrowed(file),
         is_companion,
+        may_be_blank,
     }
 }
 

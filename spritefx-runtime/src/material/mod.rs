@@ -177,7 +177,7 @@ impl Material {
         if let Source::Texture(index @ abi::CHANNELS..) = input.source {
             let slot = self.effect.textures.get(index as usize);
             let slot = slot.ok_or(Error::NoSuchTexture(index))?;
-            if !slot.optional {
+            if !slot.optional && !slot.may_be_blank {
                 return Err(Error::MissingTexture(slot.name.to_string()));
             }
         }

@@ -51,12 +51,16 @@ impl Artwork {
         artwork.companions.sort_by_key(|(slot, _)| *slot);
     }
 
-    /// The texture for an input that an effect reads by frame.
-    pub fn texture(&self, effect: &Description, source: Source) -> Result<&Texture, Error> {
+    /// The texture for an input that an effect reads by frame, unless it is unset and may be.
+    pub fn texture(&self, effect: &Description, source: Source) -> Result<Option<&Texture>, Error> {
         let Source::Texture(slot @ 1..) = source else {
-            return Ok(&self.atlas);
+            return Ok(Some(&self.atlas));
         };
-        let name = &effect.textures[slot as usize].name;
+        let described = &effect.textures[slot as usize];
+        if described.may_be_blank && self.get(slot).is_none() {
+            return Ok(None);
+        }
+        let name = &described.name;
         let texture = self.get(slot).ok_or_else(|| Error::MissingCompanion {
             name: name.to_string(),
             atlas_size: self.atlas.size(),
@@ -68,7 +72,7 @@ impl Artwork {
                 size[0], size[1], wanted[0], wanted[1]
             )));
         }
-        Ok(texture)
+        Ok(Some(texture))
     }
 
     /// The texels of the picture that an effect sees on a sprite of the atlas.

@@ -6,7 +6,7 @@ use crate::context::Context;
 use crate::error::Error;
 use crate::material::{Draw, DrawDescriptor, RegionBindings, UniformBindings};
 use crate::target::{Blend, ColorSpace};
-use crate::texture::{Atlas, Reading, SharedTable, Texture, TextureOptions};
+use crate::texture::{Atlas, Packing, Reading, SharedTable, Texture, TextureOptions};
 use spritefx_core::abi::{InputFlags, OutputFlags, extended};
 use spritefx_core::{Dimension, Filter, Input, Source};
 use std::sync::Arc;
@@ -64,6 +64,8 @@ struct Frames {
     owner: Texture,
     /// That, or a companion of it.
     texture: Texture,
+    /// Whether `texture` is one clear texel, in the place of a companion that is not set.
+    is_blank: bool,
     /// For each region of the owner so far, the index of the same frame in a companion.
     companion_indices: Vec<u32>,
     /// The owner's regions that `state` serves.
@@ -77,11 +79,20 @@ struct Frames {
 }
 
 /// Gives a companion the frames of the regions that its owner has gained, and counts those regions.
-fn follow(owner: &Texture, texture: &Texture, indices: &mut Vec<u32>) -> Result<usize, Error> {
+/// In a blank one, each frame is trimmed to the one texel.
+fn follow(
+    owner: &Texture,
+    texture: &Texture,
+    is_blank: bool,
+    indices: &mut Vec<u32>,
+) -> Result<usize, Error> {
     let count = owner.regions().len();
     if texture != owner {
         for index in indices.len()..count {
-            let packing = owner.regions().packing_of(index as u32);
+            let mut packing = owner.regions().packing_of(index as u32);
+            if is_blank {
+                packing = Packing::new(0, 0, 1, 1).with_trim([0, 0], packing.size());
+            }
             indices.push(texture.packed_region(packing)?.index);
         }
     }
@@ -101,9 +112,12 @@ impl Frames {
             blend,
             ..
         } = contents.inputs;
-        let texture = artwork.texture(setup.material.effect(), input.source)?;
+        let given = artwork.texture(setup.material.effect(), input.source)?;
+        let is_blank = given.is_none();
+        let blank = || Texture::from_rgba(context, [1, 1], &[0; 4], Filter::Nearest);
+        let texture = given.cloned().map_or_else(blank, Ok)?;
         let mut companion_indices = Vec::new();
-        let known = follow(&artwork.atlas, texture, &mut companion_indices)?;
+        let known = follow(&artwork.atlas, &texture, is_blank, &mut companion_indices)?;
         let state = texture.atlas(context)?;
         let mut reading = texture.reading(context, input, Some(&state))?;
 
@@ -126,7 +140,8 @@ impl Frames {
         }
         Ok(Self {
             owner: artwork.atlas.clone(),
-            texture: texture.clone(),
+            texture,
+            is_blank,
             companion_indices,
             known,
             written: 0,
@@ -138,10 +153,15 @@ impl Frames {
 
     /// Takes in new regions, and says whether the reading still holds.
     fn catch_up(&mut self, context: &Context) -> Result<bool, Error> {
-        if self.texture.size() != self.owner.size() {
+        if !self.is_blank && self.texture.size() != self.owner.size() {
             return Ok(false);
         }
-        self.known = follow(&self.owner, &self.texture, &mut self.companion_indices)?;
+        self.known = follow(
+            &self.owner,
+            &self.texture,
+            self.is_blank,
+            &mut self.companion_indices,
+        )?;
         Ok(self.texture.atlas(context)? == self.state)
     }
 

@@ -163,11 +163,13 @@ pub struct Sampling<'s> {
     pub wrap: Option<Wrap>,
     /// Whether a texture has the atlas's layout.
     pub is_companion: bool,
+    /// Whether a texture may stay unset.
+    pub may_be_blank: bool,
     /// The one word that is neither a filter nor a wrap mode.
     pub subject: Option<&'s str>,
 }
 
-/// `@texture ["Label"] [= "image.png"] [FILTER] [WRAP] [companion]`
+/// `@texture ["Label"] [= "image.png"] [FILTER] [WRAP] [companion] [optional]`
 pub fn read_texture<'s>(comment: &Comment<'s>, rest: &'s str) -> Result<Sampling<'s>, Error> {
     let words = Words::read(comment, rest, true)?;
     let sign = words.list.iter().copied().find(|word| *word == "=");
@@ -203,6 +205,7 @@ fn sampling<'s>(
             "clamp" => sampling.wrap.replace(Wrap::Clamp).is_some(),
             "repeat" => sampling.wrap.replace(Wrap::Repeat).is_some(),
             "companion" if !has_subject => std::mem::replace(&mut sampling.is_companion, true),
+            "optional" if !has_subject => std::mem::replace(&mut sampling.may_be_blank, true),
             _ => !has_subject || sampling.subject.replace(word).is_some(),
         };
         if repeated {

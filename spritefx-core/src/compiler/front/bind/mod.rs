@@ -324,6 +324,7 @@ impl<'a, 's> Binder<'a, 's> {
                 .map(|texture| annotation::read_texture(texture.comment, texture.rest))
                 .transpose()?;
             let is_companion = sampling.as_ref().is_some_and(|it| it.is_companion);
+            let may_be_blank = sampling.as_ref().is_some_and(|it| it.may_be_blank);
             if is_companion && Type::from_name("sampler2D") != Some(ty) {
                 let message = format!("the companion `{uniform}` must be a `sampler2D`");
                 return Err(self.error(variable.id, message));
@@ -350,6 +351,7 @@ impl<'a, 's> Binder<'a, 's> {
                     filter,
                     wrap,
                     is_companion,
+                    may_be_blank,
                     ..Wire::new(source)
                 },
             );

@@ -236,6 +236,7 @@ fn wire(
     let flip = text(&sampler["vflip"]);
     Wire {
         is_companion: false,
+        may_be_blank: false,
         source,
         filter: Some(filter),
         wrap: Some(wrap),

@@ -101,6 +101,7 @@ impl Interface {
             is_image: true,
             file: "".into(),
             is_companion: false,
+            may_be_blank: false,
         };
         Self {
             params: Vec::new(),
@@ -331,6 +332,7 @@ impl Interface {
         };
         self.textures[index].is_image &= wire.is_image;
         self.textures[index].is_companion |= wire.is_companion;
+        self.textures[index].may_be_blank |= wire.may_be_blank;
         Ok(Source::Texture(index as u32))
     }
 
@@ -384,6 +386,7 @@ impl Interface {
                     is_image: true,
                     file: file.replace('\\', "/").into(),
                     is_companion: false,
+                    may_be_blank: false,
                 });
                 Ok(self.textures.len() - 1)
             }

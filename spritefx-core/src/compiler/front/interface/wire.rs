@@ -16,6 +16,8 @@ pub struct Wire {
     pub is_image: bool,
     /// Whether it has the atlas's layout.
     pub is_companion: bool,
+    /// Whether it is transparent black until it is set.
+    pub may_be_blank: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +47,7 @@ impl Wire {
             mirrored: false,
             is_image: true,
             is_companion: false,
+            may_be_blank: false,
         }
     }
 }
