@@ -1,16 +1,20 @@
 //! Draws a dissolve and a wind effect to `demo.png`, through the derive.
+//!
+//! It is both an example and a package of its own, which `scripts/demo` builds: an example gets
+//! every dependency of the tests.
 
+#[path = "../common/picture.rs"]
 mod common;
 
 use spritefx::headless::{Canvas, Gpu};
 use spritefx::{Frame, ShaderEffect, Sprite, SpriteBatch};
 
 #[derive(ShaderEffect)]
-#[shader(path = "effects/dissolve.glsl")]
+#[shader(path = "dissolve")]
 struct Dissolve;
 
 #[derive(ShaderEffect)]
-#[shader(path = "effects/wind.glsl")]
+#[shader(path = "wind")]
 struct Wind;
 
 fn main() -> common::Result {
