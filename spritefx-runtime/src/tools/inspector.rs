@@ -5,8 +5,16 @@ use spritefx_core::{Param, Parameters, Scalar, Values};
 
 /// An array with more rows than this starts folded away.
 const MAX_OPEN_ROWS: usize = 4;
-/// Labels wrap at this width, so that the controls of all groups line up and stay in view.
-const LABEL_WIDTH: f32 = 120.0;
+/// Rows shrink to the room that there is, between these widths.
+const ROW_WIDTHS: (f32, f32) = (260.0, 480.0);
+/// The part of a row that its label takes. Labels wrap, so that the controls line up.
+const LABEL_SHARE: f32 = 0.29;
+/// The room for the button that resets a row.
+const RESET_WIDTH: f32 = 50.0;
+/// Sliders leave room for a number of at least this many characters, so that most line up.
+const NUMBER_LENGTH: usize = 6;
+/// Between the numbers of a vector.
+const VECTOR_SPACING: f32 = 3.0;
 
 /// Shows a control for each parameter, and returns whether any has changed. For a mixture,
 /// those are the choice of variant and the chosen variant's parameters.
@@ -64,13 +72,10 @@ fn show(ui: &mut Ui, params: &[Param], words: &mut [u32]) -> bool {
         section(ui, &stage[0].stage, &stage[0], |ui| {
             for group in stage.chunk_by(|a, b| a.group == b.group) {
                 section(ui, &group[0].group, &group[0], |ui| {
-                    egui::Grid::new(("controls", group[0].offset))
-                        .num_columns(3)
-                        .show(ui, |ui| {
-                            for param in group {
-                                row(ui, param, words, &mut presses);
-                            }
-                        });
+                    let width = ui.available_width().clamp(ROW_WIDTHS.0, ROW_WIDTHS.1);
+                    for param in group {
+                        ui.horizontal_top(|ui| row(ui, width, param, words, &mut presses));
+                    }
                 });
             }
         });
@@ -107,23 +112,27 @@ fn reset(param: &Param, words: &mut [u32]) {
     param.set_numbers(words, &param.default_numbers());
 }
 
-fn row(ui: &mut Ui, param: &Param, words: &mut [u32], presses: &mut Presses) {
+fn row(ui: &mut Ui, width: f32, param: &Param, words: &mut [u32], presses: &mut Presses) {
+    let label_width = (width * LABEL_SHARE).floor();
     let label = ui.vertical(|ui| {
-        ui.set_width(LABEL_WIDTH);
+        ui.set_width(label_width);
         ui.add_space(ui.spacing().button_padding.y);
         ui.add(Label::new(&*param.label).wrap())
     });
     let names = format!("{} {}\nin Rust: {}", param.ty, param.uniform, param.path());
     let label = label.inner.on_hover_text(names).id;
     if !param.event {
-        controls(ui, param, words, label);
-        reset_button(ui, param, words);
+        let room = width - label_width - RESET_WIDTH - 2.0 * ui.spacing().item_spacing.x;
+        ui.vertical(|ui| {
+            ui.set_width(room);
+            controls(ui, param, words, label);
+        });
+        ui.horizontal(|ui| reset_button(ui, param, words));
     } else if ui.button("Trigger").labelled_by(label).clicked() {
         param.set_number(words, 0, 1.0);
         presses.words.push(param.word(0));
         ui.ctx().request_repaint();
     }
-    ui.end_row();
 }
 
 fn controls(ui: &mut Ui, param: &Param, words: &mut [u32], label: egui::Id) {
@@ -158,7 +167,8 @@ fn reset_button(ui: &mut Ui, param: &Param, words: &mut [u32]) {
 /// The control for a scalar, a vector or one column.
 fn control(ui: &mut Ui, param: &Param, vector: &mut [f64], label: egui::Id) {
     if param.color && vector.len() >= 3 {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = VECTOR_SPACING;
             color_button(ui, vector).labelled_by(label);
             for number in vector {
                 ui.add(drag(param, number).max_decimals(2))
@@ -174,10 +184,12 @@ fn control(ui: &mut Ui, param: &Param, vector: &mut [f64], label: egui::Id) {
         };
         ComboBox::from_id_salt("choice")
             .selected_text(chosen)
+            .truncate()
             .show_ui(ui, list)
             .response
             .labelled_by(label);
     } else if let Some((min, max)) = param.range.filter(|_| !param.ty.is_padded()) {
+        ui.spacing_mut().slider_width = ui.available_width() - number_width(ui, param, min, max);
         for number in vector {
             let slider = Slider::new(number, min..=max)
                 .logarithmic(param.log)
@@ -191,7 +203,8 @@ fn control(ui: &mut Ui, param: &Param, vector: &mut [f64], label: egui::Id) {
                 .labelled_by(label);
         }
     } else {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = VECTOR_SPACING;
             for number in vector {
                 let mut is_on = *number != 0.0;
                 if param.ty.scalar != Scalar::Bool {
@@ -202,6 +215,19 @@ fn control(ui: &mut Ui, param: &Param, vector: &mut [f64], label: egui::Id) {
             }
         });
     }
+}
+
+/// The room that the longest number of a range needs beside its slider.
+fn number_width(ui: &Ui, param: &Param, min: f64, max: f64) -> f32 {
+    let is_float = param.ty.scalar == Scalar::Float;
+    let places = if is_float { decimals(param) } else { 0 };
+    let length = |end: f64| format!("{end:.places$}").len();
+    let length = length(min).max(length(max)).max(NUMBER_LENGTH);
+    let font = ui.style().drag_value_text_style.resolve(ui.style());
+    let digit = ui.fonts_mut(|fonts| fonts.glyph_width(&font, '0'));
+    let spacing = ui.spacing();
+    let width = length as f32 * digit + 2.0 * spacing.button_padding.x + spacing.item_spacing.x;
+    width.min(ui.available_width() * 0.75)
 }
 
 /// Enough places for a thousandth of the range, or for the small end of a logarithmic one.
