@@ -101,6 +101,16 @@ impl SheetFile {
         self.image.as_deref()
     }
 
+    /// The names of its frames, in the file's order.
+    pub fn frame_names(&self) -> impl Iterator<Item = &str> {
+        self.frames.iter().map(|frame| frame.name.as_str())
+    }
+
+    /// The names of its animations, in the file's order.
+    pub fn animation_names(&self) -> impl Iterator<Item = &str> {
+        self.tags.iter().map(|tag| tag.name.as_str())
+    }
+
     /// Says that its `rotated` frames were turned counter-clockwise, as a custom exporter may do.
     /// The JSON does not record the direction, and TexturePacker's own is clockwise.
     #[must_use]
