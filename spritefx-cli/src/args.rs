@@ -1,5 +1,6 @@
 //! The command line's grammar.
 
+use crate::atlas::Cut;
 use crate::flag_names::{self, TextureFlags};
 use crate::sweep::SweepSpec;
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -29,6 +30,7 @@ Examples:
   spritefx render crt --channel0 screenshot.png --set curvature=0.2 -o tube.png
   spritefx render outline --sprite --channel0 atlas.png --region 32,0,32,32 -o frame.png
   spritefx render glow --sprite --atlas hero.json --frame walk_0.png -o frame.png
+  spritefx render glow --sprite --atlas hero.json --tag walk --frames 20 -o walk.gif
   spritefx render water.glsl --sprite --backdrop level.png -o pond.png
   spritefx render wind --sprite --channel0 rug.png --frames 50 --fps 25 -o rug.gif
   spritefx render dissolve --sprite --animate amount=0..1 --frames 16 --sheet=4 -o sheet.png";
@@ -41,7 +43,13 @@ Examples:
 const PREVIEW_EXAMPLES: &str = "\
 Examples:
   spritefx preview ember.glsl
-  spritefx preview outline dissolve --channel0 atlas.png --region 0,0,32,32";
+  spritefx preview outline dissolve --channel0 atlas.png --region 0,0,32,32
+  spritefx preview glow --atlas hero.json --tag walk";
+
+const NEW_EXAMPLES: &str = "\
+Examples:
+  spritefx new ember
+  spritefx new burn --from dissolve";
 
 #[derive(Parser)]
 #[command(name = "spritefx", version, after_help = EXAMPLES)]
@@ -70,8 +78,14 @@ pub enum Command {
     /// Tune an effect, or a stack of them, in a window
     #[command(after_help = PREVIEW_EXAMPLES)]
     Preview(Preview),
-    /// Write a commented starter shader, NAME.glsl
-    New { name: PathBuf },
+    /// Write NAME.glsl: a commented starter, or a copy of an effect of the library
+    #[command(after_help = NEW_EXAMPLES)]
+    New {
+        name: PathBuf,
+        /// The effect of the library to copy
+        #[arg(long, value_name = "EFFECT")]
+        from: Option<String>,
+    },
     /// Show the effects and includes of the library
     List,
     /// Show the parameters and textures of an effect or a stack
@@ -189,16 +203,19 @@ pub struct Inputs {
     #[arg(long, value_name = "X,Y,W,H", value_parser = region)]
     pub region: Option<[u32; 4]>,
     /// The JSON of an Aseprite or TexturePacker sheet. Its image is the default for channel 0
-    #[arg(
-        long,
-        value_name = "SHEET",
-        requires = "frame",
-        conflicts_with = "region"
-    )]
+    #[arg(long, value_name = "SHEET", conflicts_with = "region")]
     pub atlas: Option<PathBuf>,
     /// The sprite's frame in that sheet
     #[arg(long, value_name = "NAME", requires = "atlas")]
     pub frame: Option<String>,
+    /// An animation of that sheet, which loops as time runs
+    #[arg(
+        long,
+        value_name = "NAME",
+        requires = "atlas",
+        conflicts_with = "frame"
+    )]
+    pub tag: Option<String>,
     /// Draw the sprite over the middle of an image, which its effect can read
     #[arg(long, value_name = "IMAGE")]
     pub backdrop: Option<PathBuf>,
@@ -241,6 +258,7 @@ pub struct Render {
 }
 
 #[derive(Args)]
+#[command(mut_arg("files", |files| files.required(false)))]
 pub struct Preview {
     #[command(flatten)]
     pub inputs: Inputs,
@@ -288,6 +306,13 @@ impl Inputs {
         ];
         let given = options.into_iter().find(|&(_, is_given)| is_given);
         given.map(|(name, _)| name)
+    }
+
+    /// The part of channel 0 that the options choose, if they do.
+    pub fn cut(&self) -> Option<Cut> {
+        let frame = self.frame.clone().map(Cut::Frame);
+        let tag = self.tag.clone().map(Cut::Tag);
+        self.region.map(Cut::Rect).or(frame).or(tag)
     }
 
     pub fn channels(&self) -> [&Option<PathBuf>; 4] {

@@ -1,36 +1,12 @@
-//! `spritefx new`, `list` and `params`: finding one's way.
+//! `spritefx list` and `params`: finding one's way.
 
 use crate::{files, slots};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::{Value, json};
 use spritefx::compiler::Options;
 use spritefx::{Param, Values};
 use std::io::Write;
-use std::path::{Path, PathBuf};
-
-pub fn new(name: &Path) -> Result<()> {
-    let has_extension = name
-        .extension()
-        .is_some_and(|extension| extension == "glsl" || extension == "frag");
-    let path = if has_extension {
-        name.into()
-    } else {
-        name.with_added_extension("glsl")
-    };
-    let shown = path.display().to_string().replace(char::is_control, " ");
-    let create = || {
-        std::fs::File::create_new(&path)?.write_all(
-            include_str!("starter.glsl")
-                .replace("THIS_FILE", &shown)
-                .as_bytes(),
-        )
-    };
-    create().with_context(|| format!("cannot create `{shown}`"))?;
-    Ok(writeln!(
-        std::io::stdout(),
-        "Wrote {shown}. Next: spritefx preview {shown}"
-    )?)
-}
+use std::path::PathBuf;
 
 /// Columns as wide as their widest cell.
 fn table<const N: usize>(rows: &[[String; N]]) -> String {

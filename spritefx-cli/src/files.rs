@@ -13,6 +13,18 @@ pub fn sources(files: &[PathBuf]) -> Vec<ShaderSource> {
     files.iter().map(ShaderSource::file).collect()
 }
 
+/// The library's effect of this name, in which `-` stands for `_` as it does for the compiler.
+pub fn library_effect(name: &str) -> Option<&'static spritefx_effects::File> {
+    let name = name.replace('-', "_");
+    let mut effects = spritefx_effects::EFFECTS.iter();
+    effects.find(|effect| effect.name == name)
+}
+
+/// The library's effect that a stage stands for, unless there is a file of that name.
+pub fn in_library(stage: &Path) -> Option<&'static spritefx_effects::File> {
+    library_effect(stage.to_str()?).filter(|_| !stage.is_file())
+}
+
 /// Compiles a stack, and shows what was passed over.
 pub fn compile(files: &[PathBuf], options: &Options) -> Result<Compiled> {
     let compiled = spritefx::compiler::compile(&sources(files), options)?;

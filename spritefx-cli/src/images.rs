@@ -1,14 +1,15 @@
 //! The images that an effect reads, from files to textures.
 
 use crate::args::Inputs;
-use crate::atlas::AtlasFrame;
-use crate::slots;
+use crate::atlas::Atlas;
+use crate::{files, slots};
 use anyhow::{Context as _, Result, anyhow, bail};
 use image::{ImageDecoder, RgbaImage, imageops};
 use spritefx::compiler::Compiled;
 use spritefx::describe::{Dimension, TextureSlot};
 use spritefx::{Context, Effect, Filter, Texture, TextureOptions};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub fn load(path: &Path) -> Result<RgbaImage> {
     let decode = || -> image::ImageResult<RgbaImage> {
@@ -24,23 +25,23 @@ pub fn load(path: &Path) -> Result<RgbaImage> {
     decode().map_err(|error| anyhow!("cannot read the image `{}`: {error}", path.display()))
 }
 
-fn built_in(png: &[u8]) -> Result<RgbaImage> {
-    Ok(image::load_from_memory(png)?.into_rgba8())
+pub fn built_in(png: &[u8]) -> Result<Arc<RgbaImage>> {
+    Ok(image::load_from_memory(png)?.into_rgba8().into())
 }
 
 /// An image for some of an effect's texture slots.
 pub struct Images {
-    pub by_slot: Vec<Option<RgbaImage>>,
+    pub by_slot: Vec<Option<Arc<RgbaImage>>>,
     /// The files that they came from.
     pub paths: Vec<PathBuf>,
-    /// The sprite's frame in channel 0, if a sheet gives it.
-    pub frame: Option<AtlasFrame>,
+    /// The sheet that describes channel 0.
+    pub atlas: Option<Arc<Atlas>>,
     /// What lies behind the sprite.
-    pub backdrop: Option<RgbaImage>,
+    pub backdrop: Option<Arc<RgbaImage>>,
 }
 
 /// The file that the options give for each slot.
-fn given_paths(effect: &Effect, inputs: &Inputs) -> Result<Vec<Option<PathBuf>>> {
+pub fn given_paths(effect: &Effect, inputs: &Inputs) -> Result<Vec<Option<PathBuf>>> {
     let mut paths: Vec<Option<PathBuf>> = inputs.channels().into_iter().cloned().collect();
     paths.resize(effect.textures.len(), None);
     for (name, path) in &inputs.texture {
@@ -59,77 +60,98 @@ fn given_paths(effect: &Effect, inputs: &Inputs) -> Result<Vec<Option<PathBuf>>>
     Ok(paths)
 }
 
-/// The shader that a slot belongs to. The channels are the first stage's.
-fn owner<'a>(compiled: &Compiled, inputs: &'a Inputs, slot: &TextureSlot) -> &'a Path {
-    let stage = slot
-        .name
-        .split_once('.')
-        .and_then(|(stage, _)| compiled.stages.iter().position(|name| name == stage));
-    &inputs.files[stage.unwrap_or(0)]
+/// What a slot reads when the user gives it no file.
+pub enum Fallback {
+    /// The file that its shader names.
+    File(PathBuf),
+    BuiltIn(&'static [u8]),
+    /// One clear texel: no key is down, and there is no sound.
+    Silence,
+    /// The effect can do without.
+    Unbound,
+    /// The effect cannot be drawn without.
+    Missing,
 }
 
-/// The image for a slot that has no file.
-fn stand_in(effect: &Effect, index: usize, shader: &Path) -> Result<Option<RgbaImage>> {
-    let slot = &effect.textures[index];
-    if index == 0 && slot.is_image {
-        built_in(spritefx_effects::WIZARD_PNG).map(Some)
-    } else if index < slots::CHANNELS || !slots::is_read(effect, index) {
-        Ok(None)
-    } else if !slot.is_image {
-        // No key is down, and there is no sound.
-        Ok(Some(RgbaImage::new(1, 1)))
-    } else if slot.optional || slot.may_be_blank {
-        Ok(None)
-    } else if shader == Path::new("palette") && !shader.is_file() {
-        built_in(spritefx_effects::PALETTE_PNG).map(Some)
-    } else if effect.backdrop_slot() == Some(index as u32) {
-        bail!("the effect reads what is behind it; give that with `--sprite --backdrop IMAGE`")
-    } else {
-        let name = &slot.name;
-        bail!("the effect reads the texture `{name}`; give it with `--texture {name}=IMAGE`")
+impl Fallback {
+    /// `stack` is what `compiled` was compiled from.
+    pub fn of(compiled: &Compiled, stack: &[PathBuf], index: usize) -> Self {
+        let effect = &compiled.effect;
+        let slot = &effect.textures[index];
+        let shader = stack.get(owner(compiled, slot));
+        let shader = shader.map_or(Path::new(""), PathBuf::as_path);
+        let is_read = slots::is_read(effect, index);
+        if !slot.file.is_empty() && is_read {
+            Self::File(shader.with_file_name(&*slot.file))
+        } else if index == 0 && slot.is_image {
+            Self::BuiltIn(spritefx_effects::WIZARD_PNG)
+        } else if index < slots::CHANNELS || !is_read {
+            Self::Unbound
+        } else if !slot.is_image {
+            Self::Silence
+        } else if slot.optional || slot.may_be_blank {
+            Self::Unbound
+        } else if files::in_library(shader).is_some_and(|effect| effect.name == "palette") {
+            Self::BuiltIn(spritefx_effects::PALETTE_PNG)
+        } else {
+            Self::Missing
+        }
+    }
+
+    /// The image that needs no file.
+    pub fn stand_in(&self) -> Result<Option<Arc<RgbaImage>>> {
+        Ok(match self {
+            Self::BuiltIn(png) => Some(built_in(png)?),
+            Self::Silence => Some(RgbaImage::new(1, 1).into()),
+            _ => None,
+        })
     }
 }
 
+/// The stage that a slot belongs to. The channels are the first stage's.
+pub fn owner(compiled: &Compiled, slot: &TextureSlot) -> usize {
+    let stage = slot.name.split_once('.').map_or("", |(stage, _)| stage);
+    slots::stage_index(compiled, stage)
+}
+
 impl Images {
-    /// Each slot gets the file that the options give, or else the one that its shader names.
+    /// Each slot gets the file that the options give, or else its fallback.
     pub fn load(compiled: &Compiled, inputs: &Inputs) -> Result<Self> {
         let effect = &compiled.effect;
-        let mut by_slot = Vec::new();
-        let mut paths = Vec::new();
         let mut given = given_paths(effect, inputs)?;
-        let frame = AtlasFrame::load(inputs)?;
-        if let Some(frame) = &frame {
-            paths.push(frame.path.clone());
-            if given[0].is_none() {
-                given[0] = Some(frame.image()?);
-            }
+        let atlas = inputs.atlas.as_deref().map(Atlas::load).transpose()?;
+        if let (Some(atlas), None) = (&atlas, &given[0]) {
+            given[0] = Some(atlas.image()?);
         }
-        let backdrop = inputs.backdrop.as_deref().map(load).transpose()?;
-        paths.extend(inputs.backdrop.clone());
-        for (index, given) in given.into_iter().enumerate() {
-            let slot = &effect.textures[index];
-            let shader = owner(compiled, inputs, slot);
-            by_slot.push(if let Some(path) = given {
-                let image = load(&path)?;
-                paths.push(path);
-                Some(image)
-            } else if backdrop.is_some() && effect.backdrop_slot() == Some(index as u32) {
-                backdrop.clone()
-            } else if !slot.file.is_empty() && slots::is_read(effect, index) {
-                let path = shader.with_file_name(&*slot.file);
-                let image = load(&path).map_err(|error| {
-                    anyhow!("{error}; give another with `--texture {}=IMAGE`", slot.name)
-                })?;
-                paths.push(path);
-                Some(image)
-            } else {
-                stand_in(effect, index, shader)?
+        let mut paths = Vec::from_iter(inputs.atlas.clone());
+        let mut read = |path: &Path| {
+            paths.push(path.into());
+            load(path).map(Arc::new)
+        };
+        let backdrop = inputs.backdrop.as_deref().map(&mut read).transpose()?;
+        let mut by_slot = Vec::new();
+        for (index, given) in given.iter().enumerate() {
+            let name = &effect.textures[index].name;
+            let is_backdrop = effect.backdrop_slot() == Some(index as u32);
+            by_slot.push(match (given, Fallback::of(compiled, &inputs.files, index)) {
+                (Some(path), _) => Some(read(path)?),
+                _ if is_backdrop && backdrop.is_some() => backdrop.clone(),
+                (_, Fallback::File(path)) => Some(read(&path).map_err(|error| {
+                    anyhow!("{error}; give another with `--texture {name}=IMAGE`")
+                })?),
+                (_, Fallback::Missing) if is_backdrop => bail!(
+                    "the effect reads what is behind it; give that with `--sprite --backdrop IMAGE`"
+                ),
+                (_, Fallback::Missing) => bail!(
+                    "the effect reads the texture `{name}`; give it with `--texture {name}=IMAGE`"
+                ),
+                (_, fallback) => fallback.stand_in()?,
             });
         }
         Ok(Self {
             by_slot,
             paths,
-            frame,
+            atlas: atlas.map(Arc::new),
             backdrop,
         })
     }
@@ -142,7 +164,7 @@ impl Images {
         slot: usize,
         mut options: TextureOptions,
     ) -> Result<Option<Texture>> {
-        let Some(image) = &self.by_slot[slot] else {
+        let Some(image) = self.by_slot[slot].as_deref() else {
             return Ok(None);
         };
         if slots::inputs(effect, slot).any(|input| input.filter == Some(Filter::Mipmap)) {

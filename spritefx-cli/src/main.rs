@@ -10,6 +10,7 @@ mod files;
 mod flag_names;
 mod images;
 mod interrupt;
+mod new;
 mod pixels;
 mod preview;
 mod render;
@@ -65,7 +66,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Translate(args) => translate::run(&args),
         Command::Render(args) => render::run(&args),
         Command::Preview(args) => preview::run(args),
-        Command::New { name } => browse::new(&name),
+        Command::New { name, from } => new::run(&name, from.as_deref()),
         Command::List => browse::list(),
         Command::Params {
             files,

@@ -6,7 +6,7 @@ use crate::export::Export;
 use crate::files;
 use crate::images::Images;
 use crate::pixels::{self, Storage};
-use crate::scene::{Scale, Scene, Surface};
+use crate::scene::{Placement, Scene, Surface};
 use crate::sweep::Sweep;
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -21,6 +21,9 @@ pub fn run(args: &Render) -> Result<()> {
     let export = Export::new(args)?;
     if let Some(option) = args.inputs.sprite_option().filter(|_| !args.inputs.sprite) {
         bail!(Usage(format!("`{option}` needs `--sprite`")));
+    }
+    if args.inputs.atlas.is_some() && args.inputs.cut().is_none() {
+        bail!(Usage("`--atlas` needs `--frame` or `--tag`".into()));
     }
     // A driver takes longer to start than most shaders take to compile, so both go at once.
     let opening = std::thread::spawn(pixels::open_gpu);
@@ -117,7 +120,7 @@ impl<'a> Player<'a> {
         let effect = &job.compiled.effect;
         let (surface, storage) = if inputs.sprite {
             let surface = Surface::Sprite {
-                rect: inputs.region,
+                cut: inputs.cut().unwrap_or_default(),
                 snaps: inputs.snap,
             };
             (surface, Storage::for_sprite(gpu)?)
@@ -130,7 +133,7 @@ impl<'a> Player<'a> {
             wrap: inputs.wrap.into(),
             ..Default::default()
         };
-        let scene = Scene::new(&context, effect, &job.images, options, surface)?;
+        let scene = Scene::new(&context, effect, &job.images, options, &surface)?;
         let size = match (&job.images.backdrop, scene.frame_size()) {
             (Some(backdrop), _) => backdrop.dimensions().into(),
             (None, Some(frame)) => job.sprite_size(frame),
@@ -158,22 +161,25 @@ impl<'a> Player<'a> {
     fn draw(&mut self, index: u32) -> Result<Vec<u8>> {
         let wanted = Frame::at(self.size, self.job.time(index));
         let values = self.job.values(index);
-        let scale = Scale {
-            sprite: self.job.args.scale as f32,
-            backdrop: 1.0,
+        let placement = Placement {
+            sprite_scale: self.job.args.scale as f32,
+            backdrop_scale: 1.0,
+            pan: [0.0; 2],
         };
         let first = self.next_step.unwrap_or(wanted.index);
         for step in first..wanted.index {
             let frame = Frame::at(self.size, f64::from(step) / STEPS_PER_SECOND);
             let mut encoder = self.canvas.encoder();
-            self.scene.prepare(&mut encoder, &frame, &values, scale)?;
+            self.scene
+                .prepare(&mut encoder, &frame, &values, placement)?;
             self.canvas.submit(encoder)?;
             self.progress.inc(1);
         }
         let mut encoder = self.canvas.encoder();
         // Above the rate of the steps, several frames show the same one.
         if first <= wanted.index {
-            self.scene.prepare(&mut encoder, &wanted, &values, scale)?;
+            self.scene
+                .prepare(&mut encoder, &wanted, &values, placement)?;
             self.progress.inc(1);
         }
         if let Some(next) = &mut self.next_step {

@@ -1,5 +1,6 @@
 //! An effect with its textures, ready to draw: full screen, or on one sprite in the middle.
 
+use crate::atlas::{Cut, Frames};
 use crate::images::Images;
 use anyhow::{Context as _, Result};
 use spritefx::{
@@ -7,30 +8,29 @@ use spritefx::{
     SpriteBatch, Texture, TextureOptions, Values,
 };
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Surface {
     Fullscreen,
-    Sprite {
-        /// A rectangle of channel 0, or else the sheet's frame, or else all of it.
-        rect: Option<[u32; 4]>,
-        snaps: bool,
-    },
+    Sprite { cut: Cut, snaps: bool },
 }
 
 pub enum Scene {
     Fullscreen(Box<FullscreenPass<Dynamic>>),
     Sprite {
         batch: Box<SpriteBatch<Dynamic>>,
-        region: Region,
+        frames: Frames,
         backdrop: Option<Box<Backdrop>>,
     },
 }
 
-/// The pixels for each texel.
-#[derive(Clone, Copy)]
-pub struct Scale {
-    pub sprite: f32,
-    pub backdrop: f32,
+/// Where a sprite and its backdrop are in the picture.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Placement {
+    /// Pixels for each texel.
+    pub sprite_scale: f32,
+    pub backdrop_scale: f32,
+    /// Pixels from the middle of the picture to the middle of both.
+    pub pan: [f32; 2],
 }
 
 #[derive(ShaderEffect, Clone, Copy)]
@@ -45,10 +45,17 @@ pub struct Backdrop {
     layer: Layer,
 }
 
-/// The corner lies on a whole pixel, so that texels do too.
-fn centered(region: Region, frame: &Frame, scale: f32) -> Sprite {
-    let corner = [0, 1]
-        .map(|axis| ((frame.size[axis] as f32 - region.size()[axis] as f32 * scale) / 2.0).floor());
+impl Placement {
+    /// The top left of a box of texels. It lies on a whole pixel, so that texels do too.
+    fn corner(&self, size: [u32; 2], frame: &Frame, scale: f32) -> [f32; 2] {
+        [0, 1].map(|axis| {
+            let margin = (frame.size[axis] as f32 - size[axis] as f32 * scale) / 2.0;
+            (margin + self.pan[axis]).floor()
+        })
+    }
+}
+
+fn sprite_from(corner: [f32; 2], region: Region, scale: f32) -> Sprite {
     Sprite::new(region, corner)
         .with_pivot([0.0, 0.0])
         .with_scale(scale)
@@ -70,9 +77,11 @@ impl Backdrop {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame,
-        scale: f32,
+        placement: Placement,
     ) -> Result<()> {
-        let sprite = centered(self.region, frame, scale);
+        let scale = placement.backdrop_scale;
+        let corner = placement.corner(self.region.size(), frame, scale);
+        let sprite = sprite_from(corner, self.region, scale);
         self.batch
             .prepare(encoder, frame, [(sprite, Look::Plain)])?;
         let mut pass = self
@@ -89,14 +98,14 @@ impl Scene {
         effect: &Effect,
         images: &Images,
         options: TextureOptions,
-        surface: Surface,
+        surface: &Surface,
     ) -> Result<Self> {
         let textures = (0..effect.textures.len())
             .map(|slot| images.texture(context, effect, slot, options))
             .collect::<Result<Vec<_>>>()?;
         let bound = (0..).zip(&textures);
         let bound = bound.filter_map(|(slot, texture)| Some((slot, texture.as_ref()?)));
-        let Surface::Sprite { rect, snaps } = surface else {
+        let Surface::Sprite { cut, snaps } = surface else {
             let mut pass = FullscreenPass::from_effect(context, effect.clone());
             for (slot, texture) in bound {
                 pass.set_texture_at(slot, texture)?;
@@ -106,13 +115,9 @@ impl Scene {
         let atlas = textures[0]
             .as_ref()
             .context("channel 0 of this effect holds data; give the sprite with `--channel0`")?;
-        let region = match (rect, &images.frame) {
-            (Some([x, y, width, height]), _) => atlas.region(x, y, width, height)?,
-            (None, Some(frame)) => frame.region(atlas)?,
-            (None, None) => atlas.whole(),
-        };
+        let frames = Frames::new(cut, atlas, images.atlas.as_deref())?;
         let mut batch = SpriteBatch::from_effect(context, atlas, effect.clone())?;
-        batch.set_pixel_snap(snaps);
+        batch.set_pixel_snap(*snaps);
         // Channel 0 is the atlas.
         for (slot, texture) in bound.skip(1) {
             batch.set_texture_at(slot, texture)?;
@@ -126,15 +131,15 @@ impl Scene {
         }
         Ok(Self::Sprite {
             batch: batch.into(),
-            region,
+            frames,
             backdrop: backdrop.map(Box::new),
         })
     }
 
-    /// The size of the sprite's frame in texels.
+    /// The size of the sprite's frame in texels, or of the box that holds its animation.
     pub fn frame_size(&self) -> Option<[u32; 2]> {
-        if let Self::Sprite { region, .. } = self {
-            Some(region.size())
+        if let Self::Sprite { frames, .. } = self {
+            Some(frames.size())
         } else {
             None
         }
@@ -145,19 +150,23 @@ impl Scene {
         encoder: &mut wgpu::CommandEncoder,
         frame: &Frame,
         values: &Values,
-        scale: Scale,
+        placement: Placement,
     ) -> Result<()> {
         Ok(match self {
             Self::Fullscreen(pass) => pass.prepare_values(encoder, frame, values),
             Self::Sprite {
                 batch,
-                region,
+                frames,
                 backdrop,
             } => {
                 if let Some(backdrop) = backdrop {
-                    backdrop.prepare(encoder, frame, scale.backdrop)?;
+                    backdrop.prepare(encoder, frame, placement)?;
                 }
-                let sprite = centered(*region, frame, scale.sprite);
+                let scale = placement.sprite_scale;
+                let corner = placement.corner(frames.size(), frame, scale);
+                let (region, inset) = frames.at(frame.time);
+                let corner = [0, 1].map(|axis| corner[axis] + inset[axis] as f32 * scale);
+                let sprite = sprite_from(corner, region, scale);
                 batch.prepare_values(encoder, frame, &[(sprite, values)])
             }
         }?)

@@ -1,6 +1,7 @@
 //! Questions about an effect's texture slots.
 
 use spritefx::Effect;
+use spritefx::compiler::Compiled;
 use spritefx::describe::{Input, Source, TextureSlot};
 
 /// The slots that come before the named textures.
@@ -22,6 +23,12 @@ pub fn is_read(effect: &Effect, slot: usize) -> bool {
 /// Whether `name` is the slot's uniform, or its Rust name with or without its stage.
 pub fn is_named(slot: &TextureSlot, name: &str) -> bool {
     slot.name == name || slot.uniform == name || slot.name.rsplit('.').next() == Some(name)
+}
+
+/// The place in the stack of the stage with this name. An effect that is no stack has no name.
+pub fn stage_index(compiled: &Compiled, stage: &str) -> usize {
+    let mut names = compiled.stages.iter();
+    names.position(|name| name == stage).unwrap_or(0)
 }
 
 /// Names as a message lists them.

@@ -70,3 +70,21 @@ fn mistakes_are_named_and_the_sheets_image_is_not_overwritten() {
         "1 error: cannot load the sheet `art/gems.json`: frame `gem.png`: `sourceSize.w` is missing"
     );
 }
+
+#[test]
+fn a_tag_plays_as_time_runs() {
+    let folder = Folder::new();
+    let frame = |x| format!(r#"{{ "frame": {{ "x": {x}, "y": 0, "w": 4, "h": 4 }} }}"#);
+    let frames = format!(r#""frames": {{ "a": {}, "b": {} }}"#, frame(0), frame(4));
+    let rest = r#""animations": { "walk": ["b", "a"] }, "meta": { "image": "atlas.png" }"#;
+    folder.write("hero.json", &format!("{{ {frames}, {rest} }}"));
+    let render = "render outline --sprite --atlas hero.json";
+    for (time, frame) in [(0.05, "b"), (0.15, "a"), (0.25, "b")] {
+        folder.ok(&format!("{render} --tag walk --time {time} -o out.png"));
+        folder.ok(&format!("{render} --frame {frame} -o expected.png"));
+        assert_eq!(folder.image("out.png"), folder.image("expected.png"));
+    }
+    let (status, _, stderr) = folder.run_with(&format!("{render} -o out.png"), &[NO_GPU]);
+    let expected = "error: `--atlas` needs `--frame` or `--tag`\n";
+    assert_eq!((status, &*stderr), (2, expected));
+}

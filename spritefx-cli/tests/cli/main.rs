@@ -318,3 +318,31 @@ fn a_new_user_finds_their_way() {
         folder.ok("params ember.glsl palette") + &folder.ok("params level.glsl --json")
     );
 }
+
+#[test]
+fn new_copies_an_effect_of_the_library_and_overwrites_nothing() {
+    let folder = Folder::new();
+    let read = |name: &str| std::fs::read_to_string(folder.path(name)).unwrap();
+    for effect in spritefx_effects::EFFECTS {
+        let name = effect.name;
+        folder.ok(&format!("new my_{name} --from {}", name.replace('_', "-")));
+        assert_eq!(read(&format!("my_{name}.glsl")), effect.source);
+    }
+    folder.ok("render my_dissolve.glsl --sprite -o copy.png");
+    folder.ok("render dissolve --sprite -o original.png");
+    assert_eq!(folder.image("copy.png"), folder.image("original.png"));
+
+    let (status, _, stderr) = folder.run_with("new level --from glow", &[]);
+    assert!(status == 1 && stderr.contains("it exists"), "{stderr}");
+    assert_eq!(read("level.glsl"), LEVEL);
+    let (status, _, stderr) = folder.run_with("new burn --from disolve", &[]);
+    assert_eq!(
+        (status, &*stderr),
+        (
+            1,
+            "error: the library has no effect `disolve`; `spritefx list` shows them all\n  \
+             = help: did you mean `dissolve`?\n"
+        )
+    );
+    assert!(!folder.path("burn.glsl").exists());
+}
