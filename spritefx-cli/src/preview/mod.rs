@@ -138,7 +138,9 @@ impl Preview {
     }
 
     fn show(&mut self, ui: &mut egui::Ui) {
-        for file in ui.input(|input| input.raw.dropped_files.clone()) {
+        let mut dropped = ui.input(|input| input.raw.dropped_files.clone());
+        dropped.sort_by_cached_key(|file| Kind::of(file.path()));
+        for file in dropped {
             self.take_file(file.path());
         }
         self.show_chooser(ui.ctx());

@@ -13,6 +13,8 @@ const LABEL_SHARE: f32 = 0.29;
 const RESET_WIDTH: f32 = 50.0;
 /// Sliders leave room for a number of at least this many characters, so that most line up.
 const NUMBER_LENGTH: usize = 6;
+/// That of the button which opens a colour's picker.
+const SWATCH_WIDTH: f32 = 28.0;
 /// Between the numbers of a vector.
 const VECTOR_SPACING: f32 = 3.0;
 
@@ -169,7 +171,10 @@ fn control(ui: &mut Ui, param: &Param, vector: &mut [f64], label: egui::Id) {
     if param.color && vector.len() >= 3 {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = VECTOR_SPACING;
-            color_button(ui, vector).labelled_by(label);
+            ui.scope(|ui| {
+                ui.spacing_mut().interact_size.x = SWATCH_WIDTH;
+                color_button(ui, vector).labelled_by(label);
+            });
             for number in vector {
                 ui.add(drag(param, number).max_decimals(2))
                     .labelled_by(label);

@@ -7,7 +7,9 @@ const SHADERS: [&str; 7] = ["glsl", "frag", "fs", "fsh", "wgsl", "gdshader", "sh
 /// A sheet, a preset or a Shadertoy export.
 const JSON: &str = "json";
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Files that are dropped together are taken in this order: a sheet must follow its image, and a
+/// preset its shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Shader,
     Image,

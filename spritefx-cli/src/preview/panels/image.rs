@@ -7,7 +7,7 @@ use crate::preview::Preview;
 use crate::preview::document::{Shown, Slot, moved_inside};
 use crate::preview::picture::Resolution;
 use crate::slots;
-use eframe::egui::{ComboBox, DragValue, Id, Ui};
+use eframe::egui::{Button, ComboBox, DragValue, Id, Ui, WidgetInfo};
 use spritefx::{Filter, Wrap};
 
 const HEIGHTS: [u32; 4] = [180, 360, 720, 1080];
@@ -61,10 +61,7 @@ impl Preview {
             };
             row(ui, "Region", LABEL_WIDTH, |ui, _| {
                 let mut new = region(ui, old, size);
-                if ui
-                    .add_enabled(old != whole, eframe::egui::Button::new("All"))
-                    .clicked()
-                {
+                if ui.add_enabled(old != whole, Button::new("All")).clicked() {
                     new = whole;
                 }
                 if new != old {
@@ -170,10 +167,11 @@ fn region(ui: &mut Ui, mut rect: [u32; 4], size: [u32; 2]) -> [u32; 4] {
     ];
     for (number, (prefix, name)) in rect.iter_mut().zip(fields) {
         let field = ui.add(DragValue::new(number).speed(0.25).prefix(prefix));
+        let field = field.on_hover_text("In pixels. Make it smaller than the image to move it");
         let value = f64::from(*number);
-        field.widget_info(|| eframe::egui::WidgetInfo {
+        field.widget_info(|| WidgetInfo {
             label: Some(name.into()),
-            ..eframe::egui::WidgetInfo::drag_value(true, value)
+            ..WidgetInfo::drag_value(true, value)
         });
     }
     moved_inside(rect, size)

@@ -14,7 +14,7 @@ use eframe::egui::{self, Button, CollapsingHeader, Panel, Response, Ui};
 
 /// The side panel takes this part of a new window, within its limits.
 const SIDE_SHARE: f32 = 0.42;
-const SIDE_WIDTHS: (f32, f32) = (350.0, 440.0);
+const SIDE_WIDTHS: (f32, f32) = (350.0, 460.0);
 /// The room for the label of a row.
 const LABEL_WIDTH: f32 = 62.0;
 

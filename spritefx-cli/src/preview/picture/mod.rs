@@ -13,7 +13,7 @@ use super::clock::Clock;
 use super::document::{self, Document, Shown, Slot};
 use crate::error::describe;
 use crate::scene::{Placement, Scene, Surface};
-use anyhow::Result;
+use anyhow::{Result, bail};
 use eframe::egui::{self, Align2, Color32, PointerButton, Rect, Response, Ui, Vec2};
 use output::{Output, Recipe, Shot};
 use spritefx::{Context, Effect, Values};
@@ -118,6 +118,10 @@ impl Picture {
         values: Values,
         clock: &mut Clock,
     ) -> Result<()> {
+        let effect = &shown.built.compiled.effect;
+        if let (true, Err(why)) = (self.view.is_sprite, &effect.sprite) {
+            bail!("the effect cannot be drawn on a sprite, so choose Full screen: {why}");
+        }
         let recipe = Recipe {
             version: shown.version,
             surface: match self.view.is_sprite {
@@ -130,9 +134,7 @@ impl Picture {
             filter: self.view.filter,
             wrap: self.view.wrap,
         };
-        let scene = self
-            .after
-            .scene(&recipe, &shown.built.compiled.effect, shown)?;
+        let scene = self.after.scene(&recipe, effect, shown)?;
         if let (Scene::Fullscreen(pass), true) =
             (&mut *scene, std::mem::take(&mut clock.has_rewound))
         {

@@ -134,7 +134,7 @@ fn moving_a_region_does_not_shrink_it() {
 #[test]
 fn a_sheet_plays_by_tag_with_its_durations_and_pivots() {
     let mut window = with_sheet().open("@plain.glsl");
-    window.drop_file("hero.json");
+    window.drop_files(&["hero.json", "hero.png"]);
     for (time, color) in [(0.4, RED), (0.6, GREEN), (1.4, GREEN), (1.6, RED)] {
         window.slide("Time", time);
         assert_eq!(window.middle(), color, "{time}");

@@ -174,8 +174,14 @@ impl Window {
     }
 
     fn drop_file(&mut self, name: &str) {
-        let file = std::sync::Arc::new(Dropped(self.path(name)));
-        self.harness.input_mut().dropped_files.push(file);
+        self.drop_files(&[name]);
+    }
+
+    fn drop_files(&mut self, names: &[&str]) {
+        for name in names {
+            let file = std::sync::Arc::new(Dropped(self.path(name)));
+            self.harness.input_mut().dropped_files.push(file);
+        }
         self.settle();
     }
 

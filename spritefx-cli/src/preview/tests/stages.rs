@@ -203,3 +203,14 @@ fn a_trigger_is_no_step_to_undo() {
     window.settle();
     assert!(red(&window) == 0 && !window.preview().document.history.can_undo());
 }
+
+#[test]
+fn a_stage_that_is_not_for_sprites_says_where_it_can_be_seen() {
+    let mut window = open("@add.glsl");
+    let shader = format!("// @buffer A \"scale.glsl\"\n// @channel1 A\n{PLAIN}");
+    window.folder.write("fed.glsl", shader);
+    window.drop_file("fed.glsl");
+    assert!(window.says("so choose Full screen"));
+    window.click("Full screen");
+    assert!(!window.says("error") && red(&window) == 51);
+}
