@@ -106,7 +106,7 @@ impl SheetFile {
         self.frames.iter().map(|frame| frame.name.as_str())
     }
 
-    /// The names of its animations, in the file's order.
+    /// The names of its animations.
     pub fn animation_names(&self) -> impl Iterator<Item = &str> {
         self.tags.iter().map(|tag| tag.name.as_str())
     }

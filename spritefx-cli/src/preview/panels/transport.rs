@@ -70,7 +70,7 @@ impl Preview {
         }
         let fit = ui.add_enabled(!picture.view.is_fitted(), Button::new("Fit"));
         if fit
-            .on_hover_text("Show it all, in the middle (F)")
+            .on_hover_text("Fit the image to the window (F)")
             .clicked()
         {
             picture.view.fit();
