@@ -127,6 +127,14 @@ pub static DESKTOP: &[Row] = &[
     ("dFdxCoarse", "F F", formula("dFdx(a)")),
     ("dFdyFine", "F F", formula("dFdy(a)")),
     ("dFdyCoarse", "F F", formula("dFdy(a)")),
+    ("fwidthFine", "F F", formula("fwidth(a)")),
+    ("fwidthCoarse", "F F", formula("fwidth(a)")),
+    ("frexp", "F F &I", formula("b = B(abs(sign(a))) * ((floatBitsToInt(a) >> 23 & 255) - 126), \
+        a * exp2(T(-b / 2)) * exp2(T(b / 2 - b))")),
+    ("uaddCarry", "U U U &U", formula("c = (a & b | (a | b) & ~(a + b)) >> 31, a + b")),
+    ("usubBorrow", "U U U &U", formula("c = (~a & b | ~(a ^ b) & a - b) >> 31, a - b")),
+    ("findMSB", "I U", formula("31 - bitCount(~bitfieldReverse(a) & bitfieldReverse(a) - 1u)")),
+    ("findMSB", "I I", formula("31 - bitCount(~bitfieldReverse(a ^ a >> 31) & bitfieldReverse(a ^ a >> 31) - 1)")),
     ("bitCount", "I I", each(CountOneBits)),
     ("bitCount", "I U", formula("bitCount(T(a))")),
     ("bitfieldReverse", "I I, U U", each(ReverseBits)),
@@ -136,5 +144,7 @@ pub static DESKTOP: &[Row] = &[
     ("findLSB", "I I, I U", formula("(bitCount((a & -a) - A(1)) + 1) % 33 - 1")),
     ("packUnorm4x8", "uint vec4", formula("packUnorm2x16(round(clamp(a.xz, 0.0, 1.0) * 255.0) / 65535.0) \
         | packUnorm2x16(round(clamp(a.yw, 0.0, 1.0) * 255.0) / 65535.0) << 8")),
+    ("packSnorm4x8", "uint vec4", formula("packUnorm4x8(mod(round(clamp(a, -1.0, 1.0) * 127.0), 256.0) / 255.0)")),
+    ("unpackSnorm4x8", "vec4 uint", formula("max(vec4(ivec4(a) << ivec4(24, 16, 8, 0) >> 24) / 127.0, -1.0)")),
     ("unpackUnorm4x8", "vec4 uint", formula("vec4(uvec4(a) >> uvec4(0, 8, 16, 24) & 255u) / 255.0")),
 ];
