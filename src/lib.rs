@@ -64,6 +64,7 @@ pub mod describe {
 #[doc = include_str!("../docs/mixed-effects.md")]
 #[doc = include_str!("../docs/layers.md")]
 #[doc = include_str!("../docs/backdrop.md")]
+#[doc = include_str!("../docs/godot.md")]
 #[doc = include_str!("../docs/warming-up.md")]
 #[doc = include_str!("../docs/without-the-runtime.md")]
 struct Manual;

@@ -8,7 +8,7 @@ pub use crate::{
 pub use spritefx_core::bytemuck::{Pod, Zeroable, cast_slice};
 pub use spritefx_core::generated::*;
 pub use spritefx_core::{
-    Effect, Filter, Param, ParamError, Parameters, Recipe, ShaderEffect, Wrap,
+    Blend, Effect, Filter, Param, ParamError, Parameters, Recipe, ShaderEffect, Wrap,
 };
 #[cfg(feature = "serde")]
 pub use spritefx_core::{preset, serde};

@@ -51,6 +51,7 @@ impl FxOptions {
 #[non_exhaustive]
 pub enum FxBlend {
     /// Covers it in proportion to alpha, or wholly if the sprite's `alpha_mode` is `Opaque`.
+    /// A Godot shader's `render_mode` takes the place of this one.
     #[default]
     Alpha,
     /// Adds colour times alpha.

@@ -4,8 +4,8 @@ use crate::atlas::{Cut, Frames};
 use crate::images::Images;
 use anyhow::{Context as _, Result};
 use spritefx::{
-    Context, Dynamic, Effect, Filter, Frame, FullscreenPass, Layer, Region, ShaderEffect, Sprite,
-    SpriteBatch, Texture, TextureOptions, Values,
+    Blend, Context, Dynamic, Effect, Filter, Frame, FullscreenPass, Layer, Region, ShaderEffect,
+    Sprite, SpriteBatch, Texture, TextureOptions, Values,
 };
 
 #[derive(Clone, PartialEq)]
@@ -55,9 +55,11 @@ impl Placement {
     }
 }
 
+/// Its pivot is in its middle, which a Godot shader counts `VERTEX` from.
 fn sprite_from(corner: [f32; 2], region: Region, scale: f32) -> Sprite {
-    Sprite::new(region, corner)
-        .with_pivot([0.0, 0.0])
+    let middle = [0, 1].map(|axis| corner[axis] + region.size()[axis] as f32 * scale / 2.0);
+    Sprite::new(region, middle)
+        .with_pivot([0.5, 0.5])
         .with_scale(scale)
 }
 
@@ -118,6 +120,11 @@ impl Scene {
         let frames = Frames::new(cut, atlas, images.atlas.as_deref())?;
         let mut batch = SpriteBatch::from_effect(context, atlas, effect.clone())?;
         batch.set_pixel_snap(*snaps);
+        // These keep the target's alpha, so on transparency they would show nothing.
+        let keeps_alpha = [Blend::Additive, Blend::Subtractive, Blend::Multiply];
+        if images.backdrop.is_none() && effect.blend.is_some_and(|it| keeps_alpha.contains(&it)) {
+            batch.set_blend(Blend::Alpha);
+        }
         // Channel 0 is the atlas.
         for (slot, texture) in bound.skip(1) {
             batch.set_texture_at(slot, texture)?;

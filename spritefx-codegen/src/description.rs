@@ -43,6 +43,7 @@ pub fn param(param: &Param) -> TokenStream {
         stage,
         uniform,
         label,
+        doc,
         group,
         offset,
         log,
@@ -60,7 +61,7 @@ pub fn param(param: &Param) -> TokenStream {
     let choices = list(&param.choices, choice);
     let step = option(param.step);
     quote!(__fx::param(
-        [#name, #stage, #uniform, #label, #group],
+        [#name, #stage, #uniform, #label, #doc, #group],
         (#scalar, #rows, #columns, #length),
         #variant, #offset, #range, #default, #choices, #step,
         [#log, #color, #shared, #event],
@@ -214,10 +215,11 @@ fn slot(slot: &TextureSlot) -> TokenStream {
         file,
         is_companion,
         may_be_blank,
+        blank,
         ..
     } = slot;
     let words = quote!([#is_companion, #may_be_blank]);
-    quote!(__fx::slot(#name, #uniform, #label, #optional, #is_image, #file, #words))
+    quote!(__fx::slot(#name, #uniform, #label, #optional, #is_image, #file, #words, [#(#blank),*]))
 }
 
 /// Takes the parameters from `uniform`, and the code of the picture and of sprites from `ty`.
@@ -249,8 +251,9 @@ pub fn description(effect: &Description, ty: &Ident, uniform: &Ident) -> TokenSt
     let buffers = list(&effect.buffers, buffer);
     let passes = list(&effect.passes, pass);
     let scratch = list(&effect.scratch, scratch_result);
+    let blend = option(effect.blend.map(|blend| variant("Blend", blend)));
     quote!(__fx::description(
         #name, <#uniform as __fx::Parameters>::PARAMS, #uniform_words, #sprite_words,
-        #textures, #buffers, #passes, #sprite, #scratch, #addresses
+        #textures, #buffers, #passes, #sprite, #scratch, #addresses, #blend
     ))
 }

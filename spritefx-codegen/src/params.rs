@@ -63,8 +63,12 @@ fn documentation(param: &Param) -> String {
         "" => String::new(),
         uniform => format!("In the shader: `{} {uniform}`.", param.ty),
     };
+    let doc = match &*param.doc {
+        "" => String::new(),
+        doc => format!("{}\n\n ", markdown(doc)),
+    };
     format!(
-        " Parameter: {}\n\n {range}{default}{shared}{declaration}",
+        " Parameter: {}\n\n {doc}{range}{default}{shared}{declaration}",
         markdown(&param.label),
     )
 }

@@ -13,6 +13,7 @@ mod param;
 
 #[doc(hidden)]
 pub use bytemuck;
+pub use effect::blend::Blend;
 pub use effect::buffer::{Buffer, BufferFormat, SizeOp};
 pub use effect::description::{Description, Effect, Pass, ScratchResult, ScratchWork, Shader};
 pub use effect::field::{Field, FieldKind};

@@ -7,6 +7,7 @@ use crate::upload::Pool;
 use spritefx_core::{Dimension, Filter, Wrap};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
+use wgpu::util::DeviceExt;
 
 pub(crate) use crate::device::lock;
 
@@ -46,7 +47,7 @@ pub(crate) struct Shared {
     pub pipelines: Pipelines,
     pub pool: Arc<Pool>,
     samplers: Mutex<HashMap<(Filter, Wrap, bool), wgpu::Sampler>>,
-    blanks: Mutex<HashMap<Dimension, wgpu::TextureView>>,
+    blanks: Mutex<HashMap<(Dimension, [u8; 4]), wgpu::TextureView>>,
 }
 
 impl Context {
@@ -162,6 +163,11 @@ impl Context {
 
     /// Transparent black, for a channel that has no texture.
     pub(crate) fn blank(&self, dimension: Dimension) -> wgpu::TextureView {
+        self.filled(dimension, [0; 4])
+    }
+
+    /// The same in any colour.
+    pub(crate) fn filled(&self, dimension: Dimension, color: [u8; 4]) -> wgpu::TextureView {
         let create = || {
             let mut descriptor = texture_descriptor(
                 [1, 1],
@@ -179,10 +185,14 @@ impl Context {
                 dimension: Some(view_dimension(dimension)),
                 ..Default::default()
             };
-            self.device().create_texture(&descriptor).create_view(&view)
+            let texels = color.repeat(descriptor.size.depth_or_array_layers as usize);
+            let order = Default::default();
+            self.device()
+                .create_texture_with_data(self.queue(), &descriptor, order, &texels)
+                .create_view(&view)
         };
         lock(&self.shared.blanks)
-            .entry(dimension)
+            .entry((dimension, color))
             .or_insert_with(create)
             .clone()
     }

@@ -1,5 +1,6 @@
 //! What an effect is drawn into, and how it combines with what is there.
 
+pub use spritefx_core::Blend;
 use spritefx_core::abi::OutputFlags;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, TextureFormat};
 
@@ -92,7 +93,7 @@ impl Target {
         let writes_depth = self.depth_stencil.as_ref().is_some_and(|state| {
             state.depth_write_enabled == Some(true) || state.stencil.is_enabled()
         });
-        let is_blended = blend.state().is_some();
+        let is_blended = blend_state(blend).is_some();
         let mut flags = OutputFlags::empty();
         flags.set(OutputFlags::LINEAR, self.color_space.is_linear(self.format));
         flags.set(OutputFlags::CLAMP, is_blended && is_float(self.format));
@@ -106,44 +107,30 @@ impl Target {
     }
 }
 
-/// How an effect's colour and straight alpha combine with the target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Blend {
-    /// Covers the target in proportion to alpha. The default for sprites.
-    Alpha,
-    /// Adds colour times alpha.
-    Additive,
-    /// Multiplies the target by the colour, in proportion to alpha.
-    Multiply,
-    /// Writes the colour with alpha 1. The default for a full-screen pass.
-    Opaque,
-    /// Writes the colour and its straight alpha as they are.
-    Replace,
-}
-
-impl Blend {
-    /// Only `Multiply` needs the shader to multiply colour by alpha.
-    pub(crate) fn state(self) -> Option<BlendState> {
-        let component = |src_factor, dst_factor| BlendComponent {
-            src_factor,
-            dst_factor,
-            operation: BlendOperation::Add,
-        };
-        let keep_alpha = |color| {
-            Some(BlendState {
-                color,
-                alpha: component(BlendFactor::Zero, BlendFactor::One),
-            })
-        };
-        match self {
-            Self::Alpha => Some(BlendState::ALPHA_BLENDING),
-            Self::Additive => keep_alpha(component(BlendFactor::SrcAlpha, BlendFactor::One)),
-            Self::Multiply => {
-                keep_alpha(component(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha))
-            }
-            Self::Opaque | Self::Replace => None,
-        }
+/// Only `Multiply` needs the shader to multiply colour by alpha.
+pub(crate) fn blend_state(blend: Blend) -> Option<BlendState> {
+    let component = |src_factor, dst_factor| BlendComponent {
+        src_factor,
+        dst_factor,
+        operation: BlendOperation::Add,
+    };
+    let keep_alpha = |color| {
+        Some(BlendState {
+            color,
+            alpha: component(BlendFactor::Zero, BlendFactor::One),
+        })
+    };
+    let sum = component(BlendFactor::SrcAlpha, BlendFactor::One);
+    match blend {
+        Blend::Alpha => Some(BlendState::ALPHA_BLENDING),
+        Blend::Premultiplied => Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        Blend::Additive => keep_alpha(sum),
+        Blend::Subtractive => keep_alpha(BlendComponent {
+            operation: BlendOperation::ReverseSubtract,
+            ..sum
+        }),
+        Blend::Multiply => keep_alpha(component(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha)),
+        _ => None,
     }
 }
 

@@ -151,7 +151,7 @@ impl<'a, E: FxEffect> Sorter<'a, E> {
         let uniform = fx.to_uniform();
         let options = data.options.copied().unwrap_or_default();
         let style = Style {
-            blend: blend(options.blend, data.sprite.alpha_mode),
+            blend: blend(options.blend, data.sprite.alpha_mode, self.effect.blend),
             snaps: options.pixel_snap,
         };
         let image = data.sprite.image.id();
@@ -247,10 +247,10 @@ impl<'a, E: FxEffect> Sorter<'a, E> {
     }
 }
 
-fn blend(blend: FxBlend, alpha_mode: SpriteAlphaMode) -> Blend {
+fn blend(blend: FxBlend, alpha_mode: SpriteAlphaMode, own: Option<Blend>) -> Blend {
     match (blend, alpha_mode) {
         (FxBlend::Alpha, SpriteAlphaMode::Opaque) => Blend::Opaque,
-        (FxBlend::Alpha, _) => Blend::Alpha,
+        (FxBlend::Alpha, _) => own.unwrap_or(Blend::Alpha),
         (FxBlend::Additive, _) => Blend::Additive,
         (FxBlend::Multiply, _) => Blend::Multiply,
     }

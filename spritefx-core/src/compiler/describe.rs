@@ -1,13 +1,14 @@
 //! Plans, links and writes each shader of an effect.
 
-use super::front::{Field, Interface, Stack, Unit};
+use super::front::{Field, Interface, Stack, Unit, Variant};
 use super::link::{Edition, Linked, link};
 use super::options::Options;
 use super::plan::{self, Program, Scratch, Stage, Surface, Words, Work};
 use super::source::{Error, Span};
 use super::{back, opt};
 use crate::{
-    Description, Param, Pass, ScratchRead, ScratchResult, ScratchWork, Shader, Source, abi, mixture,
+    Blend, Description, Param, Pass, ScratchRead, ScratchResult, ScratchWork, Shader, Source, abi,
+    mixture,
 };
 
 pub fn describe(stack: &Stack, options: &Options) -> Result<Description, Error> {
@@ -24,6 +25,7 @@ pub fn describe(stack: &Stack, options: &Options) -> Result<Description, Error> 
         sprite: Err("the effect was compiled without its sprite shader".into()),
         scratch: Vec::new().into(),
         addresses: 0,
+        blend: blend(stack)?,
     };
     let mut writer = Writer {
         stack,
@@ -48,8 +50,14 @@ pub fn describe(stack: &Stack, options: &Options) -> Result<Description, Error> 
         return Ok(description);
     }
 
-    let graph = |surface| plan::graph(&layers, &stack.buffers, surface, options.optimize);
-    let fullscreen = graph(Surface::Fullscreen).map_err(|why| Error::new(why.span, why.message))?;
+    let graph = |layers, surface| plan::graph(layers, &stack.buffers, surface, options.optimize);
+    let screen_units = units_on_screen(stack);
+    let screen_layers = screen_units.as_deref().map(Stage::of_layers);
+    let fullscreen = graph(
+        screen_layers.as_ref().unwrap_or(&layers),
+        Surface::Fullscreen,
+    )
+    .map_err(|why| Error::new(why.span, why.message))?;
     description.buffers = fullscreen.buffers.into();
     for pass in fullscreen.passes {
         description.passes.to_mut().push(Pass {
@@ -59,7 +67,7 @@ pub fn describe(stack: &Stack, options: &Options) -> Result<Description, Error> 
     }
     if options.sprite {
         // That an effect does not suit sprites is an error only once sprites are drawn.
-        let pass = graph(Surface::Sprite)
+        let pass = graph(&layers, Surface::Sprite)
             .map_err(|why| why.message)
             .and_then(|graph| graph.sprite_pass(&mut scratch))
             .map(Program::from)
@@ -72,6 +80,30 @@ pub fn describe(stack: &Stack, options: &Options) -> Result<Description, Error> 
         }
     }
     Ok(description)
+}
+
+/// The stack's units for the full screen, if they are not those for sprites.
+fn units_on_screen(stack: &Stack) -> Option<Vec<Vec<Unit>>> {
+    let layer = |units: &Vec<Unit>| units.iter().map(Unit::on_screen).collect();
+    let differ = stack.layers.iter().flatten().any(Unit::reads_screen);
+    differ.then(|| stack.layers.iter().map(layer).collect())
+}
+
+/// The blend of the last stage that asks for one. A mixture is one draw, so its variants must agree.
+fn blend(stack: &Stack) -> Result<Option<Blend>, Error> {
+    let last = |layers: &[Vec<Unit>]| layers.iter().flatten().rev().find_map(|unit| unit.blend);
+    let of = |variant: &Variant| last(&stack.layers[variant.layers.clone()]);
+    let mut pairs = stack.variants.windows(2);
+    let Some([first, second]) = pairs.find(|pair| of(&pair[0]) != of(&pair[1])) else {
+        return Ok(last(&stack.layers));
+    };
+    let [one, other] = [first, second].map(|variant| of(variant).unwrap_or(Blend::Alpha));
+    let message = format!(
+        "the variant `{}` blends as `{one:?}` and `{}` as `{other:?}`, but all are one draw",
+        first.name, second.name
+    );
+    let help = "give them one `render_mode`, or draw them as separate effects";
+    Err(Error::new(Span::default(), message).help(Some(help.into())))
 }
 
 /// A mixture is drawn only on sprites, so a variant that does not suit them is an error at once.

@@ -1,5 +1,6 @@
 //! A compiled effect, its passes and their shaders.
 
+use super::blend::Blend;
 use super::buffer::Buffer;
 use super::field::Field;
 use super::padding::{PaddingOp, max_padding};
@@ -84,6 +85,8 @@ pub struct Description {
     pub scratch: Cow<'static, [ScratchResult]>,
     /// The addresses in scratch space that each sprite carries after its parameters.
     pub addresses: u32,
+    /// The blend that the shader asks for, which holds until a program sets another.
+    pub blend: Option<Blend>,
 }
 
 impl Description {

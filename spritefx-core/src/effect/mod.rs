@@ -1,6 +1,7 @@
 //! What the compiler says about an effect. Every list is a `Cow`: the derive borrows constants,
 //! and hot reload owns what it has just compiled.
 
+pub mod blend;
 pub mod buffer;
 pub mod description;
 pub mod field;

@@ -55,9 +55,11 @@ pub struct TextureSlot {
     pub file: Cow<'static, str>,
     /// Whether it has the atlas's layout, so that a sprite reads only its own frame of it.
     pub is_companion: bool,
-    /// Whether it is transparent black until it is set. A named texture must be set unless it has
+    /// Whether it is [`Self::blank`] until it is set. A named texture must be set unless it has
     /// this or `optional`.
     pub may_be_blank: bool,
+    /// That colour, as RGBA: transparent black, unless the shader gives another.
+    pub blank: [u8; 4],
 }
 
 impl TextureSlot {

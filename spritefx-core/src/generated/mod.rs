@@ -14,9 +14,9 @@ mod value;
 pub use value::{Value, choose_variant, debug, fill_slots, load, store, try_store};
 
 use crate::{
-    Buffer, BufferFormat, Choice, Dependence, Description, Dimension, Field, FieldKind, Filter,
-    Input, PaddingOp, Param, ParamType, Pass, Scalar, ScratchInputs, ScratchRead, ScratchResult,
-    ScratchWork, Shader, SizeOp, Source, TextureSlot, Wrap,
+    Blend, Buffer, BufferFormat, Choice, Dependence, Description, Dimension, Field, FieldKind,
+    Filter, Input, PaddingOp, Param, ParamType, Pass, Scalar, ScratchInputs, ScratchRead,
+    ScratchResult, ScratchWork, Shader, SizeOp, Source, TextureSlot, Wrap,
 };
 use std::borrow::Cow::{self, Borrowed};
 
@@ -24,42 +24,10 @@ type Text = &'static str;
 
 /// The slots of an effect that has only the usual channels.
 pub const PLAIN_CHANNELS: &[TextureSlot] = &[
-    slot(
-        "channel0",
-        "iChannel0",
-        "Channel 0",
-        false,
-        true,
-        "",
-        [false; 2],
-    ),
-    slot(
-        "channel1",
-        "iChannel1",
-        "Channel 1",
-        false,
-        true,
-        "",
-        [false; 2],
-    ),
-    slot(
-        "channel2",
-        "iChannel2",
-        "Channel 2",
-        false,
-        true,
-        "",
-        [false; 2],
-    ),
-    slot(
-        "channel3",
-        "iChannel3",
-        "Channel 3",
-        false,
-        true,
-        "",
-        [false; 2],
-    ),
+    channel("channel0", "iChannel0", "Channel 0"),
+    channel("channel1", "iChannel1", "Channel 1"),
+    channel("channel2", "iChannel2", "Channel 2"),
+    channel("channel3", "iChannel3", "Channel 3"),
 ];
 
 /// The channels of a shader that redirects none of them.
@@ -81,6 +49,7 @@ pub const fn description(
     sprite: Result<Shader, Cow<'static, str>>,
     scratch: &'static [ScratchResult],
     addresses: u32,
+    blend: Option<Blend>,
 ) -> Description {
     Description {
         name: Borrowed(name),
@@ -93,11 +62,12 @@ pub const fn description(
         sprite,
         scratch: Borrowed(scratch),
         addresses,
+        blend,
     }
 }
 
 pub const fn param(
-    [name, stage, uniform, label, group]: [Text; 5],
+    [name, stage, uniform, label, doc, group]: [Text; 6],
     (scalar, rows, columns, length): (Scalar, u32, u32, Option<u32>),
     variant: Option<u32>,
     offset: u32,
@@ -113,6 +83,7 @@ pub const fn param(
         variant,
         uniform: Borrowed(uniform),
         label: Borrowed(label),
+        doc: Borrowed(doc),
         group: Borrowed(group),
         ty: ParamType {
             scalar,
@@ -140,6 +111,10 @@ pub const fn choice(name: Text, label: Text, value: i32) -> Choice {
     }
 }
 
+const fn channel(name: Text, uniform: Text, label: Text) -> TextureSlot {
+    slot(name, uniform, label, false, true, "", [false; 2], [0; 4])
+}
+
 pub const fn slot(
     name: Text,
     uniform: Text,
@@ -148,6 +123,7 @@ pub const fn slot(
     is_image: bool,
     file: Text,
     [is_companion, may_be_blank]: [bool; 2],
+    blank: [u8; 4],
 ) -> TextureSlot {
     TextureSlot {
         name: Borrowed(name),
@@ -158,6 +134,7 @@ pub const fn slot(
         file: Borrowed(file),
         is_companion,
         may_be_blank,
+        blank,
     }
 }
 

@@ -31,6 +31,8 @@ pub struct Param {
     pub uniform: Cow<'static, str>,
     /// The text to show for it.
     pub label: Cow<'static, str>,
+    /// Its doc comment as one paragraph, or empty.
+    pub doc: Cow<'static, str>,
     /// Its `@group`, or empty.
     pub group: Cow<'static, str>,
     /// Its type.

@@ -69,15 +69,18 @@ pub struct Material {
     effect: Effect,
     textures: Vec<Option<Texture>>,
     blend: Blend,
+    /// Until the program chooses a blend, the one for an effect that names none.
+    usual_blend: Option<Blend>,
     version: u64,
 }
 
 impl Material {
-    pub fn new(effect: Effect, blend: Blend) -> Self {
+    pub fn new(effect: Effect, usual_blend: Blend) -> Self {
         Self {
             textures: vec![None; effect.textures.len()],
+            blend: effect.blend.unwrap_or(usual_blend),
+            usual_blend: Some(usual_blend),
             effect,
-            blend,
             version: 0,
         }
     }
@@ -124,7 +127,13 @@ impl Material {
         slots.any(|(slot, texture)| slot.optional && texture.is_none())
     }
 
+    /// Whether the program has set this blend.
+    pub fn has_chosen(&self, blend: Blend) -> bool {
+        self.usual_blend.is_none() && self.blend == blend
+    }
+
     pub fn set_blend(&mut self, blend: Blend) {
+        self.usual_blend = None;
         if self.blend != blend {
             self.blend = blend;
             self.version += 1;
@@ -133,6 +142,9 @@ impl Material {
 
     pub fn set_effect(&mut self, effect: Effect) -> Result<(), Error> {
         same_layout(&self.effect, &effect)?;
+        if let Some(usual) = self.usual_blend {
+            self.blend = effect.blend.unwrap_or(usual);
+        }
         self.effect = effect;
         self.version += 1;
         Ok(())
@@ -180,6 +192,7 @@ impl Material {
             if !slot.optional && !slot.may_be_blank {
                 return Err(Error::MissingTexture(slot.name.to_string()));
             }
+            return Ok(Reading::filled(context, input.dimension, slot.blank));
         }
         Ok(Reading::blank(context, input.dimension))
     }

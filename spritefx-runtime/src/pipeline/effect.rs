@@ -1,7 +1,7 @@
 //! The render pipeline of one of an effect's shaders, laid out as the ABI says.
 
 use crate::device::{LABEL, view_dimension};
-use crate::target::{Blend, Target};
+use crate::target::{Blend, Target, blend_state};
 use spritefx_core::abi::{self, InputFlags, OutputFlags, extended};
 use spritefx_core::{Dimension, Effect, Scalar, Shader};
 use std::borrow::Cow;
@@ -89,7 +89,7 @@ impl Pipeline {
         }
         let color = wgpu::ColorTargetState {
             format: variant.target.format,
-            blend: variant.blend.state(),
+            blend: blend_state(variant.blend),
             write_mask: wgpu::ColorWrites::ALL,
         };
         let raw = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

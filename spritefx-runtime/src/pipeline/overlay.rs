@@ -1,7 +1,7 @@
 //! The pipeline that draws a picture of sprites over the whole viewport.
 
 use crate::device::LABEL;
-use crate::target::{Blend, Target};
+use crate::target::{Blend, Target, blend_state};
 use wgpu::BlendFactor;
 
 /// The position comes from a varying, so that the viewport may lie anywhere in the target.
@@ -31,7 +31,7 @@ pub fn overlay(device: &wgpu::Device, target: &Target, blend: Blend) -> wgpu::Re
         source: wgpu::ShaderSource::Wgsl(SHADER.into()),
     });
     // The picture's colour has been multiplied by alpha already.
-    let mut state = blend.state();
+    let mut state = blend_state(blend);
     if let Some(wgpu::BlendState { color, .. }) = &mut state {
         match blend {
             Blend::Multiply => color.dst_factor = BlendFactor::Zero,

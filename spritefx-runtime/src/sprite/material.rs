@@ -175,7 +175,7 @@ impl<E> SpriteMaterial<E> {
 
     /// Sets how sprites combine with the target.
     pub fn set_blend(&mut self, blend: Blend) {
-        if self.setup.material.blend() != blend {
+        if !self.setup.material.has_chosen(blend) {
             Arc::make_mut(&mut self.setup).material.set_blend(blend);
         }
     }

@@ -22,7 +22,7 @@ impl Overlay {
         let is_unused = |state: &wgpu::DepthStencilState| {
             !state.is_depth_enabled() && !state.stencil.is_enabled()
         };
-        blend.state().is_some()
+        !matches!(blend, Blend::Opaque | Blend::Replace | Blend::Subtractive)
             && context
                 .target()
                 .depth_stencil

@@ -134,7 +134,7 @@ impl Frames {
             && state.has_shapes
             && suits_filter
             && context.target().samples == 1
-            && blend.state().is_some();
+            && blend.ignores_clear();
         if suits_shapes && shader.hides_clear_colors && filter == Filter::Linear {
             texture.forget_hidden_colors(&mut reading);
         }

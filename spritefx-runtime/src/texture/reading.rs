@@ -22,8 +22,13 @@ pub struct Reading {
 impl Reading {
     /// Transparent black.
     pub fn blank(context: &Context, dimension: Dimension) -> Self {
+        Self::filled(context, dimension, [0; 4])
+    }
+
+    /// One colour everywhere.
+    pub fn filled(context: &Context, dimension: Dimension, color: [u8; 4]) -> Self {
         Self {
-            view: context.blank(dimension),
+            view: context.filled(dimension, color),
             sampler: context.sampler(Filter::Linear, Wrap::Clamp, true),
             flags: InputFlags::empty(),
             is_filterable: true,

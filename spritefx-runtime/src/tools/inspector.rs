@@ -122,7 +122,8 @@ fn row(ui: &mut Ui, width: f32, param: &Param, words: &mut [u32], presses: &mut 
         ui.add(Label::new(&*param.label).wrap())
     });
     let names = format!("{} {}\nin Rust: {}", param.ty, param.uniform, param.path());
-    let label = label.inner.on_hover_text(names).id;
+    let hint = format!("{}\n\n{names}", param.doc);
+    let label = label.inner.on_hover_text(hint.trim_start()).id;
     if !param.event {
         let room = width - label_width - RESET_WIDTH - 2.0 * ui.spacing().item_spacing.x;
         ui.vertical(|ui| {

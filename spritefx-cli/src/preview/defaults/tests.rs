@@ -108,3 +108,20 @@ fn an_included_default_is_written_unless_the_effect_would_differ_otherwise() {
         assert_eq!(std::fs::read_to_string(&included).unwrap(), text);
     }
 }
+
+#[test]
+fn a_godot_default_is_written_as_its_initialiser() {
+    let head = |[amount, color, on]: [&str; 3]| {
+        format!(
+            "shader_type canvas_item;\nuniform float amount : hint_range(0, 1){amount}; // Kept\n\
+             uniform vec3 color : source_color = {color};\nuniform bool on = {on};"
+        )
+    };
+    let project = Project::new(&head(["", "vec3(1, 1, 1)", "false"]), 1);
+    let changes = [("amount", "0.25"), ("color", "1, 0.5, 0"), ("on", "true")];
+    project.write(&project.compile(), &changes).unwrap();
+    assert_eq!(
+        project.head(),
+        head([" = 0.25", "vec3(1.0, 0.5, 0.0)", "true"])
+    );
+}

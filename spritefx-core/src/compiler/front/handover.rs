@@ -78,6 +78,8 @@ pub fn unit(
             filter: sampled.filter,
             wrap: sampled.wrap,
             upright: sampled.upright,
+            edge: sampled.edge,
+            is_screen: sampled.is_screen,
             span: *first_reads.get(&sampled.variable)?,
         })
     });
@@ -95,6 +97,7 @@ pub fn unit(
         motion: None,
         channels: bound.channels,
         target: None,
+        blend: checked.blend,
         span,
         module,
     };

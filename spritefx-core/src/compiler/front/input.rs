@@ -36,6 +36,14 @@ pub enum BuiltInput {
     ScreenUv,
     /// Whether the sprite is mirrored, in x and in y.
     Flipped,
+    /// The viewport's size in pixels.
+    Viewport,
+    /// The sprite's pivot, in texels from the frame's top left.
+    Pivot,
+    /// A `mat4` from texels, counted right and down from the pivot, to the world.
+    Model,
+    /// A `mat4` from the world to pixels, counted from the viewport's top left.
+    View,
 }
 
 /// The names that `@input` takes.
@@ -74,7 +82,9 @@ impl BuiltInput {
             | Self::WorldPosition
             | Self::ScreenPosition
             | Self::ScreenUv
-            | Self::Flipped => 2,
+            | Self::Flipped
+            | Self::Viewport
+            | Self::Pivot => 2,
             _ => 1,
         }
     }
@@ -86,6 +96,7 @@ impl BuiltInput {
             (Self::ChannelResolution | Self::ChannelTime, _) => {
                 types.array(ty) == Some((Type::Vector(Scalar::Float, size), 4))
             }
+            (Self::Model | Self::View, _) => Type::from_name("mat4") == Some(ty),
             (Self::Flipped, Type::Vector(_, wanted)) => wanted <= size,
             (_, Type::Vector(scalar, wanted)) => {
                 scalar != Scalar::Bool && wanted <= size && (wanted > 1 || size == 1)

@@ -21,12 +21,18 @@ pub struct Request {
     pub span: Span,
 }
 
-/// The pass's `// @vertex NAME [COLUMNSxROWS]`, if it has one.
+/// The pass's `// @vertex NAME [COLUMNSxROWS]`, if it has one. `own` is the dialect's function
+/// for the four corners, and its place.
 pub fn request(
     checker: &mut Checker<'_, '_>,
     comments: &[Comment<'_>],
+    own: Option<(&str, Span)>,
 ) -> Outcome<Option<Request>> {
-    let mut found: Option<Request> = None;
+    let mut found = own.map(|(function, span)| Request {
+        function: function.into(),
+        cells: [1, 1],
+        span,
+    });
     for comment in comments {
         let read = read(checker, comment).and_then(|request| match (&found, request) {
             (Some(first), Some(_)) => Err(Error::new(comment.span, "a shader has one `@vertex`")

@@ -9,6 +9,7 @@ use super::glsl::session::Session;
 use super::glsl::tree::{Expr, FunctionId};
 use super::interface::Interface;
 use super::{motion, padding, rest};
+use crate::Blend;
 use crate::compiler::source::{Outcome, Reported};
 
 pub struct Checked<'s> {
@@ -19,6 +20,7 @@ pub struct Checked<'s> {
     pub rests: Vec<Expr>,
     pub fields: Vec<CheckedField>,
     pub motion: Option<motion::Request>,
+    pub blend: Option<Blend>,
 }
 
 /// What of a pass is checked as the shader.
@@ -48,17 +50,28 @@ pub fn check<'s>(
     session.stage(|session| {
         let mut checker = Checker::new(session);
         checker.generated_items(&pass.dialect.prelude)?;
+        if let Some(host) = &pass.host {
+            host.declare(&mut checker)?;
+        }
         let provided = std::mem::take(&mut checker.interface);
         checker.user_items(&items, pass.language);
         let declared = std::mem::take(&mut checker.interface);
+        let hosts = pass.host.iter();
+        let roles: Vec<_> = hosts
+            .flat_map(|host| host.roles(&mut checker, &declared))
+            .collect();
         let is_checked = checker.session.errors.count() == 0;
         suggest_version(checker.session, pass);
-        let binder = Binder::new(checker.session, pass, interface, first_buffer);
+        let binder = Binder::new(checker.session, pass, &roles, interface, first_buffer);
         let mut bound = binder.bind(&provided, &declared);
         if !is_checked {
             return Err(Reported);
         }
 
+        let mover = match &pass.host {
+            Some(host) => host.finish(&mut checker)?,
+            None => None,
+        };
         let comments = &pass.text.comments;
         let mut rests = Vec::new();
         let mut motion = None;
@@ -66,7 +79,7 @@ pub fn check<'s>(
             Entry::Main => {
                 let body = (pass.dialect.entry)(&mut checker, &declared, pass.span)?;
                 rests = rest::check(&mut checker, comments, &bound.bindings)?;
-                motion = motion::request(&mut checker, comments)?;
+                motion = motion::request(&mut checker, comments, mover)?;
                 body
             }
             Entry::Filter(name) => format!("return {name}(gl_FragCoord.xy);"),
@@ -97,6 +110,7 @@ pub fn check<'s>(
             rests,
             fields,
             motion,
+            blend: pass.blend,
         })
     })
 }

@@ -1,9 +1,10 @@
 //! What a front end makes of one pass of one stage: IR, and what each of its inputs is.
 
 use super::bind::BoundTo;
+use super::input::BuiltInput;
 use crate::compiler::ir::{FunctionId, GlobalId};
 use crate::compiler::source::Span;
-use crate::{Dimension, FieldKind, Filter, Source, Wrap};
+use crate::{Blend, Dimension, FieldKind, Filter, Source, Wrap};
 use naga::FastHashMap;
 
 #[derive(Clone)]
@@ -35,6 +36,8 @@ pub struct Unit {
     pub channels: [Source; 4],
     /// The buffer that it draws to.
     pub target: Option<u32>,
+    /// How it asks to be blended.
+    pub blend: Option<Blend>,
     pub span: Span,
 }
 
@@ -69,6 +72,10 @@ pub struct Texture {
     pub wrap: Option<Wrap>,
     /// Whether v = 0 is the image's bottom row.
     pub upright: bool,
+    /// For the picture on a sprite, how it goes on past its edge. With `None` it is transparent.
+    pub edge: Option<Wrap>,
+    /// Whether it is the screen so far: on a sprite the backdrop, and full screen the picture.
+    pub is_screen: bool,
     /// Its first read.
     pub span: Span,
 }
@@ -89,6 +96,27 @@ impl Texture {
 }
 
 impl Unit {
+    /// The unit as it runs full screen.
+    pub fn on_screen(&self) -> Self {
+        let mut unit = self.clone();
+        for texture in unit.textures.iter_mut().filter(|it| it.is_screen) {
+            texture.source = Source::Texture(0);
+        }
+        // The two are equal there, and the plan knows a read at the second to be in place.
+        for uniform in unit.uniforms.values_mut() {
+            if matches!(uniform, BoundTo::Input(BuiltInput::ScreenUv)) {
+                *uniform = BoundTo::Input(BuiltInput::Uv);
+            }
+        }
+        unit.filters = self.filters.iter().map(Self::on_screen).collect();
+        unit
+    }
+
+    /// Whether it, or a filter of it, reads the screen so far.
+    pub fn reads_screen(&self) -> bool {
+        self.textures.iter().any(|it| it.is_screen) || self.filters.iter().any(Self::reads_screen)
+    }
+
     /// The unit of its [`Motion`].
     pub fn mover(&self) -> Option<&Self> {
         self.motion.as_ref().map(|motion| &motion.unit)

@@ -31,6 +31,15 @@ impl Linker<'_> {
         self.glue.inline(builder, "input_flipped", &[])
     }
 
+    /// Calls the glue's `sprite_NAME` or `fullscreen_NAME`.
+    pub fn placement(&mut self, builder: &mut Builder<'_>, name: &str) -> Value {
+        let surface = match self.pass.surface {
+            Surface::Sprite => "sprite",
+            Surface::Fullscreen => "fullscreen",
+        };
+        self.glue.call(builder, &format!("{surface}_{name}"), &[])
+    }
+
     /// Calls the glue's `SPACE_of_vertex`, `SPACE_of_fragment`, or `SPACE_of_spot` for a stage that
     /// may run elsewhere.
     fn locate(&mut self, builder: &mut Builder<'_>, place: Place, space: &str) -> Value {

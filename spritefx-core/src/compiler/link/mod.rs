@@ -11,6 +11,7 @@
 
 mod atlases;
 mod choice;
+mod edge;
 mod glue;
 mod linker;
 mod location;

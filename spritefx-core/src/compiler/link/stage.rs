@@ -331,14 +331,16 @@ impl<'l, 'a> StageLinker<'l, 'a> {
         }
         let position = self.linker.position_of(builder, texture, &read);
         self.either_picture(builder, |this, builder, follows| {
+            let position = match read.level {
+                Level::Fetch(_) => position,
+                _ if !follows || this.step.reads_scratch => position,
+                _ => this.linker.snap(builder, this.place, position),
+            };
+            let how = (texture, read.level);
+            let position = this.linker.follow_edges(builder, this.place, how, position);
             if !follows {
                 return this.read_frame(builder, position, read.level);
             }
-            let position = match read.level {
-                Level::Fetch(_) => position,
-                _ if this.step.reads_scratch => position,
-                _ => this.linker.snap(builder, this.place, position),
-            };
             let Some([wanted, sampled]) = this.sample else {
                 return this.run_previous(builder, position);
             };

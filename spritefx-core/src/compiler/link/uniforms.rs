@@ -135,6 +135,8 @@ impl<'a> Linker<'a> {
             BuiltInput::ScreenPosition => return self.screen_position(builder, place),
             BuiltInput::ScreenUv => Some(self.screen_position(builder, place)),
             BuiltInput::Flipped => return self.flipped(builder),
+            BuiltInput::Pivot => return self.placement(builder, "pivot"),
+            BuiltInput::Model => return self.placement(builder, "model"),
             BuiltInput::FragCoord | BuiltInput::Uv => Some(builder.load_global(place.position)),
             BuiltInput::Bounds => Some(place.reach.value(builder)),
             BuiltInput::ChannelResolution => {
@@ -171,7 +173,13 @@ fn glue_function(input: BuiltInput) -> &'static str {
         BuiltInput::ChannelResolution => "input_channel_resolution",
         BuiltInput::ChannelTime => "input_channel_time",
         BuiltInput::ScreenUv => "input_screen_uv",
-        BuiltInput::WorldPosition | BuiltInput::ScreenPosition | BuiltInput::Flipped => {
+        BuiltInput::Viewport => "input_viewport",
+        BuiltInput::View => "input_view",
+        BuiltInput::WorldPosition
+        | BuiltInput::ScreenPosition
+        | BuiltInput::Flipped
+        | BuiltInput::Pivot
+        | BuiltInput::Model => {
             unreachable!("these depend on the surface")
         }
     }

@@ -160,12 +160,14 @@ fn varies_with(input: BuiltInput) -> ScratchInputs {
         FragCoord | Uv | Resolution | Bounds | Aspect | SampleRate | White | ChannelResolution
         | ChannelTime => ScratchInputs::empty(),
         Time => ScratchInputs::FRAME | ScratchInputs::START,
-        TimeDelta | FrameRate | Frame | Mouse | MouseUv | Date | CalendarDate => {
+        TimeDelta | FrameRate | Frame | Mouse | MouseUv | Date | CalendarDate | Viewport | View => {
             ScratchInputs::FRAME
         }
         Seed => ScratchInputs::SEED,
         Flipped => ScratchInputs::FLIPS,
         // The camera says which way is up.
-        WorldPosition | ScreenPosition | ScreenUv => ScratchInputs::PLACE | ScratchInputs::FRAME,
+        WorldPosition | ScreenPosition | ScreenUv | Pivot | Model => {
+            ScratchInputs::PLACE | ScratchInputs::FRAME
+        }
     }
 }

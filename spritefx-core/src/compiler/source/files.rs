@@ -172,6 +172,11 @@ impl<'s> Sources<'s> {
         self.root.join(path)
     }
 
+    /// The full name of a path.
+    pub fn locate(&self, path: &Path) -> PathBuf {
+        self.resolver.locate(path)
+    }
+
     pub fn exists(&self, path: &Path) -> bool {
         self.resolver.exists(&self.resolver.locate(path))
     }

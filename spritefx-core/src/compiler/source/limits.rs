@@ -26,6 +26,10 @@ pub const SPECIALISED_EXPRESSIONS: usize = 500_000;
 pub const UNIFORM_WORDS: u32 = 4096;
 /// Textures that one shader reads, as in WebGL2, less the table of regions.
 pub const TEXTURES: usize = 15;
+/// Varyings of a Godot shader.
+pub const VARYINGS: usize = 32;
+/// Names in a `hint_enum`.
+pub const CHOICES: usize = 256;
 /// Stages of a stack, and passes of an effect.
 pub const PASSES: usize = 32;
 /// Reads of a sprite that fusing several many-sample stages may cost for each pixel.

@@ -9,7 +9,7 @@ mod param;
 mod words;
 
 pub use attached::Attached;
-pub use origin::Origin;
+pub use origin::{Origin, Slot};
 pub use param::{read_param, read_transition_default};
 pub use words::{Sampling, read_sampling, read_texture};
 

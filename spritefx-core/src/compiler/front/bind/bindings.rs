@@ -2,7 +2,7 @@
 
 use super::computed::{self, ComputedInput};
 use super::samplers::{Sampled, resolve_samplers};
-use super::{fields, mirror};
+use super::{fields, levels, mirror};
 use crate::compiler::front::glsl::preprocess::Comment;
 use crate::compiler::front::glsl::session::Session;
 use crate::compiler::front::glsl::tree::{FunctionId, Program, VariableId, each_expr};
@@ -42,6 +42,8 @@ pub struct Bindings<'s> {
     pub(super) computed: Vec<ComputedInput>,
     /// The cube maps that are read upside down.
     pub(super) mirrored: Vec<VariableId>,
+    /// The samplers for whose mip levels a blur stands in.
+    pub(super) blurred: Vec<VariableId>,
 }
 
 impl Bindings<'_> {
@@ -57,6 +59,7 @@ impl Bindings<'_> {
         }
         resolve_samplers(session, entry, &self.samplers)?;
         mirror::negate_y(&mut session.program, entry, &self.mirrored);
+        levels::blur(session, entry, &self.blurred)?;
         self.split_structs(&mut session.program, entry);
         Ok(())
     }

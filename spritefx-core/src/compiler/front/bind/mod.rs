@@ -3,13 +3,15 @@
 mod bindings;
 mod computed;
 mod fields;
+mod hinted;
+mod levels;
 mod mirror;
 mod samplers;
 
 pub use bindings::{Binding, Bindings, BoundTo, FieldRequest};
 
 use super::annotation::{self, Attached, Origin};
-use super::dialect::{Computed, PassPlan, Role};
+use super::dialect::{Computed, HintedTexture, PassPlan, Role, covering_default};
 use super::glsl::check::{InterfaceKind, InterfaceVariable};
 use super::glsl::session::Session;
 use super::glsl::tree::{Storage, Type, Variable, VariableId};
@@ -41,9 +43,11 @@ pub struct Binder<'a, 's> {
 }
 
 impl<'a, 's> Binder<'a, 's> {
+    /// `own_roles` are those that the pass's host gives.
     pub fn new(
         session: &'a mut Session<'s>,
         pass: &'a PassPlan<'s>,
+        own_roles: &'a [(String, Role)],
         interface: &'a mut Interface,
         first_buffer: u32,
     ) -> Self {
@@ -57,6 +61,7 @@ impl<'a, 's> Binder<'a, 's> {
                 .dialect
                 .roles
                 .iter()
+                .chain(own_roles)
                 .map(|(name, role)| (name.as_str(), role))
                 .collect(),
             images: FastHashMap::default(),
@@ -69,6 +74,7 @@ impl<'a, 's> Binder<'a, 's> {
                 channels: [0, 1, 2, 3].map(Source::Texture),
                 computed: Vec::new(),
                 mirrored: Vec::new(),
+                blurred: Vec::new(),
             },
         }
     }
@@ -105,7 +111,18 @@ impl<'a, 's> Binder<'a, 's> {
                 self.session.errors.report(error);
             }
         }
+        if let Some(host) = &self.pass.host {
+            let shared = hinted::share_excess(self.interface, &self.roles, host.room());
+            self.session.notes.extend(shared);
+        }
         self.bound
+    }
+
+    fn hinted_texture(&self, id: VariableId) -> Option<&'a HintedTexture> {
+        match self.roles.get(&*self.session.program[id].name) {
+            Some(Role::HintedTexture(hinted)) => Some(hinted),
+            _ => None,
+        }
     }
 
     fn error(&self, id: VariableId, message: impl Into<String>) -> Error {
@@ -329,6 +346,10 @@ impl<'a, 's> Binder<'a, 's> {
                 let message = format!("the companion `{uniform}` must be a `sampler2D`");
                 return Err(self.error(variable.id, message));
             }
+            if let Some(hinted) = self.hinted_texture(variable.id) {
+                let wire = hinted::wire(hinted, &path, sampling.unwrap_or_default());
+                return self.sampler(variable.id, path, ty, &wire);
+            }
             let source = match &sampling {
                 Some(sampling) => WireSource::Named {
                     uniform,
@@ -380,7 +401,10 @@ impl<'a, 's> Binder<'a, 's> {
         ty: ParamType,
         initial: Option<Vec<u32>>,
     ) -> Result<(), Error> {
-        let mut param = blank_param(&uniform, ty);
+        let mut param = match self.roles.get(&*uniform) {
+            Some(Role::HintedParam(hinted)) => hinted::as_before(self.interface, &hinted.param),
+            _ => blank_param(&uniform, ty),
+        };
         if initial
             .iter()
             .flatten()
@@ -406,11 +430,9 @@ impl<'a, 's> Binder<'a, 's> {
         let covering = self
             .groups
             .partition_point(|(position, _)| *position <= variable.position);
-        param.group = self.groups[..covering]
-            .last()
-            .map_or("", |(_, label)| label)
-            .to_owned()
-            .into();
+        if let Some((_, label)) = self.groups[..covering].last() {
+            param.group = label.clone().into();
+        }
         let sources = &self.session.sources;
         let origin = match attached {
             Some(attached) => {
@@ -419,7 +441,16 @@ impl<'a, 's> Binder<'a, 's> {
                 } else {
                     annotation::read_param
                 };
-                Origin::new(sources, read(attached, &mut param)?).filter(|_| attached.alone)
+                // The annotation's range takes the place of a hint's.
+                let hinted_range = param.range.take();
+                let slot = read(attached, &mut param)?;
+                param.range = param
+                    .range
+                    .or(hinted_range.map(|it| covering_default(it, &param)));
+                Origin::new(sources, slot).filter(|_| attached.alone)
+            }
+            None if let Some(Role::HintedParam(hinted)) = self.roles.get(&*uniform) => {
+                hinted.origin.clone()
             }
             None => Origin::for_new_annotation(sources, self.session.program[variable.id].span)
                 .filter(|_| path.is_empty()),
@@ -463,6 +494,13 @@ impl<'a, 's> Binder<'a, 's> {
             .interface
             .source(wire, self.first_buffer)
             .map_err(|message| self.error(id, message))?;
+        let hinted = self.hinted_texture(id);
+        if let (Some(hinted), Source::Texture(slot @ CHANNELS..)) = (hinted, source)
+            && wire.may_be_blank
+            && !wire.is_companion
+        {
+            self.interface.textures[slot as usize].blank = hinted.blank;
+        }
         let program = &mut self.session.program;
         let name = program[id].name.clone();
         let span = program[id].span;
@@ -477,13 +515,18 @@ impl<'a, 's> Binder<'a, 's> {
         if wire.mirrored {
             self.bound.mirrored.push(variable);
         }
+        if hinted.is_some_and(|hinted| hinted.blurs_levels) {
+            self.bound.blurred.push(variable);
+        }
         self.bound.samplers.push(Sampled {
             variable,
             within: (id, path),
             source,
             filter: wire.filter,
             wrap: wire.wrap,
-            upright: wire.upright,
+            upright: hinted.map_or(wire, |hinted| &hinted.wire).upright,
+            edge: hinted.and_then(|hinted| hinted.edge),
+            is_screen: hinted.is_some() && wire.source == WireSource::Backdrop,
         });
         Ok(())
     }

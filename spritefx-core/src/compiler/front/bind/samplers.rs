@@ -19,6 +19,8 @@ pub struct Sampled {
     pub filter: Option<Filter>,
     pub wrap: Option<Wrap>,
     pub upright: bool,
+    pub edge: Option<Wrap>,
+    pub is_screen: bool,
 }
 
 /// A uniform, and the path from it to something that holds samplers.

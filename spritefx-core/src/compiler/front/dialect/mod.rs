@@ -2,7 +2,9 @@
 //! uniforms; the rest of the compiler does not know which one it is compiling.
 
 mod buffers;
+mod described;
 mod export;
+mod godot;
 mod hosts;
 mod isf;
 mod json;
@@ -17,7 +19,8 @@ mod transition;
 mod version;
 mod viewer;
 
-pub use passes::{Computed, PassPlan, Plan, Role};
+pub use described::covering_default;
+pub use passes::{Computed, HintedTexture, PassPlan, Plan, Role};
 pub use version::suggest_version;
 
 use super::glsl::preprocess::{is_blank, preprocess};
@@ -41,6 +44,9 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
             Span::default(),
             format!("`{}` is not a text file", session.sources[file].name),
         ));
+    }
+    if godot::is_shader(session, file) {
+        return godot::plan(session, file);
     }
     if source.starts_with(['{', '[']) {
         return export::plan(session, file);

@@ -1,12 +1,13 @@
 //! What a dialect makes of a file: passes, and the roles of their uniforms.
 
+use crate::compiler::front::annotation::Origin;
 use crate::compiler::front::glsl::check::{Checker, InterfaceVariable};
 use crate::compiler::front::glsl::preprocess::Preprocessed;
 use crate::compiler::front::glsl::session::Language;
 use crate::compiler::front::input::BuiltInput;
 use crate::compiler::front::interface::{Wire, WireSource};
 use crate::compiler::source::{Outcome, Span};
-use crate::{Buffer, BufferFormat, Filter, Param, Wrap};
+use crate::{Blend, Buffer, BufferFormat, Filter, Param, Wrap};
 
 /// One file's passes, in running order. The last draws the picture.
 #[derive(Default)]
@@ -22,6 +23,9 @@ pub struct PassPlan<'s> {
     /// Whether the file has no `#version`, and one would change its language.
     pub lacks_version: bool,
     pub dialect: Dialect,
+    pub host: Option<Box<dyn Host<'s> + 's>>,
+    /// How it asks to be blended.
+    pub blend: Option<Blend>,
     /// An index into [`Plan::buffers`].
     pub target: Option<u32>,
     /// Where to report what has no place of its own.
@@ -41,6 +45,64 @@ pub struct Dialect {
     pub comment_defaults: bool,
 }
 
+/// The part of a dialect that needs the shader's types and functions.
+pub trait Host<'s> {
+    /// Adds names to the scope of the prelude.
+    fn declare(&self, checker: &mut Checker<'_, 's>) -> Outcome<()>;
+
+    /// The roles of the shader's own uniforms.
+    fn roles(
+        &self,
+        checker: &mut Checker<'_, 's>,
+        declared: &[InterfaceVariable],
+    ) -> Vec<(String, Role)>;
+
+    /// The words that each sprite can carry. Past that, hinted parameters become `shared`.
+    fn room(&self) -> usize;
+
+    /// Adds the functions that [`Dialect::entry`] calls. If one of them moves a sprite's corners,
+    /// gives its name, and the place that it comes from.
+    fn finish(&self, checker: &mut Checker<'_, 's>) -> Outcome<Option<(&'static str, Span)>>;
+}
+
+/// A parameter that the language itself describes. A `@param` may add to that.
+#[derive(Clone, Debug)]
+pub struct HintedParam {
+    pub param: Param,
+    /// Whether each sprite must have a value of its own.
+    pub is_per_sprite: bool,
+    pub is_read: bool,
+    /// Where its default is written, if a tool can write another there.
+    pub origin: Option<Origin>,
+}
+
+/// A sampler that the language itself describes. A `@texture` may add to that.
+#[derive(Clone, Debug)]
+pub struct HintedTexture {
+    pub wire: Wire,
+    /// The colour of a named texture until it is set.
+    pub blank: [u8; 4],
+    /// As the unit's `Texture::edge`.
+    pub edge: Option<Wrap>,
+    /// Whether its mip levels, which nothing makes, are stood in for by a blur.
+    pub blurs_levels: bool,
+}
+
+impl HintedTexture {
+    /// One whose rows count from the top.
+    pub fn new(source: WireSource) -> Self {
+        Self {
+            wire: Wire {
+                upright: false,
+                ..Wire::new(source)
+            },
+            blank: [0; 4],
+            edge: None,
+            blurs_levels: false,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Role {
     Input(BuiltInput),
@@ -51,6 +113,8 @@ pub enum Role {
     },
     Computed(Computed),
     Texture(Wire),
+    HintedParam(HintedParam),
+    HintedTexture(HintedTexture),
 }
 
 /// An input of a host that follows from the runtime's own.
@@ -106,6 +170,8 @@ impl<'s> PassPlan<'s> {
             language,
             lacks_version: false,
             dialect,
+            host: None,
+            blend: None,
             target: None,
             span,
         }

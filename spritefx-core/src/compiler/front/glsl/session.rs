@@ -50,21 +50,27 @@ pub struct Language {
     pub version: u32,
     /// Whether `GL_ES` is defined.
     pub es: bool,
+    /// Whether it is Godot's shading language, which has strings, its own predefined macros and
+    /// rules for includes, and separate name spaces for functions and variables.
+    pub is_godot: bool,
 }
 
 impl Language {
-    pub const ES_300: Self = Self {
-        version: 300,
-        es: true,
+    pub const ES_300: Self = Self::glsl(300, true);
+    pub const ES_100: Self = Self::glsl(100, true);
+    pub const DESKTOP: Self = Self::glsl(330, false);
+    pub const GODOT: Self = Self {
+        is_godot: true,
+        ..Self::DESKTOP
     };
-    pub const ES_100: Self = Self {
-        version: 100,
-        es: true,
-    };
-    pub const DESKTOP: Self = Self {
-        version: 330,
-        es: false,
-    };
+
+    pub const fn glsl(version: u32, es: bool) -> Self {
+        Self {
+            version,
+            es,
+            is_godot: false,
+        }
+    }
 
     /// GLSL ES 3.00 is checked to the letter. The others share one lenient language, which adds
     /// implicit conversions and overloads of built-ins, and frees the reserved words.

@@ -24,6 +24,7 @@ pub fn blank_param(uniform: &str, ty: ParamType) -> Param {
         stage: "".into(),
         variant: None,
         uniform: uniform.to_owned().into(),
+        doc: "".into(),
         group: "".into(),
         ty,
         offset: 0,
@@ -102,6 +103,7 @@ impl Interface {
             file: "".into(),
             is_companion: false,
             may_be_blank: false,
+            blank: [0; 4],
         };
         Self {
             params: Vec::new(),
@@ -387,6 +389,7 @@ impl Interface {
                     file: file.replace('\\', "/").into(),
                     is_companion: false,
                     may_be_blank: false,
+                    blank: [0; 4],
                 });
                 Ok(self.textures.len() - 1)
             }

@@ -48,6 +48,21 @@ vec2 upside_down(vec2 position) {
     return vec2(position.x, resolution.y - position.y);
 }
 
+// For a shader that counts rows from the top, a border between two of them belongs to the lower.
+vec2 lean_down(uint flags, vec2 position) {
+    return has(flags, NEAREST) ? position - vec2(0.0, 2.0 * TEXEL_NUDGE) : position;
+}
+
+// Where to read a picture that goes on past its edge. It keeps `inset` texels within that.
+vec2 clamp_to_picture(vec2 position, vec2 reach, float inset) {
+    return clamp(position, inset + 2.0 * TEXEL_NUDGE - reach,
+                 resolution + reach - inset - 2.0 * TEXEL_NUDGE);
+}
+
+vec2 tile_frame(vec2 position) {
+    return mod(position + TEXEL_NUDGE, resolution) - TEXEL_NUDGE;
+}
+
 // Drawn to a texture and read with a nearest filter, the stage before would be seen only at the
 // centres of pixels.
 vec2 snap_to_pixels(uint flags, vec2 position, vec2 own) {

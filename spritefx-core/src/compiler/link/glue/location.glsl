@@ -84,3 +84,37 @@ vec2 screen_of_fragment(vec2 position) {
 #endif
     return own_pixel();
 }
+
+// The transforms of a host such as Godot, whose own y axes point down.
+#define plane_transform(x, y, shift) \
+    mat4(vec4(x, 0.0, 0.0), vec4(y, 0.0, 0.0), vec4(0.0, 0.0, 1.0, 0.0), vec4(shift, 0.0, 1.0))
+
+vec2 sprite_pivot() {
+    return pivot * resolution;
+}
+
+mat4 sprite_model() {
+    vec2 texel = extent / resolution;
+    return plane_transform(transformed(axis) * texel.x,
+                           transformed(vec2(-axis.y, axis.x)) * texel.y, center);
+}
+
+vec2 fullscreen_pivot() {
+    return vec2(0.0);
+}
+
+mat4 fullscreen_model() {
+    vec2 corner = world_under(vec2(0.0, resolution.y));
+    return plane_transform((world_under(resolution) - corner) / resolution.x,
+                           (world_under(vec2(0.0)) - corner) / resolution.y, corner);
+}
+
+vec2 input_viewport() {
+    return frame.resolution;
+}
+
+mat4 input_view() {
+    vec2 middle = 0.5 * frame.resolution, scale = vec2(middle.x, -middle.y) / frame.camera[3].w;
+    return plane_transform(frame.camera[0].xy * scale, frame.camera[1].xy * scale,
+                           frame.camera[3].xy * scale + middle);
+}

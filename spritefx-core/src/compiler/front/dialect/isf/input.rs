@@ -1,10 +1,10 @@
 //! The parameter for one of an ISF header's `INPUTS`.
 
+use crate::compiler::front::dialect::described::add_choice;
 use crate::compiler::front::dialect::json::numbers;
 use crate::compiler::front::interface::blank_param;
-use crate::compiler::front::names;
 use crate::compiler::source::limits;
-use crate::{Choice, Param, ParamType, Scalar};
+use crate::{Param, ParamType, Scalar};
 use serde_json::Value;
 
 pub fn param(name: &str, kind: &str, input: &Value) -> Result<Param, String> {
@@ -87,24 +87,9 @@ fn add_choices(param: &mut Param, values: &[f64], labels: &Value) {
         .enumerate()
         .take(limits::UNIFORM_WORDS as usize)
     {
-        if param.choice(value).is_none() {
-            let label = labels[index]
-                .as_str()
-                .map_or_else(|| value.to_string(), str::to_owned);
-            let is_taken = |name: &str| {
-                param
-                    .choices
-                    .iter()
-                    .any(|choice| choice.name.replace('_', "") == name.replace('_', ""))
-            };
-            let name = Some(names::snake_case(&label))
-                .filter(|name| !is_taken(name))
-                .unwrap_or_else(|| names::unique(&format!("choice{index}"), is_taken));
-            param.choices.to_mut().push(Choice {
-                name: name.into(),
-                label: label.into(),
-                value: value as i32,
-            });
-        }
+        let label = labels[index]
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned);
+        add_choice(param, value as i32, label);
     }
 }

@@ -13,10 +13,7 @@ use crate::compiler::front::glsl::session::{Language, Session};
 use crate::compiler::source::{FileId, Outcome};
 use header::Header;
 
-const LANGUAGE: Language = Language {
-    version: 120,
-    es: false,
-};
+const LANGUAGE: Language = Language::glsl(120, false);
 
 const FUNCTIONS: &str = "
 vec2 IMG_SIZE(sampler2D image) { return vec2(textureSize(image, 0)); }

@@ -29,7 +29,7 @@ impl<'s> Checker<'_, 's> {
             .map(|argument| self.expression(argument))
             .collect();
         let arguments: Vec<Expr> = checked.into_iter().collect::<Outcome<_>>()?;
-        let symbol = self.scope.get(callee.text);
+        let symbol = self.callee(callee.text);
         if array.is_some()
             || (symbol.is_none() && Type::from_name(callee.text).is_some())
             || matches!(symbol, Some(Symbol::Type(_)))
@@ -49,9 +49,17 @@ impl<'s> Checker<'_, 's> {
         }
     }
 
+    fn callee(&self, name: &str) -> Option<&Symbol> {
+        if self.is_godot {
+            self.scope.get_callable(name)
+        } else {
+            self.scope.get(name)
+        }
+    }
+
     fn choose(&mut self, name: Name<'s>, arguments: &[Expr]) -> Outcome<Callee> {
         let types: Vec<Type> = arguments.iter().map(|argument| argument.ty).collect();
-        let mut candidates: Vec<(Vec<Type>, Callee)> = match self.scope.get(name.text) {
+        let mut candidates: Vec<(Vec<Type>, Callee)> = match self.callee(name.text) {
             Some(Symbol::Functions(overloads)) => match overloads.get(&types) {
                 Some(&id) => return Ok(Callee::User(id)),
                 None => overloads

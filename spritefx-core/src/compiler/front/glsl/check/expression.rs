@@ -172,6 +172,11 @@ impl<'s> Checker<'_, 's> {
                     span,
                 ));
             }
+            Some(Symbol::Value(value)) => {
+                let mut value = value.clone();
+                value.each_mut(&mut |part| part.span = span);
+                return Ok(value);
+            }
             Some(Symbol::Broken) => return Err(Reported),
             Some(Symbol::Type(_)) => format!("`{name}` is a type, not a value"),
             Some(Symbol::Functions(_)) => {
@@ -185,9 +190,7 @@ impl<'s> Checker<'_, 's> {
                     return Ok(Expr::scalar(Scalar::Int, value.cast_unsigned(), span));
                 }
                 let error = Error::new(span, format!("`{name}` is not declared"));
-                let values = self
-                    .scope
-                    .names(|symbol| matches!(symbol, Symbol::Variable(_) | Symbol::Constant(..)));
+                let values = self.scope.names(Symbol::is_value);
                 return Err(self.report(error.suggest(name, values)));
             }
         };

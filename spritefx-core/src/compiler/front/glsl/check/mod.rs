@@ -21,7 +21,7 @@ use super::parse::ast::{self, Name};
 use super::parse::{parse, parse_expression};
 use super::preprocess::preprocess;
 use super::session::{Language, Session};
-use super::tree::{Block, Direction, Expr, FunctionId, Program, Type, VariableId};
+use super::tree::{Block, Direction, Expr, FunctionId, Op, Program, Type, VariableId};
 use crate::compiler::source::{Error, Outcome, Reported, Span};
 use naga::FastHashSet;
 use scope::Scope;
@@ -30,6 +30,9 @@ pub struct Checker<'a, 's> {
     pub session: &'a mut Session<'s>,
     scope: Scope<'s>,
     strict: bool,
+    /// Whether Godot's rules of scope hold: no variable hides a function, and each `case` has a
+    /// scope of its own.
+    is_godot: bool,
     /// Whether the text is the compiler's own, which may declare `gl_` names.
     generated: bool,
     read_only: FastHashSet<VariableId>,
@@ -54,6 +57,7 @@ impl<'a, 's> Checker<'a, 's> {
             session,
             scope: Scope::default(),
             strict: false,
+            is_godot: false,
             generated: true,
             read_only: Default::default(),
             undefined: Default::default(),
@@ -71,6 +75,7 @@ impl<'a, 's> Checker<'a, 's> {
     pub fn user_items(&mut self, items: &[ast::Statement<'s>], language: Language) {
         self.scope.push();
         self.strict = language.is_strict();
+        self.is_godot = language.is_godot;
         self.generated = false;
         self.items(items);
         self.strict = false;
@@ -161,6 +166,17 @@ impl<'a, 's> Checker<'a, 's> {
     pub fn alias(&mut self, name: &str, symbol: Symbol) {
         let name = self.session.sources.keep(name.into());
         self.scope.insert(name, Span::default(), symbol);
+    }
+
+    /// Gives a name to an expression of the compiler's own GLSL. It cannot be assigned to.
+    pub fn define(&mut self, name: &str, text: &str) -> Outcome<()> {
+        let mut value = self.generated_expression(text)?;
+        if value.constant().is_none() {
+            let Expr { ty, span, .. } = value;
+            value = Expr::new(Op::Construct, vec![value], ty, span);
+        }
+        self.alias(name, Symbol::Value(value));
+        Ok(())
     }
 
     pub fn functions_named(&self, name: &str) -> Vec<FunctionId> {

@@ -1,6 +1,6 @@
 //! Nested scopes. Variables, structs and functions share one name space.
 
-use crate::compiler::front::glsl::tree::{FunctionId, Type, VariableId, Words};
+use crate::compiler::front::glsl::tree::{Expr, FunctionId, Type, VariableId, Words};
 use crate::compiler::source::Span;
 use naga::FastHashMap;
 
@@ -8,11 +8,22 @@ use naga::FastHashMap;
 pub enum Symbol {
     Variable(VariableId),
     Constant(Words, Type),
+    /// A dialect's name for an expression, which takes its place wherever it is read.
+    Value(Expr),
     Type(Type),
     /// Overloads, by their parameter types.
     Functions(naga::FastIndexMap<Vec<Type>, FunctionId>),
     /// A name whose declaration had an error, which its uses do not repeat.
     Broken,
+}
+
+impl Symbol {
+    pub fn is_value(&self) -> bool {
+        matches!(
+            self,
+            Self::Variable(_) | Self::Constant(..) | Self::Value(_)
+        )
+    }
 }
 
 pub struct Entry {
@@ -42,6 +53,12 @@ impl<'s> Scope<'s> {
 
     pub fn get(&self, name: &str) -> Option<&Symbol> {
         Some(&self.entries.get(name)?.last()?.symbol)
+    }
+
+    /// As [`Self::get`], but looks past variables and constants.
+    pub fn get_callable(&self, name: &str) -> Option<&Symbol> {
+        let mut symbols = self.entries.get(name)?.iter().map(|entry| &entry.symbol);
+        symbols.rfind(|symbol| !symbol.is_value())
     }
 
     /// Whether a name is that of a constant in the outermost scope, which is the dialect's.

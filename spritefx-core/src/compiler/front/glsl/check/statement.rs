@@ -221,6 +221,10 @@ impl<'s> Checker<'_, 's> {
         for statement in body {
             match (&statement.kind, cases.last_mut()) {
                 (StatementKind::Case(label), _) => {
+                    if self.is_godot {
+                        self.scope.pop();
+                        self.scope.push();
+                    }
                     if cases.last().is_none_or(|case| !case.body.is_empty()) {
                         cases.push(Case {
                             labels: Vec::new(),

@@ -1,6 +1,7 @@
 //! The integer expressions of `#if`, `#elif` and `#line`.
 
 use super::Preprocessor;
+use super::godot;
 use super::lexer::{Token, TokenKind};
 use super::spelling::{binary_operator, integer_literal};
 use crate::compiler::front::glsl::tree::BinaryOp;
@@ -31,7 +32,10 @@ impl<'s> Preprocessor<'_, 's> {
         directive: Token<'s>,
         line: &[Token<'s>],
     ) -> Outcome<Vec<i64>> {
-        let tokens = self.expand_alone(line.to_vec(), true)?;
+        let mut tokens = self.expand_alone(line.to_vec(), true)?;
+        if self.language.is_godot {
+            godot::respell_condition(&self.session.sources, &mut tokens);
+        }
         let mut evaluator = Evaluator {
             tokens: &tokens,
             directive,

@@ -2,6 +2,7 @@
 
 use super::Preprocessor;
 use super::comment::Comment;
+use super::godot;
 use super::lexer::{self, Token, TokenKind};
 use crate::compiler::front::glsl::session::Language;
 use crate::compiler::source::{Error, FileId, Outcome, Span, limits};
@@ -98,7 +99,7 @@ impl OpenFile<'_> {
 
 impl<'s> Preprocessor<'_, 's> {
     pub(super) fn open(&mut self, id: FileId, span: Span) -> Outcome<()> {
-        let tokens = lexer::lex(self.session, id)?;
+        let tokens = lexer::lex(self.session, id, self.language)?;
         // Comments make no tokens, but reading them again and again takes time too.
         self.spend(
             tokens.len().max(self.session.sources[id].text.len() / 16) + 16,
@@ -331,15 +332,19 @@ impl<'s> Preprocessor<'_, 's> {
             }
             None => {
                 let from = self.file().id;
-                self.session
-                    .sources
-                    .load_beside(from, path)
-                    .map_err(|message| self.session.errors.error(span, message))?
+                let sources = &mut self.session.sources;
+                let loaded = match path.split_once("://") {
+                    Some((scheme, path)) => godot::load(sources, from, scheme, path),
+                    None => sources.load_beside(from, path),
+                };
+                loaded.map_err(|message| self.session.errors.error(span, message))?
             }
         };
         if self.included.contains(&id) {
             return self.spend(64, span);
         }
+        // Godot includes each file once.
+        self.included.extend(self.language.is_godot.then_some(id));
         // An include guard ends a cycle on the second visit, so only a third one is an error.
         if self.files.iter().filter(|file| file.id == id).count() == 2 {
             let mut chain: Vec<&str> = Vec::new();
@@ -389,9 +394,9 @@ impl<'s> Preprocessor<'_, 's> {
             words.get(1..),
         ) {
             (Some(100), Some([])) => Language::ES_100,
-            (Some(version @ (300 | 310 | 320)), Some(["es"])) => Language { version, es: true },
+            (Some(version @ (300 | 310 | 320)), Some(["es"])) => Language::glsl(version, true),
             (Some(version @ (110..=150 | 330..=460)), Some([] | ["core" | "compatibility"])) => {
-                Language { version, es: false }
+                Language::glsl(version, false)
             }
             _ => {
                 let error = Error::new(

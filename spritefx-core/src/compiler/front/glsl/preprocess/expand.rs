@@ -1,6 +1,7 @@
 //! Macro definitions and their expansion, by the rules of C.
 
 use super::Preprocessor;
+use super::godot;
 use super::lexer::{self, Token, TokenKind};
 use crate::compiler::source::{Error, Outcome, Span, limits};
 use std::cell::Cell;
@@ -34,9 +35,15 @@ impl<'s> Preprocessor<'_, 's> {
             ("GL_FRAGMENT_PRECISION_HIGH", "1"),
             ("HW_PERFORMANCE", "1"),
         ];
+        let always = if self.language.is_godot {
+            &godot::MACROS[..]
+        } else {
+            &always
+        };
         let dynamic = DYNAMIC_MACROS.map(|name| (name, "0"));
         for (name, value) in always
-            .into_iter()
+            .iter()
+            .copied()
             .chain(dynamic)
             .chain(defined.map(|name| (name, "1")))
             .chain(self.language.es.then_some(("GL_ES", "1")))

@@ -1,6 +1,6 @@
 //! Cuts a file into preprocessing tokens.
 
-use crate::compiler::front::glsl::session::Session;
+use crate::compiler::front::glsl::session::{Language, Session};
 use crate::compiler::source::{FileId, Outcome, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -8,10 +8,12 @@ pub enum TokenKind {
     Word,
     Number,
     Symbol,
+    /// In Godot's language, a string with its quotes.
+    Text,
     /// A character that GLSL has no use for. It is an error only if it reaches the parser.
     Stray,
     Newline,
-    /// A comment that may be an annotation, without its delimiters.
+    /// A comment that may be an annotation, or documents a Godot uniform, without its delimiters.
     Comment,
     End,
 }
@@ -94,6 +96,20 @@ pub fn scan(text: &str) -> (TokenKind, usize) {
     }
 }
 
+/// The same for the string that `text` starts with. One that its line does not close is a stray.
+fn scan_text(text: &str) -> (TokenKind, usize) {
+    let mut bytes = text.bytes().enumerate().skip(1);
+    while let Some((index, byte)) = bytes.next() {
+        match byte {
+            b'"' => return (TokenKind::Text, index + 1),
+            b'\n' => return (TokenKind::Stray, index),
+            b'\\' => drop(bytes.next()),
+            _ => {}
+        }
+    }
+    (TokenKind::Stray, text.len())
+}
+
 /// White space, and the invisible characters that come along with text copied from a web page.
 pub fn is_blank(c: char) -> bool {
     c.is_whitespace()
@@ -121,7 +137,11 @@ pub fn tokenize<'s>(mut text: &'s str, span_of: impl Fn(&str) -> Span) -> Vec<To
 }
 
 /// The tokens of a file. The last is always a newline.
-pub fn lex<'s>(session: &mut Session<'s>, id: FileId) -> Outcome<Vec<Token<'s>>> {
+pub fn lex<'s>(
+    session: &mut Session<'s>,
+    id: FileId,
+    language: Language,
+) -> Outcome<Vec<Token<'s>>> {
     let mut text = session.sources[id].text;
     let base = session.sources[id].start;
     // A backslash joins two lines before anything else happens, even inside a token. The last
@@ -174,7 +194,8 @@ pub fn lex<'s>(session: &mut Session<'s>, id: FileId) -> Outcome<Vec<Token<'s>>>
                             .error(span(at, at + 2), "this comment has no closing `*/`"));
                     }
                 };
-                if without_decoration(body).starts_with(['@', '=']) {
+                let is_doc = language.is_godot && rest.starts_with("/**");
+                if is_doc || without_decoration(body).starts_with(['@', '=']) {
                     tokens.push(Token::new(
                         TokenKind::Comment,
                         body,
@@ -185,6 +206,7 @@ pub fn lex<'s>(session: &mut Session<'s>, id: FileId) -> Outcome<Vec<Token<'s>>>
                 spaced = true;
                 continue;
             }
+            [b'"', ..] if language.is_godot => scan_text(rest),
             _ => scan(rest),
         };
         if kind == TokenKind::Stray && rest.starts_with(is_blank) {

@@ -1,17 +1,19 @@
 //! The preprocessor of GLSL ES 3.00 (section 3.4), with `#include`, `#pragma once` and `##`.
 //!
 //! `directive` reads files and obeys `#` lines, `expand` replaces macros in what it yields, and
-//! `condition` evaluates `#if`.
+//! `condition` evaluates `#if`. `godot` has what Godot's preprocessor does differently.
 
 mod comment;
 mod condition;
 mod directive;
 mod expand;
+mod godot;
 mod lexer;
 mod spelling;
 
 pub use comment::Comment;
-pub use lexer::{Token, TokenKind, is_blank, tokenize};
+pub use godot::project_file;
+pub use lexer::{Token, TokenKind, is_blank, lex, tokenize};
 pub use spelling::{binary_operator, integer_literal};
 
 use super::session::{Language, Session};

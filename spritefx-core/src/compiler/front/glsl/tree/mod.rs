@@ -20,4 +20,4 @@ pub use nodes::{
 };
 pub use operators::{BinaryOp, UnaryOp};
 pub use types::{Sampler, Type, Types};
-pub use walk::{each_expr, each_root_mut};
+pub use walk::{each_expr, each_root, each_root_mut, each_statement};

@@ -7,7 +7,7 @@ use crate::compiler::source::Span;
 macro_rules! traversals {
     ($each_statement:ident, $each_root:ident, $iter:ident $(, $mut:tt)?) => {
         /// Visits every statement, outer ones first.
-        fn $each_statement(block: &$($mut)? [Statement], visit: &mut impl FnMut(&$($mut)? Statement)) {
+        pub fn $each_statement(block: &$($mut)? [Statement], visit: &mut impl FnMut(&$($mut)? Statement)) {
             for statement in block {
                 visit(statement);
                 match statement {
