@@ -55,6 +55,12 @@ impl Placement {
     }
 }
 
+/// Whether the effect's blend keeps the target's alpha, so that on transparency it shows nothing.
+pub fn needs_ground(effect: &Effect) -> bool {
+    let keeps_alpha = [Blend::Additive, Blend::Subtractive, Blend::Multiply];
+    effect.blend.is_some_and(|it| keeps_alpha.contains(&it))
+}
+
 /// Its pivot is in its middle, which a Godot shader counts `VERTEX` from.
 fn sprite_from(corner: [f32; 2], region: Region, scale: f32) -> Sprite {
     let middle = [0, 1].map(|axis| corner[axis] + region.size()[axis] as f32 * scale / 2.0);
@@ -120,9 +126,7 @@ impl Scene {
         let frames = Frames::new(cut, atlas, images.atlas.as_deref())?;
         let mut batch = SpriteBatch::from_effect(context, atlas, effect.clone())?;
         batch.set_pixel_snap(*snaps);
-        // These keep the target's alpha, so on transparency they would show nothing.
-        let keeps_alpha = [Blend::Additive, Blend::Subtractive, Blend::Multiply];
-        if images.backdrop.is_none() && effect.blend.is_some_and(|it| keeps_alpha.contains(&it)) {
+        if images.backdrop.is_none() && needs_ground(effect) {
             batch.set_blend(Blend::Alpha);
         }
         // Channel 0 is the atlas.

@@ -58,7 +58,7 @@ fn plan<'a>(compiled: &'a Compiled, values: &Values) -> Result<BTreeMap<&'a Path
         }
         let origin = origin.as_ref().with_context(|| {
             format!(
-                "`{}` has no `@param` of its own in a file of yours; save a preset instead",
+                "`{}` has no default of its own that can be rewritten; save a preset instead",
                 param.path()
             )
         })?;

@@ -10,6 +10,9 @@ use image::RgbaImage;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+/// The texels that the built-in backdrop covers at most, along each side.
+const MAX_STAND_IN: u32 = 2000;
+
 pub struct Art {
     pub images: Watched<RgbaImage>,
     pub atlases: Watched<Atlas>,
@@ -65,12 +68,14 @@ impl Art {
             paths.push(path.clone());
             self.images.get(path)
         };
-        let backdrop = setup.images.get(&Slot::Backdrop).map(&mut read);
-        let mut backdrop = backdrop.transpose()?;
         let mut by_slot = Vec::new();
         for (index, slot) in built.slots().enumerate() {
             let chosen = match slot {
                 Slot::SPRITE => sprite.as_ref(),
+                Slot::Backdrop => {
+                    by_slot.push(None);
+                    continue;
+                }
                 _ => setup.images.get(&slot),
             };
             let image = match (chosen, &built.fallback(index)) {
@@ -81,10 +86,17 @@ impl Art {
                 }
                 (_, fallback) => fallback.stand_in()?,
             };
-            if slot == Slot::Backdrop {
-                backdrop.clone_from(&image);
-            }
             by_slot.push(image);
+        }
+        let backdrop = match setup.images.get(&Slot::Backdrop) {
+            Some(path) => Some(read(path)?),
+            None => {
+                let pattern = built.backdrop_fallback().stand_in()?;
+                pattern.map(|pattern| tiled(&pattern, by_slot[0].as_deref()).into())
+            }
+        };
+        if let Some(index) = built.compiled.effect.backdrop_slot() {
+            by_slot[index as usize].clone_from(&backdrop);
         }
         Ok(Images {
             by_slot,
@@ -93,4 +105,19 @@ impl Art {
             backdrop,
         })
     }
+}
+
+/// Enough copies of a pattern to lie behind a sprite, and a margin round it.
+fn tiled(pattern: &RgbaImage, sprite: Option<&RgbaImage>) -> RgbaImage {
+    let (width, height) = sprite.map_or((0, 0), RgbaImage::dimensions);
+    let cover = |length: u32, tile: u32| {
+        let wanted = (length + length / 4).clamp(1, MAX_STAND_IN);
+        wanted.next_multiple_of(tile)
+    };
+    let mut tiled = RgbaImage::new(
+        cover(width, pattern.width()),
+        cover(height, pattern.height()),
+    );
+    image::imageops::tile(&mut tiled, pattern);
+    tiled
 }

@@ -2,7 +2,7 @@
 
 use super::setup::{Setup, Slot, Stage, StageId};
 use crate::images::{self, Fallback};
-use crate::{files, slots};
+use crate::{files, scene, slots};
 use anyhow::Result;
 use spritefx::compiler::{Compiled, Options, ShaderSource, compile};
 use spritefx::{Effect, Param, Values, Watcher};
@@ -160,10 +160,16 @@ impl Built {
 
     /// What one of the effect's textures reads until the user chooses.
     pub fn fallback(&self, index: usize) -> Fallback {
-        if self.compiled.effect.backdrop_slot() == Some(index as u32) {
+        Fallback::of(&self.compiled, &self.stack.files, index)
+    }
+
+    /// What lies behind the sprite until the user chooses.
+    pub fn backdrop_fallback(&self) -> Fallback {
+        let effect = &self.compiled.effect;
+        if effect.backdrop_slot().is_some() || scene::needs_ground(effect) {
             Fallback::BuiltIn(spritefx_effects::RUG_PNG)
         } else {
-            Fallback::of(&self.compiled, &self.stack.files, index)
+            Fallback::Unbound
         }
     }
 }

@@ -35,7 +35,9 @@ impl Preview {
         }
         let backdrop = effect.and_then(|effect| effect.backdrop_slot());
         if is_sprite || backdrop.is_some() {
-            let fallback = backdrop.map_or(Fallback::Unbound, |index| fallback(index as usize));
+            let fallback = built
+                .as_ref()
+                .map_or(Fallback::Unbound, |it| it.backdrop_fallback());
             self.slot(ui, ("Backdrop", LABEL_WIDTH), Slot::Backdrop, fallback);
         }
         if !is_sprite {

@@ -180,3 +180,25 @@ fn json_is_told_apart_by_its_keys() {
         assert_eq!(Kind::of(&folder.path("it.JSON")), kind);
     }
 }
+
+#[test]
+fn an_effect_that_adds_gets_a_ground_as_large_as_its_sprite() {
+    let folder = Folder::new();
+    folder.write(
+        "light.gdshader",
+        "shader_type canvas_item; render_mode blend_add;",
+    );
+    folder.fill("red.png", [200, 200], RED);
+    let window = folder.open("@light.gdshader --channel0 @red.png");
+    let picture = window.picture();
+    let [x, y] = [picture.width() / 2, picture.height() / 2];
+    let corner = picture.enumerate_pixels().filter(|(left, top, _)| {
+        (x - 100..x - 60).contains(left) && (y - 100..y - 70).contains(top)
+    });
+    let solid: Vec<_> = corner
+        .map(|(.., it)| it.0)
+        .filter(|it| it[3] == 255)
+        .collect();
+    assert!(solid.len() > 600 && solid.iter().all(|pixel| pixel[0] == 255));
+    assert!(solid.iter().any(|pixel| *pixel != RED));
+}

@@ -135,3 +135,23 @@ fn the_copied_command_opens_the_same_setup() {
     let (setup, words) = (document.setup.clone(), document.arguments().unwrap());
     assert!(window.folder.open_words(words).preview().document.setup == setup);
 }
+
+#[test]
+fn a_godot_shaders_defaults_are_written_or_it_is_left_whole() {
+    let shader = "\u{feff}shader_type canvas_item;\r\n\
+        uniform float red : hint_range(0.0, 1.0) = 0.2; // = 0.2\r\n\
+        uniform float levels[2];\r\n\
+        void fragment() { COLOR = vec4(red, levels[0], levels[1], 1.0); }\r\n";
+    for name in ["tone.gdshader", "tone.shader"] {
+        let folder = Folder::new();
+        folder.write(name, shader);
+        let mut window = folder.open(&format!("@{name} --set red=0.75 --set levels=0.5,1"));
+        let text = |window: &Window| std::fs::read_to_string(window.path(name)).unwrap();
+        window.click("Write defaults");
+        assert!(window.says("nothing was written: `levels` has no default of its own"));
+        assert_eq!(text(&window), shader);
+        window.click("Reset Levels");
+        window.click("Write defaults");
+        assert_eq!(text(&window), shader.replace("0.2;", "0.75;"));
+    }
+}
