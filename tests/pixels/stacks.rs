@@ -1,7 +1,9 @@
 //! A stack draws what its effects draw one after another.
 
 use crate::rig::*;
-use spritefx::Filter;
+use spritefx::compiler::Compiled;
+use spritefx::{Filter, Values};
+use std::sync::LazyLock;
 
 const SHIFT: &str = "// @padding 2\nO = texture(iChannel0, (U + vec2(2, -1)) / iResolution.xy);";
 const GRAIN: &str = "float total;\ntotal += mod(U.x + 3. * U.y, 5.) / 9.; O = texture(iChannel0, U / iResolution.xy) * vec4(2, total, 1, 1);";
@@ -187,39 +189,57 @@ fn thirty_two_stages_that_each_read_in_several_branches() {
 
 /// Draws every `step`th ordered pair of the library's effects on a sprite, and compares it with the
 /// two in turn.
-fn check_library_pairs(step: usize) {
+fn check_library_pairs(step: usize, threads: usize) {
     let effects = spritefx_effects::EFFECTS;
     let art = roomy_wizard();
-    let draw = |stages: &[&str], input: &Picture| {
-        let shot = Shot::new(effect(stages), [64, 64]);
-        let picture = shot.sprite(input, Filter::Nearest, |sprite| sprite);
-        (
-            picture,
-            shot.compiled.padding(shot.values.words(), art.size),
-        )
+    let draw = |compiled: &Compiled, input: &Picture| {
+        Shot::new(compiled.clone(), [64, 64]).sprite(input, Filter::Nearest, |sprite| sprite)
     };
-    let pairs = effects
-        .iter()
-        .flat_map(|first| effects.iter().map(move |next| (first, next)));
-    let mut wrong = Vec::new();
-    for (first, second) in pairs.step_by(step) {
-        let (stacked, _) = draw(&[first.name, second.name], &art);
-        let is_blank = stacked.pixels.iter().all(|pixel| pixel[3] == 0);
-        assert!(!is_blank, "{} {}", first.name, second.name);
-        // Alone, the second has no earlier padding to fit itself to. And vertices move last.
-        let (between, padding) = draw(&[first.name], &art);
-        if (second.source.contains("iBounds") && padding != [0, 0])
-            || first.source.contains("@vertex")
+    let alone = |index: usize| LazyLock::new(move || effect(&[effects[index].name]));
+    let alone: Vec<_> = (0..effects.len()).map(alone).collect();
+    let between = |index: usize| {
+        let (alone, art) = (&alone, &art);
+        LazyLock::new(move || draw(&alone[index], art))
+    };
+    let between: Vec<_> = (0..effects.len()).map(between).collect();
+    let check = |pair: usize| {
+        let [first, second] = [pair / effects.len(), pair % effects.len()];
+        let names = [effects[first].name, effects[second].name];
+        let stacked = draw(&effect(&names), &art);
+        if stacked.pixels.iter().all(|pixel| pixel[3] == 0) {
+            return Some(format!("{names:?} draws nothing"));
+        }
+        // Alone, the second has no earlier padding to fit itself to or to read. And vertices move
+        // last.
+        let padding = alone[first].padding(Values::new(&alone[first].effect).words(), art.size);
+        let is_drawn = |[x, y]: [u32; 2]| between[first].at(x, y)[3] > 0;
+        let spills = (0..64).any(|at| {
+            [[at, 0], [at, 63], [0, at], [63, at]]
+                .into_iter()
+                .any(is_drawn)
+        });
+        if (padding != [0, 0] && (spills || effects[second].source.contains("iBounds")))
+            || effects[first].source.contains("@vertex")
         {
-            continue;
+            return None;
         }
-        let count = shown(&stacked).differences(&shown(&draw(&[second.name], &between).0), 4);
+        let in_turn = draw(&alone[second], &between[first]);
+        let count = shown(&stacked).differences(&shown(&in_turn), 4);
         // The picture between the two has 8 bits, so a threshold may fall on its other side.
-        if count > art.pixels.len() / 200 {
-            wrong.push((first.name, second.name, count));
-        }
-    }
-    assert!(wrong.is_empty(), "{wrong:?}");
+        (count > art.pixels.len() / 200).then(|| format!("{names:?} differs in {count} pixels"))
+    };
+    let wrong: Vec<String> = std::thread::scope(|scope| {
+        let share = |thread: usize| {
+            let pairs = (thread * step..effects.len().pow(2)).step_by(step * threads);
+            scope.spawn(|| pairs.filter_map(check).collect::<Vec<_>>())
+        };
+        let shares: Vec<_> = (0..threads).map(share).collect();
+        shares
+            .into_iter()
+            .flat_map(|it| it.join().unwrap())
+            .collect()
+    });
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 /// Each colour for as much as it shows.
@@ -234,11 +254,12 @@ fn shown(picture: &Picture) -> Picture {
 
 #[test]
 fn some_pairs_of_the_library_draw_as_the_two_in_turn() {
-    check_library_pairs(29);
+    // With this step, every effect is the first of one pair, and the second of another.
+    check_library_pairs(spritefx_effects::EFFECTS.len() - 1, 1);
 }
 
 #[test]
 #[ignore = "needs a GPU: Mesa's software driver takes a second for each pair"]
 fn every_pair_of_the_library_draws_as_the_two_in_turn() {
-    check_library_pairs(1);
+    check_library_pairs(1, std::thread::available_parallelism().unwrap().get());
 }
