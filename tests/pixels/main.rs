@@ -33,6 +33,7 @@ mod rig;
 mod scratch;
 mod sheet_files;
 mod sheets;
+mod shrinking;
 mod slices;
 mod snap;
 mod stacks;

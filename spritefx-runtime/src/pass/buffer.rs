@@ -1,7 +1,7 @@
 //! One off-screen image of an effect with several passes.
 
 use crate::context::Context;
-use crate::device::{LABEL, texture_descriptor};
+use crate::device::texture_descriptor;
 use crate::error::Error;
 use crate::pipeline::Resample;
 use crate::upload::begin_pass;
@@ -155,16 +155,7 @@ impl Side {
                 mip_level_count: Some(1),
                 ..Default::default()
             });
-            let source = context
-                .device()
-                .create_bind_group(&wgpu::BindGroupDescriptor {
-                    label: LABEL,
-                    layout: context.shared.pipelines.resampler_layout(),
-                    entries: &[wgpu::BindGroupEntry {
-                        binding: 0,
-                        resource: wgpu::BindingResource::TextureView(&view),
-                    }],
-                });
+            let source = context.shared.pipelines.resampler_source(&view);
             Level { view, source }
         };
         Self {

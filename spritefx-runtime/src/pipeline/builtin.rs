@@ -12,6 +12,8 @@ pub enum Resample {
     Halve,
     /// It is any size.
     Stretch,
+    /// Each texel has a bit for each of 32 in a row, which is set unless that one is clear.
+    Coverage,
 }
 
 pub fn scatter(device: &wgpu::Device) -> wgpu::ComputePipeline {
@@ -56,6 +58,7 @@ pub fn resampler(
     let entry_point = match kind {
         Resample::Halve => "halve",
         Resample::Stretch => "stretch",
+        Resample::Coverage => "coverage",
     };
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: LABEL,

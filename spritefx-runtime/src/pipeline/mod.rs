@@ -8,7 +8,7 @@ mod overlay;
 pub use builtin::{Resample, SCATTER_WORKGROUP};
 pub use effect::{Extension, Pipeline, Variant};
 
-use crate::device::{Device, lock};
+use crate::device::{Device, LABEL, lock};
 use crate::error::Error;
 use crate::target::{Blend, Target};
 use spritefx_core::{Effect, ScratchWork, Shader};
@@ -111,8 +111,20 @@ impl Pipelines {
             .clone()
     }
 
-    /// The layout of a resampler's bind group.
-    pub fn resampler_layout(&self) -> &wgpu::BindGroupLayout {
+    /// The bind group with which a resampler reads a view.
+    pub fn resampler_source(&self, view: &wgpu::TextureView) -> wgpu::BindGroup {
+        let descriptor = wgpu::BindGroupDescriptor {
+            label: LABEL,
+            layout: self.resampler_layout(),
+            entries: &[wgpu::BindGroupEntry {
+                binding: 0,
+                resource: wgpu::BindingResource::TextureView(view),
+            }],
+        };
+        self.device.raw.create_bind_group(&descriptor)
+    }
+
+    fn resampler_layout(&self) -> &wgpu::BindGroupLayout {
         self.resampler_layout
             .get_or_init(|| builtin::resampler_layout(&self.device.raw))
     }

@@ -37,3 +37,15 @@ fn halve(in: Varyings) -> @location(0) vec4<f32> {
 fn stretch(in: Varyings) -> @location(0) vec4<f32> {
     return read(in.uv * vec2<f32>(textureDimensions(source)));
 }
+
+@fragment
+fn coverage(in: Varyings) -> @location(0) vec4<f32> {
+    let first = vec2<u32>(in.pixel.xy) * vec2(32u, 1u);
+    let last = textureDimensions(source) - 1u;
+    var bits = 0u;
+    for (var bit = 0u; bit < 32u; bit++) {
+        let texel = textureLoad(source, min(first + vec2(bit, 0u), last), 0);
+        bits |= u32(texel.a != 0.0) << bit;
+    }
+    return vec4<f32>((vec4(bits) >> vec4(0u, 8u, 16u, 24u)) & vec4(255u)) / 255.0;
+}

@@ -122,18 +122,14 @@ impl Frames {
         let mut reading = texture.reading(context, input, Some(&state))?;
 
         // The first input is the one that sprites may shrink for. A region's shape allows for the
-        // texture's own filter, at full size, with one sample.
+        // texture's own filter at full size, and the shader for mip levels and multisampling.
         let own_filter = texture.options().filter;
         let filter = shader.inputs[0].filter.unwrap_or(own_filter);
-        let suits_filter = matches!(
-            (filter, own_filter),
-            (Filter::Nearest, _) | (Filter::Linear, Filter::Linear)
-        );
+        let suits_filter = filter == Filter::Nearest || own_filter != Filter::Nearest;
         let suits_shapes = !is_companion(input)
             && shader.keeps_transparency
             && state.has_shapes
             && suits_filter
-            && context.target().samples == 1
             && blend.ignores_clear();
         if suits_shapes && shader.hides_clear_colors && filter == Filter::Linear {
             texture.forget_hidden_colors(&mut reading);

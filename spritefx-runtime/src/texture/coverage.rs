@@ -56,6 +56,16 @@ impl Coverage {
         }
     }
 
+    /// From rows of `row_bytes`, in which each byte has its first texel in its lowest bit.
+    pub fn from_bits(bytes: &[u8], row_bytes: usize, filter: Filter) -> Self {
+        let words = bytes.as_chunks().0.iter().copied();
+        Self {
+            width: row_bytes * u8::BITS as usize,
+            bits: Some(words.map(u64::from_le_bytes).collect()),
+            ..Self::full(filter)
+        }
+    }
+
     pub fn is_full(&self) -> bool {
         self.bits.is_none()
     }

@@ -3,6 +3,7 @@
 mod coverage;
 mod frame_mips;
 mod image;
+mod inquiry;
 mod options;
 mod packer;
 mod packing;
@@ -25,6 +26,7 @@ use crate::error::Error;
 use coverage::Coverage;
 use frame_mips::FrameMips;
 use image::Image;
+use inquiry::Inquiry;
 use regions::{MAX_COORDINATE, Regions};
 use spritefx_core::abi::InputFlags;
 use spritefx_core::{Dimension, Filter, Input};
@@ -57,6 +59,8 @@ struct Inner {
     options: TextureOptions,
     /// The width, height and layers that were uploaded. `None` for the program's own texture.
     uploaded: Option<[u32; 3]>,
+    /// Whether its texels may change at any time.
+    is_live: bool,
     shortcuts: Mutex<Shortcuts>,
     regions: Mutex<Regions>,
 }
@@ -64,9 +68,6 @@ struct Inner {
 impl Texture {
     /// Uploads 8-bit RGBA, rows from the top. [`Filter::Mipmap`] also makes the mip levels, and
     /// keeps a copy of the bytes from which to make those of each [`Self::region`].
-    ///
-    /// Only a texture made this way tells the runtime where it is transparent, which lets sprites
-    /// skip those parts.
     ///
     /// # Errors
     ///
@@ -121,6 +122,7 @@ impl Texture {
             generation: AtomicU64::new(0),
             options,
             uploaded: Some([width, height, layers]),
+            is_live: false,
             shortcuts: Mutex::new(shortcuts),
             regions: Mutex::new(regions),
         })))
@@ -128,7 +130,7 @@ impl Texture {
 
     /// Wraps the program's own texture, such as a render target, in any format of floats or
     /// normalised integers. It is read afresh at every draw. A format that the device cannot
-    /// filter is filtered by the shader.
+    /// filter is filtered by the shader. For art, [`Self::from_wgpu_static`] is faster.
     ///
     /// # Errors
     ///
@@ -138,6 +140,39 @@ impl Texture {
         context: &Context,
         texture: &wgpu::Texture,
         options: impl Into<TextureOptions>,
+    ) -> Result<Self, Error> {
+        Self::wrap(context, texture, options.into(), true)
+    }
+
+    /// As [`Self::from_wgpu`], for a texture whose texels will never change, such as art that an
+    /// engine has loaded. Sprites then skip its transparent parts and their hidden pixels, and
+    /// keep its blurs and distances from frame to frame.
+    ///
+    /// This submits work that reads the texture, so whatever fills it must have been submitted, or
+    /// written through the queue. It does not wait for the GPU.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::from_wgpu`], or [`Error::Device`].
+    pub fn from_wgpu_static(
+        context: &Context,
+        texture: &wgpu::Texture,
+        options: impl Into<TextureOptions>,
+    ) -> Result<Self, Error> {
+        let options: TextureOptions = options.into();
+        let wrapper = Self::wrap(context, texture, options, false)?;
+        if is_flat(texture) {
+            let inquiry = Inquiry::new(context, texture, options.filter)?;
+            wrapper.regions().expect(inquiry);
+        }
+        Ok(wrapper)
+    }
+
+    fn wrap(
+        context: &Context,
+        texture: &wgpu::Texture,
+        options: TextureOptions,
+        is_live: bool,
     ) -> Result<Self, Error> {
         let format = texture.format();
         let usage = texture.usage();
@@ -149,7 +184,6 @@ impl Texture {
         } else if !matches!(sample_type, Some(wgpu::TextureSampleType::Float { .. })) {
             format!("effects cannot read the format {format:?}")
         } else {
-            let options: TextureOptions = options.into();
             let coverage = Coverage::full(options.filter);
             let regions = Regions::new([texture.width(), texture.height()], coverage, None);
             return Ok(Self(Arc::new(Inner {
@@ -158,6 +192,7 @@ impl Texture {
                 generation: AtomicU64::new(0),
                 options,
                 uploaded: None,
+                is_live,
                 shortcuts: Mutex::default(),
                 regions: Mutex::new(regions),
             })));
@@ -217,9 +252,9 @@ impl Texture {
         self.0.generation.load(Ordering::Relaxed)
     }
 
-    /// Whether its texels may change at any time, as it is the program's own.
+    /// Whether its texels may change at any time.
     pub(crate) fn is_live(&self) -> bool {
-        self.0.uploaded.is_none()
+        self.0.is_live
     }
 
     pub(crate) fn raw(&self) -> wgpu::Texture {

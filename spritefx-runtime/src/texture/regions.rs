@@ -3,6 +3,7 @@
 use super::coverage::{Coverage, Shape};
 use super::frame_mips::FrameMips;
 use super::image::Image;
+use super::inquiry::Inquiry;
 use super::packing::Packing;
 use super::slices::Slices;
 use crate::device::{Device, flat_extent, texture_descriptor};
@@ -66,6 +67,8 @@ pub struct Regions {
     id: TextureId,
     size: [u32; 2],
     coverage: Coverage,
+    /// It will give a closer coverage.
+    inquiry: Option<Inquiry>,
     mips: Option<FrameMips>,
     indices: HashMap<Packing, u32>,
     /// The index of the whole texture, once it has been asked for.
@@ -86,6 +89,7 @@ impl Regions {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             size,
             coverage,
+            inquiry: None,
             mips,
             indices: HashMap::new(),
             whole: None,
@@ -204,13 +208,22 @@ impl Regions {
     /// Follows the texture's new texels. The next [`Atlas`] differs from every earlier one, so
     /// that batches bind afresh.
     pub fn replace(&mut self, coverage: Coverage, image: &Image<'_>) {
+        self.set_coverage(coverage);
+        if let Some(mips) = &mut self.mips {
+            mips.replace(image.crop([0, 0, self.size[0], self.size[1]]));
+        }
+    }
+
+    /// Takes its coverage from an inquiry, once that has an answer.
+    pub fn expect(&mut self, inquiry: Inquiry) {
+        self.inquiry = Some(inquiry);
+    }
+
+    fn set_coverage(&mut self, coverage: Coverage) {
         for entry in &mut self.entries {
             entry.shape = coverage.shape(entry.packing);
         }
         self.coverage = coverage;
-        if let Some(mips) = &mut self.mips {
-            mips.replace(image.crop([0, 0, self.size[0], self.size[1]]));
-        }
         self.table = None;
     }
 
@@ -229,6 +242,13 @@ impl Regions {
 
     /// Brings the GPU up to date.
     pub fn atlas(&mut self, device: &Device) -> Result<Atlas, Error> {
+        if let Some(coverage) = self.inquiry.as_ref().and_then(Inquiry::take_answer) {
+            self.inquiry = None;
+            self.set_coverage(coverage);
+        }
+        // Shapes that are still to come count, so that they need no other pipeline.
+        let has_shapes =
+            !self.coverage.is_full() || self.has_packed_frames || self.inquiry.is_some();
         let copy = match &mut self.mips {
             Some(mips) => mips.texture(device)?.cloned(),
             None => None,
@@ -237,7 +257,7 @@ impl Regions {
             table: self.table(device)?,
             copy,
             has_frame_mips: self.mips.as_ref().is_some_and(FrameMips::is_exact),
-            has_shapes: !self.coverage.is_full() || self.has_packed_frames,
+            has_shapes,
             has_packed_frames: self.has_packed_frames,
         })
     }

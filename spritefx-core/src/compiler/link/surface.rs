@@ -284,10 +284,12 @@ impl<'a> Linker<'a> {
         let may_shrink = self.for_variant(&mut builder, chains, |this, builder, _| {
             this.may_shrink(builder)
         });
-        let is_nearest = self.for_variant(&mut builder, readers, |this, builder, _| {
-            let flags = this.picture().flags(builder);
-            let glue = this.glue_of(this.pass.picture_input);
-            glue.inline(builder, "shows_texels", &[flags])
+        let [is_nearest, spread] = ["shows_texels", "spread_of"].map(|name| {
+            self.for_variant(&mut builder, readers, |this, builder, _| {
+                let flags = this.picture().flags(builder);
+                let glue = this.glue_of(this.pass.picture_input);
+                glue.call(builder, name, &[flags])
+            })
         });
         let mut grid = builder.filled(Shape::vector(Scalar::Uint, 3), 0.0);
         let mut plain_index = index;
@@ -301,7 +303,7 @@ impl<'a> Linker<'a> {
         let moves = builder.binary_with(BinaryOperator::Greater, columns, 0.0);
         let clip = either(&mut builder, moves, |builder, moves| {
             if !moves {
-                let arguments = [plain_index, reach, may_shrink, is_nearest, position];
+                let arguments = [plain_index, reach, may_shrink, spread, is_nearest, position];
                 let clip = self.glue.call(builder, "sprite_vertex", &arguments);
                 let position = builder.load(position);
                 return self.locate_vertex(builder, position, clip);

@@ -32,16 +32,6 @@ void begin_own_spot(uint flags) {
     own_span = own_room(flags) / atlas_extent;
 }
 
-// About what `fwidth` of the position is.
-vec2 texels_per_pixel() {
-    vec4 corner = place(vec2(0.0));
-    vec2 scale = 0.5 * frame.resolution / corner.w;
-    vec2 along_x = (place(vec2(1.0, 0.0)).xy - corner.xy) * scale;
-    vec2 along_y = (place(vec2(0.0, 1.0)).xy - corner.xy) * scale;
-    float area = max(abs(along_x.x * along_y.y - along_x.y * along_y.x), TINY);
-    return resolution * vec2(dot(abs(along_y), vec2(1.0)), dot(abs(along_x), vec2(1.0))) / area;
-}
-
 // The quad goes `reach` texels beyond the frame. The window is that of `picture_limit`, less what
 // a packer has trimmed.
 void own_spot_vertex(uint flags, vec2 position, vec2 reach) {

@@ -35,6 +35,11 @@ const uint OCTAGON_CORNERS = 0x33121200u, OCTAGON_MOVES_IN_X = 0x5au;
 // In pixels: how near to a pixel's centre an edge may be, how far it is then moved, and the steps
 // in which the camera's pan counts towards that.
 const float TIE_DISTANCE = 0.04, TIE_SHIFT = 0.08, PAN_STEP = 1.0 / 64.0;
+// So small a share of the next mip level changes no colour.
+const float UNSEEN_LEVEL = 1.0 / 512.0;
+// In a mip level's texels, how far a texel of the art shows: one for its own, one as the boxes of
+// odd sizes overlap, and a half for the filter.
+const float LEVEL_SPREAD = 2.5;
 
 vec2 halves(uint word) {
     return vec2(word & 0xffffu, word >> 16u);
@@ -96,12 +101,15 @@ vec2 add_padding(vec2 reach, vec2 padding) {
     return reach + ceil(min(padding, float(MAX_PADDING)));
 }
 
-// How far a vertex of a shrunk quad is in from its corner of the frame, in texels.
-vec2 trim(uint index, uint corner, bvec2 is_far) {
+// How far a vertex of a shrunk quad is in from its corner of the frame, in texels. The quad goes
+// `spread` beyond the region's shape, but no more than `reach` beyond the frame.
+vec2 trim(uint index, uint corner, bvec2 is_far, vec2 spread, vec2 reach) {
     vec4 sides = bytes(margins);
-    vec2 inset = mix(sides.xy, sides.zw, is_far) * resolution;
+    vec2 wanted = mix(sides.xy, sides.zw, is_far) * resolution - spread;
+    vec2 inset = max(wanted, -reach);
     if (frame.vertices == 8u) {
         float cut = bytes(cuts >> 8u * corner).x * min(resolution.x, resolution.y);
+        cut = max(cut - dot(inset - wanted, vec2(1.0)), 0.0);
         inset += any_bit(OCTAGON_MOVES_IN_X, 1u << index) ? vec2(cut, 0.0) : vec2(0.0, cut);
     }
     return floor(inset * STEPS_PER_TEXEL) / STEPS_PER_TEXEL;
@@ -124,6 +132,43 @@ vec4 to_clip(vec2 world) {
 
 vec4 place(vec2 unit) {
     return to_clip(to_world(unit));
+}
+
+bool faces_camera() {
+    return frame.camera[0].w == 0.0 && frame.camera[1].w == 0.0;
+}
+
+// The columns are `dFdx` and `dFdy` of the position, but for their signs. They are exact for a
+// sprite that faces the camera.
+mat2 pixel_steps() {
+    vec4 corner = place(vec2(0.0));
+    vec2 scale = 0.5 * frame.resolution / corner.w;
+    vec2 across = (place(vec2(1.0, 0.0)).xy - corner.xy) * scale;
+    vec2 up = (place(vec2(0.0, 1.0)).xy - corner.xy) * scale;
+    vec2 texels = resolution / max(abs(across.x * up.y - across.y * up.x), TINY);
+    return mat2(texels * vec2(up.y, across.y), texels * vec2(up.x, across.x));
+}
+
+// About what `fwidth` of the position is.
+vec2 texels_per_pixel() {
+    mat2 steps = pixel_steps();
+    return abs(steps[0]) + abs(steps[1]);
+}
+
+// How far beyond its region's shape a frame may show, in texels. A pixel's samples all take the
+// colour of its centre, and a mip level's texels are larger.
+vec2 spread_of(uint flags) {
+    bool is_multisampled = has(output_flags, OUTPUT_MULTISAMPLED);
+    if (!is_multisampled && !has_levels(flags)) return vec2(0.0);
+    vec2 everything = resolution + float(MAX_PADDING);
+    if (!faces_camera()) return everything;
+    vec2 texels = is_multisampled ? 0.5 * texels_per_pixel() : vec2(0.0);
+    mat2 steps = pixel_steps();
+    float level = ceil(level_of(steps[0], steps[1]) - UNSEEN_LEVEL);
+    if (!has_levels(flags) || level <= 0.0) return texels;
+    // Nothing is known of the levels that a program made.
+    if (!has(flags, FRAME_MIPS)) return everything;
+    return texels + LEVEL_SPREAD * resolution / max(floor(resolution * exp2(-level)), 1.0);
 }
 
 bool is_straight(vec2 line) {
@@ -162,21 +207,21 @@ bool shows_texels(uint flags) {
 vec4 place_vertex(vec2 unit, vec2 corner, bool is_sharp) {
     if (resolution.x == 0.0) return vec4(0.0);
     vec4 clip = place(unit);
-    bool faces_camera = frame.camera[0].w == 0.0 && frame.camera[1].w == 0.0;
     bool is_upright = is_straight(transformed(axis)) && is_straight(frame.camera[0].xy);
 #if EXTENDED
     is_upright = is_upright && is_straight(transform * vec2(-axis.y, axis.x));
 #endif
-    if (is_sharp && faces_camera && is_upright) return avoid_ties(clip, corner);
+    if (is_sharp && faces_camera() && is_upright) return avoid_ties(clip, corner);
     return clip;
 }
 
 // `may_shrink` says that this sprite draws nothing where its frame is transparent.
-vec4 sprite_vertex(uint index, vec2 reach, bool may_shrink, bool is_sharp, out vec2 position) {
+vec4 sprite_vertex(uint index, vec2 reach, bool may_shrink, vec2 spread, bool is_sharp,
+                   out vec2 position) {
     uint corner = frame.vertices == 8u ? OCTAGON_CORNERS >> 4u * index & 3u : index;
     bvec2 is_far = bvec2(corner & uvec2(1u, 2u));
     bool shrinks = has(output_flags, OUTPUT_TRIM) && may_shrink;
-    vec2 inset = shrinks ? trim(index, corner, is_far) : -reach;
+    vec2 inset = shrinks ? trim(index, corner, is_far, spread, reach) : -reach;
     position = mix(inset, resolution - inset, is_far);
     vec2 unit = mix(inset / resolution, 1.0 - inset / resolution, is_far);
     return place_vertex(unit, vec2(is_far), is_sharp);
