@@ -205,22 +205,23 @@ impl Writer<'_> {
     }
 
     fn shader(&self, program: &Program<'_>) -> Result<Shader, Error> {
-        self.write(
-            program,
-            link(&program.passes, &self.stack.interface, 0, Edition::Basic),
+        self.write(program, self.link(program, 0, Edition::Basic))
+    }
+
+    fn link(&self, program: &Program<'_>, addresses: u32, edition: Edition) -> Linked {
+        let Self { stack, options, .. } = self;
+        link(
+            &program.passes,
+            &stack.interface,
+            addresses,
+            edition,
+            options.optimize,
         )
     }
 
     /// The inner error says why the effect does not suit sprites.
     fn sprite_shader(&self, program: &Program<'_>) -> Result<Result<Shader, String>, Error> {
-        let link = |edition| {
-            link(
-                &program.passes,
-                &self.stack.interface,
-                self.addresses,
-                edition,
-            )
-        };
+        let link = |edition| self.link(program, self.addresses, edition);
         let linked = link(Edition::Basic);
         let excess = -linked.spare_words();
         if excess > 0 {

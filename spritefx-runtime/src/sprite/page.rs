@@ -318,7 +318,7 @@ impl Page {
         for input in shader.inputs.iter() {
             if !extended::is_by_frame(input, &effect.textures) {
                 readings.push(match input.source {
-                    Source::Sheet(_) => sheet_reading(context, contents.inputs, input)?,
+                    Source::Sheet(_) => self.sheet_reading(context, contents.inputs, input)?,
                     _ => material.reading(context, input)?,
                 });
                 continue;
@@ -362,17 +362,28 @@ impl Page {
         };
         material.bind(context, descriptor)
     }
-}
 
-/// A sheet that no sprite has needed yet is read in the same way, so one pipeline serves both.
-fn sheet_reading(context: &Context, inputs: &Inputs<'_>, input: &Input) -> Result<Reading, Error> {
-    let blank = context.blank(input.dimension);
-    let options = TextureOptions {
-        color_space: ColorSpace::Linear,
-        ..TextureOptions::default()
-    };
-    let sheet = inputs.sheet(input).unwrap_or(blank.texture());
-    Reading::new(context, sheet, options, input)
+    /// A sheet that no sprite has needed yet is read in the same way, so one pipeline serves both.
+    fn sheet_reading(
+        &self,
+        context: &Context,
+        inputs: &Inputs<'_>,
+        input: &Input,
+    ) -> Result<Reading, Error> {
+        let blank = context.blank(input.dimension);
+        let is_nearest = |frames: &Frames| frames.reading.flags.contains(InputFlags::NEAREST);
+        let options = TextureOptions {
+            filter: if self.frames.iter().all(is_nearest) {
+                Filter::Nearest
+            } else {
+                Filter::Linear
+            },
+            color_space: ColorSpace::Linear,
+            ..TextureOptions::default()
+        };
+        let sheet = inputs.sheet(input).unwrap_or(blank.texture());
+        Reading::new(context, sheet, options, input)
+    }
 }
 
 /// The override of an input whose slots have these flags.

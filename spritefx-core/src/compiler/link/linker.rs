@@ -88,6 +88,8 @@ pub struct Linker<'a> {
     pub reads_location: bool,
     /// Whether a stage reads its own spot by the short way; `None` if none may.
     pub reads_own_spot: Option<bool>,
+    /// By address, the globals for the fields that are read by the short way.
+    pub field_spots: naga::FastIndexMap<u32, GlobalId>,
     /// See [`Self::probe`].
     pub probe: Option<GlobalId>,
 }
@@ -120,6 +122,7 @@ impl<'a> Linker<'a> {
             limits: Vec::new(),
             reads_location: false,
             reads_own_spot: None,
+            field_spots: Default::default(),
             probe: None,
         }
     }

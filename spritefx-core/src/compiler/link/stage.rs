@@ -315,16 +315,17 @@ impl<'l, 'a> StageLinker<'l, 'a> {
             read.level = Level::Exact(bias);
         }
         if texture.field().is_some() {
-            let stage = self.step.stage;
-            let position =
-                if self.step.is_in_place && stage.reads_fields_in_place && !self.place.is_vertex {
-                    builder.load_global(self.place.position)
-                } else {
-                    self.linker.position_of(builder, texture, &read)
-                };
+            let is_own = self.step.is_in_place
+                && self.step.stage.reads_fields_in_place
+                && !self.place.is_vertex;
+            let position = if is_own {
+                builder.load_global(self.place.position)
+            } else {
+                self.linker.position_of(builder, texture, &read)
+            };
             return self
                 .linker
-                .read_field(builder, self.place.step, texture, position);
+                .read_field(builder, self.place.step, texture, position, is_own);
         }
         if let Some(source) = self.linker.pass.source_of(self.place.step, texture) {
             return self.linker.read_texture(builder, source, texture, read);

@@ -13,8 +13,8 @@ use crate::compiler::plan::{Output, Pass, Step, Surface};
 use crate::{Scalar, abi, mixture};
 use naga::{BinaryOperator, Module, TypeInner, UnaryOperator};
 
-/// Every sprite of a mixture computes and carries the hoisted values of all the variants.
-const MAX_HOISTED_WORDS_OF_MIXTURE: usize = 24;
+/// Every sprite of a mixture carries as many hoisted words as the variant that has most.
+const MAX_HOISTED_WORDS_OF_MIXTURE: usize = 10;
 
 /// The words that a vertex can pass on: WebGL2 has 15 vectors.
 const MAX_VARYING_WORDS: usize = 60;
@@ -36,9 +36,11 @@ pub struct Linked {
     pub fragment: FunctionId,
     /// The most words that are worth moving to the vertex stage, if there is room for them.
     pub max_hoisted_words: usize,
+    /// In a mixture, the sprite's tag, and the function that each variant runs.
+    pub variants: Option<(GlobalId, Vec<Option<FunctionId>>)>,
     /// Functions that `vertex` calls, which store globals of floats to be interpolated.
     pub per_vertex: Vec<FunctionId>,
-    /// Functions that most pipelines fold away, and that are therefore worth no varyings.
+    /// Functions that most pipelines fold away or most sprites skip, so are worth no varyings.
     pub rare: Vec<FunctionId>,
 }
 
@@ -92,6 +94,8 @@ struct Chain<'a> {
     /// As [`Linker::limits`].
     limits: Vec<(GlobalId, Reach)>,
     movers: Vec<Mover>,
+    /// From [`Linker::field_spots_function`], if it reads fields by the short way.
+    field_spots: Option<FunctionId>,
 }
 
 /// There are several `passes` only on sprites, where the tag chooses one. Each sprite carries
@@ -101,6 +105,7 @@ pub fn link<'a>(
     interface: &'a Interface,
     addresses: u32,
     edition: Edition,
+    optimize: bool,
 ) -> Linked {
     let mut module = Module::default();
     let mut linker = Linker::new(&mut module, &passes[0], interface, edition);
@@ -115,7 +120,7 @@ pub fn link<'a>(
     }
     let address = |_| add_private(&mut module, "address", Shape::vector(Scalar::Uint, 2));
     linker.addresses = (0..addresses).map(address).collect();
-    linker.reads_own_spot = linker.may_read_own_spot(passes).then_some(false);
+    linker.reads_own_spot = (optimize && linker.may_read_own_spot(passes)).then_some(false);
     let chains: Vec<Chain<'_>> = passes
         .iter()
         .map(|pass| linker.chain(&mut module, pass))
@@ -132,6 +137,7 @@ pub fn link<'a>(
             rank: None,
             fragment: linker.fullscreen_fragment(&mut module, chains[0].last),
             max_hoisted_words,
+            variants: None,
             per_vertex: Vec::new(),
             rare: Vec::new(),
             module,
@@ -146,8 +152,12 @@ pub fn link<'a>(
                 .then(|| linker.glue.function(&mut module, "rank_vertex")),
             fragment: linker.sprite_fragment(&mut module, &chains),
             max_hoisted_words,
-            per_vertex: linker.interpolating_functions(&mut module),
-            rare: linker.slicing_functions(),
+            variants: is_mixed.then(|| {
+                let lasts = chains.iter().map(|chain| chain.last);
+                (linker.raw_words[mixture::TAG], lasts.collect())
+            }),
+            per_vertex: linker.interpolating_functions(&mut module, &chains),
+            rare: linker.rare_functions(),
             module,
         },
     };
@@ -181,12 +191,15 @@ impl<'a> Linker<'a> {
             }
             last = (index >= first_shown).then(|| stage.function(module));
         }
+        let mut reads = pass.reads.iter();
+        let reads_fields = reads.any(|read| self.field_spots.contains_key(&read.address));
         Chain {
             pass,
             last,
             reach,
             limits: std::mem::take(&mut self.limits),
             movers,
+            field_spots: reads_fields.then(|| self.field_spots_function(module)),
         }
     }
 
@@ -322,17 +335,40 @@ impl<'a> Linker<'a> {
         });
         let position = builder.load(position);
         self.serve_own_spot(&mut builder, "own_spot_vertex", &[position, reach]);
+        if !self.field_spots.is_empty() {
+            self.for_variant(&mut builder, chains, |_, builder, chain| {
+                if let Some(function) = chain.field_spots {
+                    builder.run(function, vec![position, reach, moves]);
+                }
+                moves
+            });
+        }
         builder.finish_with(clip)
     }
 
     /// For [`Linked::per_vertex`].
-    fn interpolating_functions(&mut self, module: &mut Module) -> Vec<FunctionId> {
+    fn interpolating_functions(
+        &mut self,
+        module: &mut Module,
+        chains: &[Chain<'a>],
+    ) -> Vec<FunctionId> {
         let names = [
             self.reads_location.then_some("locate_vertex"),
             (self.reads_own_spot == Some(true)).then_some("own_spot_vertex"),
         ];
         let names = names.into_iter().flatten();
-        names.map(|name| self.glue.function(module, name)).collect()
+        let of_glue = names.map(|name| self.glue.function(module, name));
+        let of_fields = chains.iter().filter_map(|chain| chain.field_spots);
+        of_glue.chain(of_fields).collect()
+    }
+
+    /// For [`Linked::rare`].
+    fn rare_functions(&self) -> Vec<FunctionId> {
+        let names = ["tinted", "field_coordinates", "picture_limit"];
+        let own = names
+            .into_iter()
+            .filter_map(|name| self.glue.imported(name));
+        own.chain(self.slicing_functions()).collect()
     }
 
     /// Passes on where a vertex has gone, if a stage reads that. Gives `clip` back.
@@ -383,7 +419,7 @@ impl<'a> Linker<'a> {
             })
         });
         let color = if self.pass.output == Output::Final {
-            self.glue.inline(&mut builder, "tinted", &[color])
+            self.glue.call(&mut builder, "tinted", &[color])
         } else {
             let arguments = [color, position, chains[0].reach.value(&mut builder)];
             self.glue.call(&mut builder, "scratch_color", &arguments)
@@ -412,7 +448,7 @@ impl<'a> Linker<'a> {
             };
             let limit = self
                 .glue
-                .inline(builder, "picture_limit", &[position, reach, spare]);
+                .call(builder, "picture_limit", &[position, reach, spare]);
             builder.store_global(global, limit);
         }
         self.run_last(builder, chain.last, position)

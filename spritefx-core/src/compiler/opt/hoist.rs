@@ -4,6 +4,7 @@
 //! Work that is linear across a sprite stays: interpolation rounds differently, and makes NaN of
 //! the infinities that a division by zero is meant to give.
 
+use super::slots::Slots;
 use crate::Scalar;
 use crate::compiler::ir::visit::{
     any_statement, each_operand, each_operand_mut, each_statement, each_use, globals_stored,
@@ -48,15 +49,14 @@ struct Surveyor<'a> {
 /// The changes to one function.
 #[derive(Default)]
 struct Changes {
-    /// Each hoisted expression, and the global that will hold it.
-    hoisted: naga::FastIndexMap<Value, GlobalId>,
+    /// Each hoisted expression, with its shape and the globals that will hold its components.
+    hoisted: naga::FastIndexMap<Value, (Shape, Vec<GlobalId>)>,
     /// The calls whose results only those used.
     dropped: FastHashSet<Value>,
 }
 
 pub fn hoist(linked: &mut Linked) {
-    let spare = usize::try_from(linked.spare_words()).unwrap_or(0);
-    let mut room = spare.min(linked.max_hoisted_words);
+    let mut slots = Slots::new(linked);
     let module = &mut linked.module;
     let per_sprite = globals_stored(module, &linked.per_sprite);
 
@@ -75,18 +75,21 @@ pub fn hoist(linked: &mut Linked) {
     let mut changed = Vec::new();
     for (&id, survey) in functions.iter().zip(&surveys).rev() {
         if called.contains(&id) && !runs_first.contains(&id) && !linked.rare.contains(&id) {
-            changed.push((id, survey, survey.choose(module, &mut room, &mut called)));
+            let take = |words| slots.take(module, id, words);
+            changed.push((id, survey, survey.choose(take, &mut called)));
         }
     }
     changed.retain(|(_, _, changes)| !changes.hoisted.is_empty());
 
     // Callees first, because the value for a caller may call them.
     let mut builder = Builder::new(module, "hoist");
-    for (_, survey, changes) in changed.iter().rev() {
+    for (id, survey, changes) in changed.iter().rev() {
         let mut built = FastHashMap::default();
-        for (&old, &global) in changes.hoisted.iter().rev() {
+        for (&old, (_, globals)) in changes.hoisted.iter().rev() {
             let value = survey.rebuild(&mut builder, old, &mut built);
-            builder.store_global(global, value);
+            for (&global, part) in globals.iter().zip(builder.flatten(value)) {
+                slots.store(&mut builder, *id, global, part);
+            }
         }
     }
     linked.per_sprite.push(builder.finish());
@@ -235,10 +238,10 @@ impl Survey {
     }
 
     /// Chooses the largest expressions that are worth their room, and notes the calls that stay.
+    /// `take` gives globals for some words, if there is room.
     fn choose(
         &self,
-        module: &mut Module,
-        room: &mut usize,
+        mut take: impl FnMut(usize) -> Option<Vec<GlobalId>>,
         called: &mut FastHashSet<FunctionId>,
     ) -> Changes {
         let mut is_needed = vec![false; self.costs.len()];
@@ -258,19 +261,16 @@ impl Survey {
         for (value, expression) in self.function.expressions.iter().rev() {
             let work = self.costs[value.index()].map_or(0, |cost| cost.work);
             let is_worthwhile = |shape: &Shape| {
-                let words = shape.components();
-                shape.scalar == Scalar::Float && words <= *room && work >= MIN_SAVING * words as u32
+                shape.scalar == Scalar::Float && work >= MIN_SAVING * shape.components() as u32
             };
             if !is_needed[value.index()] {
                 changes
                     .dropped
                     .extend(self.pure_calls.contains_key(&value).then_some(value));
-            } else if let Some(shape) = self.shapes[value.index()].filter(is_worthwhile) {
-                *room -= shape.components();
-                let ty = shape.handle(module);
-                changes
-                    .hoisted
-                    .insert(value, ir::add_global(module, "hoisted", ty, None));
+            } else if let Some(shape) = self.shapes[value.index()].filter(is_worthwhile)
+                && let Some(globals) = take(shape.components())
+            {
+                changes.hoisted.insert(value, (shape, globals));
             } else {
                 self.each_operand(value, |operand| is_needed[operand.index()] = true);
                 if let Expression::CallResult(callee) = *expression {
@@ -317,7 +317,12 @@ impl Rewrite<'_> for Changes {
 
     fn expression(&mut self, copier: &mut Copier<'_, '_>, old: Value) -> Value {
         match self.hoisted.get(&old) {
-            Some(&global) => copier.builder.load_global(global),
+            Some((shape, globals)) => {
+                let builder = &mut *copier.builder;
+                let parts: Vec<Value> = globals.iter().map(|&it| builder.load_global(it)).collect();
+                let ty = shape.handle(builder.module);
+                builder.assemble(ty, &mut parts.into_iter())
+            }
             None => copier.expression(self, old),
         }
     }

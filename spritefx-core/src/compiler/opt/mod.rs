@@ -2,6 +2,7 @@
 
 mod guard;
 mod hoist;
+mod slots;
 
 use super::ir;
 use super::link::Linked;

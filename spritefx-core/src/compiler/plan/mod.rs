@@ -22,6 +22,6 @@ pub use bake::bake;
 pub use graph::{graph, mark_cuts};
 pub use max_padding::{Words, max_padding, pass_padding, radius};
 pub use mixture::{Program, mix};
-pub use pass::{Output, Pass, Reading, Step, Surface};
+pub use pass::{Output, Pass, Read, Reading, Step, Surface};
 pub use scratch::{Planned, Scratch, Work, dependence};
 pub use stage::Stage;

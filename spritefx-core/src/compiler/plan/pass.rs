@@ -59,7 +59,14 @@ pub struct Read {
     /// As in [`crate::ScratchRead`].
     pub result: u32,
     pub address: u32,
-    pub sheet: Source,
+    /// What binds the sheet, but for the binding.
+    pub sheet: Input,
+}
+
+impl Read {
+    pub fn is_distance(&self) -> bool {
+        self.sheet.filter.is_none()
+    }
 }
 
 impl<'a> Step<'a> {
@@ -244,6 +251,11 @@ impl<'a> Pass<'a> {
     /// The index of the input through which a texture reads `source`.
     pub fn input_of(&self, source: Source, texture: &Texture) -> Option<usize> {
         find(&self.inputs, input_for(source, texture))
+    }
+
+    /// The index of the input that a read of scratch space goes through.
+    pub fn sheet_of(&self, read: &Read) -> usize {
+        find(&self.inputs, read.sheet).expect("the plan binds each sheet")
     }
 
     /// What `iChannelResolution` reports the size of.

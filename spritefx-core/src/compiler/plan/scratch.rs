@@ -7,7 +7,7 @@ use super::pass::{Output, Pass, Read, Step, Surface, bind};
 use super::stage::Stage;
 use crate::compiler::front::{BoundTo, BuiltInput, Field, Interface, ParamId, Unit};
 use crate::compiler::source::limits;
-use crate::{Dependence, Dimension, Filter, Input, ScratchInputs, Source, Wrap};
+use crate::{Dependence, Dimension, FieldKind, Filter, Input, ScratchInputs, Source, Wrap};
 
 /// A [`crate::ScratchResult`] before it is linked.
 pub struct Planned<'a> {
@@ -75,11 +75,14 @@ impl<'a> Scratch<'a> {
     }
 
     fn add_read(&self, pass: &mut Pass<'a>, step: usize, field: Option<usize>, result: u32) {
+        let Planned { work, sheet } = &self.results[result as usize];
+        let is_distance = matches!(work, Work::Field(_, it, _) if it.kind == FieldKind::Distance);
         let sheet = Input {
             binding: 0,
-            source: Source::Sheet(self.results[result as usize].sheet),
+            source: Source::Sheet(*sheet),
             dimension: Dimension::D2Array,
-            filter: Some(Filter::Linear),
+            // A distance is as crisp as the art, so the runtime gives it the atlas's filter.
+            filter: (!is_distance).then_some(Filter::Linear),
             wrap: Some(Wrap::Clamp),
         };
         bind(&mut pass.inputs, sheet);
@@ -87,7 +90,7 @@ impl<'a> Scratch<'a> {
             step,
             field,
             result,
-            sheet: sheet.source,
+            sheet,
             address: pass.addresses(),
         });
     }

@@ -59,6 +59,7 @@ void begin_extended(uint word, uvec3 layers, vec4 columns, uvec2 rest) {
     transform = has_extras ? mat2(columns) : mat2(1.0);
     z = has_extras ? uintBitsToFloat(rest.x) : 0.0;
     bright = has_extras ? rest.y : 0u;
+    if (tint != NO_TINT || bright != 0u) atlas_flags |= IS_TINTED;
 }
 
 #define atlas_size(atlas) ivec2(halves(atlas_halves))

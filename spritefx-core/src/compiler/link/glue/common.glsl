@@ -20,8 +20,9 @@ const int MAX_LEVEL = 16;
 
 #if EXTENDED
 uniform uint features;
-// The flags of the sprite's own atlas, and above them its slot.
+// The flags of the sprite's own atlas, above them its slot, and at the top whether it is tinted.
 uint atlas_flags;
+const uint IS_TINTED = 1u << 31u;
 // All but `atlas_flags` is known when the pipeline is made, so this folds where the atlases agree.
 #define flag_bits(flags, bits) \
     ((flags) & (bits) | (flags) >> EXTENDED_DIFFERING_SHIFT & (bits) & atlas_flags)

@@ -25,6 +25,7 @@ vec2 frame_size;
 #define transformed(offset) (offset)
 #endif
 
+const uint NO_TINT = 0xffffffffu;
 const float QUARTER_TURN = 1.57079633;
 // With these steps, a shrunk quad's vertices are exact for a rasteriser wherever the whole quad's
 // are, at zooms down to one over this.
@@ -233,10 +234,21 @@ vec4 rank_vertex(uint instance, vec4 clip) {
     return vec4(clip.xy, (1.0 - float(instance + 1u) * frame.rank_step) * clip.w, clip.w);
 }
 
+// As `bytes`, without the conversions, which a GPU is slow at: each byte goes to the top of the
+// fraction of a 1.
+vec4 spread_bytes(uint word) {
+    uvec4 fractions = uvec4(word << 15u, word << 7u, word >> 1u, word >> 9u) & 0x007f8000u;
+    return (uintBitsToFloat(fractions | floatBitsToUint(1.0)) - 1.0) * (256.0 / 255.0);
+}
+
+// Fetching a varying takes as long as many sums, so the tint stays packed, and most sprites look at
+// only one word.
 vec4 tinted(vec4 color) {
 #if EXTENDED
-    return color * (bytes(tint) + vec4(bytes(bright).rgb * 256.0, 0.0));
+    if (!any_bit(atlas_flags, IS_TINTED)) return color;
+    return color * (spread_bytes(tint) + vec4(spread_bytes(bright).rgb * 256.0, 0.0));
 #else
-    return color * bytes(tint);
+    if (tint == NO_TINT) return color;
+    return color * spread_bytes(tint);
 #endif
 }

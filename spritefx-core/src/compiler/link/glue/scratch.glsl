@@ -83,6 +83,29 @@ vec4 read_field(sampler2DArray sheet, vec3 coordinates) {
     return textureLod(sheet, coordinates, 0.0);
 }
 
+// Where a vertex is in a field's sheet, as UV, for a quad that goes `reach` beyond the frame. It is
+// negative unless the fragments can read there as it is, with no clamp, layer or snap.
+vec2 own_field_spot(uint flags, uint sheet_flags, bool is_distance, uvec2 address, vec2 position,
+                    vec2 reach, bool is_bent) {
+    bool is_crisp = is_distance && has(flags, NEAREST);
+    bool is_multisampled = has(output_flags, OUTPUT_MULTISAMPLED);
+    vec2 scale = halved(address_rest(address.x, LAYER_BITS).yy), offset = address_pair(address.y);
+    vec2 slack = texels_per_pixel() * (is_multisampled ? 0.5 + SNAP_ERROR : SNAP_ERROR);
+    vec2 room = (offset - reach - slack - SAMPLER_NUDGE) * scale;
+    bool is_direct = all(greaterThanEqual(room, vec2(0.5))) && sheet_layer(address) == 0.0
+        && is_crisp == has(sheet_flags, NEAREST) && faces_camera() && !(is_bent && is_multisampled);
+#if EXTENDED
+    is_direct = is_direct && !is_snapped;
+#endif
+    vec2 at = (position + (is_crisp ? SAMPLER_NUDGE : 0.0)) * vec2(1.0, -1.0);
+    vec2 texel = 2.0 * address_pair(address.x) + (offset + vec2(0.0, whole_size.y) + at) * scale;
+    return is_direct ? texel * sheet_texel_size(address) : vec2(-1.0);
+}
+
+vec4 read_own_field(sampler2DArray sheet, vec2 spot) {
+    return textureLod(sheet, vec3(spot, 0.0), 0.0);
+}
+
 vec4 scratch_texel(sampler2DArray sheet, uvec2 address, vec2 position, vec2 reach) {
     vec2 edge = min(reach, address_pair(address.y)) - 0.5;
     vec2 at = sheet_position(address, clamp(position, -edge, whole_size + edge));
