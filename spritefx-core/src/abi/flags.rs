@@ -49,6 +49,9 @@ flags! {
         RANKED = 1 << 9;
         /// Discards every fragment that would let anything show through it.
         SOLID = 1 << 10;
+        /// Every read of the frame gives an alpha of 0 or 1, and the solid fragments have been
+        /// drawn. So a sprite that keeps that alpha is left out.
+        SOFT_ONLY = 1 << 11;
     }
 }
 

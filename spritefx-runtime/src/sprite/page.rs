@@ -340,6 +340,11 @@ impl Page {
         flags.set(OutputFlags::TRIM, self.trims);
         flags.set(OutputFlags::RANKED, phase.is_some());
         flags.set(OutputFlags::SOLID, phase == Some(Phase::Solid));
+        let is_cut_out = self.is_nearest() && self.frames.iter().all(|it| it.texture.is_cut_out());
+        flags.set(
+            OutputFlags::SOFT_ONLY,
+            phase == Some(Phase::Visible) && is_cut_out,
+        );
         let regions = RegionBindings {
             table: self
                 .table
@@ -363,6 +368,11 @@ impl Page {
         material.bind(context, descriptor)
     }
 
+    fn is_nearest(&self) -> bool {
+        let mut readings = self.frames.iter().map(|frames| &frames.reading);
+        readings.all(|reading| reading.flags.contains(InputFlags::NEAREST))
+    }
+
     /// A sheet that no sprite has needed yet is read in the same way, so one pipeline serves both.
     fn sheet_reading(
         &self,
@@ -371,9 +381,8 @@ impl Page {
         input: &Input,
     ) -> Result<Reading, Error> {
         let blank = context.blank(input.dimension);
-        let is_nearest = |frames: &Frames| frames.reading.flags.contains(InputFlags::NEAREST);
         let options = TextureOptions {
-            filter: if self.frames.iter().all(is_nearest) {
+            filter: if self.is_nearest() {
                 Filter::Nearest
             } else {
                 Filter::Linear

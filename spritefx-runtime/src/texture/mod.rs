@@ -257,6 +257,11 @@ impl Texture {
         self.0.is_live
     }
 
+    /// Whether each texel is known to be either opaque or clear.
+    pub(crate) fn is_cut_out(&self) -> bool {
+        lock(&self.0.shortcuts).is_cut_out
+    }
+
     pub(crate) fn raw(&self) -> wgpu::Texture {
         lock(&self.0.raw).clone()
     }

@@ -11,8 +11,10 @@ use spritefx_core::Filter;
 #[derive(Default)]
 pub struct Shortcuts {
     pub is_opaque: bool,
-    /// For art whose texels are all either opaque or clear: the same with the clear ones black.
-    /// That is premultiplied with no loss, so a sampler can filter it.
+    /// Whether its texels are all either opaque or clear.
+    pub is_cut_out: bool,
+    /// For such art, the same with the clear ones black. That is premultiplied with no loss, so a
+    /// sampler can filter it.
     pub blackened: Option<wgpu::TextureView>,
 }
 
@@ -30,12 +32,19 @@ pub fn survey(
 ) -> Result<(Shortcuts, Coverage), Error> {
     let mut shortcuts = Shortcuts {
         is_opaque: image.texels.iter().all(|texel| texel[3] == u8::MAX),
+        is_cut_out: image
+            .texels
+            .iter()
+            .all(|texel| matches!(texel[3], 0 | u8::MAX)),
         blackened: None,
     };
     if shortcuts.is_opaque || !is_flat(raw) {
         return Ok((shortcuts, Coverage::full(options.filter)));
     }
-    shortcuts.blackened = blacken(device, image, raw, options)?;
+    if shortcuts.is_cut_out && (options.filter, options.alpha) == (Filter::Linear, Alpha::Straight)
+    {
+        shortcuts.blackened = Some(blacken(device, image, raw, options)?);
+    }
     let coverage = Coverage::new(raw.width(), &image.texels, options.filter);
     Ok((shortcuts, coverage))
 }
@@ -46,13 +55,7 @@ fn blacken(
     image: &Image<'_>,
     raw: &wgpu::Texture,
     options: TextureOptions,
-) -> Result<Option<wgpu::TextureView>, Error> {
-    let is_cut_out = |texel: &[u8; 4]| matches!(texel[3], 0 | u8::MAX);
-    if (options.filter, options.alpha) != (Filter::Linear, Alpha::Straight)
-        || !image.texels.iter().all(is_cut_out)
-    {
-        return Ok(None);
-    }
+) -> Result<wgpu::TextureView, Error> {
     let blacken = |&texel: &[u8; 4]| if texel[3] == 0 { [0; 4] } else { texel };
     let black = Image {
         extent: image.extent,
@@ -63,5 +66,5 @@ fn blacken(
     } else {
         black.upload(device, raw.dimension(), options)?
     };
-    Ok(Some(texture.create_view(&Default::default())))
+    Ok(texture.create_view(&Default::default()))
 }

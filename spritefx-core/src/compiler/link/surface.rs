@@ -294,8 +294,8 @@ impl<'a> Linker<'a> {
         });
         let has_one_atlas = chains.iter().all(|chain| chain.pass.picture_input == 0);
         let readers = if has_one_atlas { &chains[..1] } else { chains };
-        let may_shrink = self.for_variant(&mut builder, chains, |this, builder, _| {
-            this.may_shrink(builder)
+        let may_shrink = self.for_variant(&mut builder, chains, |this, builder, chain| {
+            this.are_all_off(builder, chain.pass.switches_against_shrinking())
         });
         let [is_nearest, spread] = ["shows_texels", "spread_of"].map(|name| {
             self.for_variant(&mut builder, readers, |this, builder, _| {
@@ -343,6 +343,12 @@ impl<'a> Linker<'a> {
                 moves
             });
         }
+        let keeps_alpha = self.for_variant(&mut builder, chains, |this, builder, chain| {
+            this.are_all_off(builder, chain.pass.switches_against_shape())
+        });
+        let clip = self
+            .glue
+            .call(&mut builder, "skip_if_solid", &[clip, keeps_alpha]);
         builder.finish_with(clip)
     }
 
@@ -379,8 +385,9 @@ impl<'a> Linker<'a> {
         clip
     }
 
-    fn may_shrink(&self, builder: &mut Builder<'_>) -> Value {
-        let Some(switches) = self.pass.switches_against_shrinking() else {
+    /// `None` stands for a switch that is always on.
+    fn are_all_off(&self, builder: &mut Builder<'_>, switches: Option<Vec<usize>>) -> Value {
+        let Some(switches) = switches else {
             return builder.number(Scalar::Bool, 0.0);
         };
         let any = self.any_switch(builder, &switches);

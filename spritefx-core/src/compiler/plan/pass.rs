@@ -292,6 +292,13 @@ impl<'a> Pass<'a> {
             .collect()
     }
 
+    /// The same, for a sprite's alpha to be its frame's.
+    pub fn switches_against_shape(&self) -> Option<Vec<usize>> {
+        let changes_shape = |step: &&Step<'_>| !step.stage.keeps_shape || step.reads_scratch;
+        let steps = self.steps.iter().filter(changes_shape);
+        steps.map(|step| step.stage.unit.switch).collect()
+    }
+
     /// Whether the colour of a transparent texel never shows.
     pub fn hides_clear_colors(&self) -> bool {
         self.switches_against_shrinking()

@@ -234,6 +234,12 @@ vec4 rank_vertex(uint instance, vec4 clip) {
     return vec4(clip.xy, (1.0 - float(instance + 1u) * frame.rank_step) * clip.w, clip.w);
 }
 
+// `keeps_alpha` says that the sprite's effect changes nothing but colours.
+vec4 skip_if_solid(vec4 clip, bool keeps_alpha) {
+    bool is_solid = keeps_alpha && tint >> 24u == 255u;
+    return has(output_flags, OUTPUT_SOFT_ONLY) && is_solid ? vec4(0.0) : clip;
+}
+
 // As `bytes`, without the conversions, which a GPU is slow at: each byte goes to the top of the
 // fraction of a 1.
 vec4 spread_bytes(uint word) {
