@@ -7,6 +7,7 @@ use wgpu::BlendFactor;
 /// The position comes from a varying, so that the viewport may lie anywhere in the target.
 const SHADER: &str = "
 @group(0) @binding(0) var picture: texture_2d<f32>;
+@group(0) @binding(1) var nearest: sampler;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -21,7 +22,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
 
 @fragment
 fn fragment(@location(0) uv: vec2f) -> @location(0) vec4f {
-    return textureLoad(picture, vec2u(uv * vec2f(textureDimensions(picture))), 0);
+    return textureSampleLevel(picture, nearest, uv, 0.0);
 }";
 
 /// `blend` is how the sprites were drawn into the picture.

@@ -7,7 +7,8 @@ use crate::device::LABEL;
 use crate::error::Error;
 use crate::target::{Blend, ColorSpace, Target};
 use crate::view::View;
-use wgpu::TextureFormat;
+use spritefx_core::{Filter, Wrap};
+use wgpu::{BindingResource, TextureFormat};
 
 pub struct Overlay {
     attachments: Attachments,
@@ -69,15 +70,17 @@ impl Overlay {
         let attachments = Attachments::new(&context.with_target(own), size)?;
         let pipeline = context.shared.pipelines.overlay(context.target(), blend)?;
         let view = attachments.texture().create_view(&Default::default());
+        let sampler = context.sampler(Filter::Nearest, Wrap::Clamp, false);
+        let entry = |binding, resource| wgpu::BindGroupEntry { binding, resource };
         let bind_group = context
             .device()
             .create_bind_group(&wgpu::BindGroupDescriptor {
                 label: LABEL,
                 layout: &pipeline.get_bind_group_layout(0),
-                entries: &[wgpu::BindGroupEntry {
-                    binding: 0,
-                    resource: wgpu::BindingResource::TextureView(&view),
-                }],
+                entries: &[
+                    entry(0, BindingResource::TextureView(&view)),
+                    entry(1, BindingResource::Sampler(&sampler)),
+                ],
             });
         Ok(Self {
             attachments,

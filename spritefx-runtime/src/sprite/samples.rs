@@ -3,24 +3,36 @@
 use crate::view::View;
 use spritefx_core::abi::sprite::{POSITION, SIZE};
 
-/// One sprite in this many stands for its neighbours. A prime follows no pattern of the program's.
-const STRIDE: usize = 37;
+/// One sprite in at least this many stands for its neighbours.
+const MIN_STRIDE: usize = 37;
+/// More would cost time, and change no decision.
+const ENOUGH: usize = 256;
 
-/// The position and the size of some of the sprites.
 #[derive(Default)]
-pub struct Samples(Vec<[f32; 4]>);
+pub struct Samples {
+    /// The position and the size of each.
+    taken: Vec<[f32; 4]>,
+    stride: usize,
+}
 
 impl Samples {
-    pub fn clear(&mut self) {
-        self.0.clear();
+    /// Starts again, for about this many sprites.
+    pub fn clear(&mut self, expected: usize) {
+        self.taken.clear();
+        // A program's patterns seldom have an odd period.
+        self.stride = (expected / ENOUGH).max(MIN_STRIDE) | 1;
     }
 
     /// Adds some of these instances, of which the first has the index `first`.
     pub fn add(&mut self, instances: &[u32], words: usize, first: usize) {
-        let skipped = first.next_multiple_of(STRIDE) - first;
-        for instance in instances.chunks_exact(words).skip(skipped).step_by(STRIDE) {
+        let skipped = first.next_multiple_of(self.stride) - first;
+        for instance in instances
+            .chunks_exact(words)
+            .skip(skipped)
+            .step_by(self.stride)
+        {
             let parts = [POSITION, POSITION + 1, SIZE, SIZE + 1];
-            self.0
+            self.taken
                 .push(parts.map(|word| f32::from_bits(instance[word as usize])));
         }
     }
@@ -28,10 +40,10 @@ impl Samples {
     /// The mean area of a sprite in the world.
     pub fn typical_area(&self) -> f32 {
         let areas = self
-            .0
+            .taken
             .iter()
             .map(|[.., width, height]| (width * height).abs());
-        areas.sum::<f32>() / self.0.len().max(1) as f32
+        areas.sum::<f32>() / self.taken.len().max(1) as f32
     }
 
     /// About how many times `count` sprites cover a view.
@@ -46,7 +58,7 @@ impl Samples {
             };
             span(0) * span(1)
         };
-        let sum: f32 = self.0.iter().map(share_of_view).sum();
-        sum * count as f32 / self.0.len().max(1) as f32
+        let sum: f32 = self.taken.iter().map(share_of_view).sum();
+        sum * count as f32 / self.taken.len().max(1) as f32
     }
 }

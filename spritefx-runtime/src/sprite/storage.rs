@@ -259,7 +259,7 @@ impl Storage {
         self.next_events.watched.copy_from(&self.events.watched);
         self.next_events.fired.clear();
         self.next_supplements.clear();
-        self.next_samples.clear();
+        self.next_samples.clear(expected);
         self.begin(self.bytes(expected))
     }
 

@@ -9,9 +9,9 @@ use crate::view::View;
 const USUAL_SOLIDITY: f32 = 0.6;
 
 /// For each pixel of the viewport: clearing the overlay, and drawing it.
-const OVERLAY_COST: f32 = 300.0;
+const OVERLAY_COST: f32 = 230.0;
 /// For each sprite: its second quad.
-const QUAD_COST: f32 = 12_000.0;
+const QUAD_COST: f32 = 9_000.0;
 /// For each pixel of a sprite: being rejected twice.
 const REJECTION_COST: f32 = 10.0;
 /// For each frame: the passes, and their draws.
