@@ -56,7 +56,12 @@ fn assert_valid(program: &str, arguments: &[&str], name: &str, bytes: &[u8]) {
 fn every_back_end_of_naga_takes_every_sample() {
     let translate = |wgsl: &str| {
         let (module, info) = reparse(wgsl);
-        msl::write_string(&module, &info, &Default::default(), &Default::default()).unwrap();
+        // The first with `instance_id`.
+        let options = msl::Options {
+            lang_version: (1, 2),
+            ..Default::default()
+        };
+        msl::write_string(&module, &info, &options, &Default::default()).unwrap();
         hlsl(&module, &info);
         glsl_es(&module, &info, ShaderStage::Vertex);
         glsl_es(&module, &info, ShaderStage::Fragment);
