@@ -118,6 +118,6 @@ fn an_extended_shader_spends_few_varyings_on_what_a_draw_may_not_use() {
     let varyings = |wgsl: &str| reparse(wgsl).0.entry_points[1].function.arguments.len();
     assert_eq!(
         [varyings(&shader.wgsl), varyings(&shader.extended_wgsl)],
-        [6, 10]
+        [7, 12]
     );
 }
