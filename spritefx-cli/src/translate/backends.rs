@@ -4,11 +4,12 @@
 
 use super::flags::{Flags, input_name};
 use crate::args::Stage;
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result};
 use naga::back::pipeline_constants::process_overrides;
-use naga::back::{PipelineConstants, glsl, hlsl, msl, spv};
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::back::{PipelineConstants, glsl, hlsl, msl};
+use naga::valid::ModuleInfo;
 use naga::{Module, ResourceBinding, ShaderStage};
+use spritefx::compiler::__naga::{validate, write_spirv};
 use spritefx::describe::Shader;
 use spritefx::{Effect, layout};
 
@@ -46,11 +47,7 @@ pub struct Specialized {
 impl Specialized {
     pub fn new(effect: &Effect, shader: &Shader, flags: &Flags) -> Result<Self> {
         let module = naga::front::wgsl::parse_str(&shader.wgsl)?;
-        let mut validator = Validator::new(
-            ValidationFlags::all(),
-            Capabilities::SHADER_FLOAT16_IN_FLOAT32,
-        );
-        let info = validator.validate(&module)?;
+        let info = validate(&module).map_err(Error::msg)?;
         let mut constants = PipelineConstants::default();
         for (id, value) in flags.overrides(shader) {
             let mut declared = module.overrides.iter().filter_map(|(_, item)| item.id);
@@ -67,12 +64,7 @@ impl Specialized {
     }
 
     pub fn spirv(&self) -> Result<Vec<u32>> {
-        let options = spv::Options {
-            flags: spv::WriterFlags::empty(),
-            force_loop_bounding: false,
-            ..Default::default()
-        };
-        Ok(spv::write_vec(&self.module, &self.info, &options, None)?)
+        write_spirv(&self.module, &self.info).map_err(Error::msg)
     }
 
     pub fn glsl(&self, stage: Stage) -> Result<String> {

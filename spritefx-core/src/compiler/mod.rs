@@ -1,4 +1,4 @@
-//! The compiler: from annotated GLSL to an [`Effect`](crate::Effect).
+//! The compiler: from an annotated shader to an [`Effect`](crate::Effect).
 //!
 //! ```text
 //! source -> front -> plan -> link -> opt -> back
@@ -22,6 +22,13 @@ pub use compiled::Compiled;
 pub use front::{Origin, ShaderSource};
 pub use options::Options;
 pub use source::{CompileError, Diagnostic, FileSystem, Location, Resolver};
+
+/// For the command line, which writes an effect's WGSL in other languages.
+#[doc(hidden)]
+pub mod __naga {
+    pub use super::back::write_spirv;
+    pub use super::ir::validate;
+}
 
 /// Compiles one effect, a stack of several that are applied in order, or a mixture of
 /// [variants](ShaderSource::variant) that each sprite chooses from.

@@ -41,9 +41,12 @@ pub fn write(mut linked: Linked, spirv: bool) -> Result<Code, String> {
     })
 }
 
-/// SPIR-V has no overrides, and takes their default of 0. The module keeps wgpu's clip space, as
-/// wgpu's own Vulkan back end does with a flipped viewport.
-fn write_spirv(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Result<Vec<u32>, String> {
+/// SPIR-V has no overrides, and takes the default of 0 for any that are left. The module keeps
+/// wgpu's clip space, as wgpu's own Vulkan back end does with a flipped viewport.
+pub fn write_spirv(
+    module: &naga::Module,
+    info: &naga::valid::ModuleInfo,
+) -> Result<Vec<u32>, String> {
     let fixed = pipeline_constants::process_overrides(module, info, None, &Default::default());
     let (module, info) = fixed.map_err(|error| error.to_string())?;
     let options = spv::Options {
