@@ -3,7 +3,7 @@
 //! `stack` opens each file, and its `dialect` says what passes it has. `pass` takes each through
 //! `glsl` to a typed tree, `bind` decides with its `annotation`s what each uniform is, and
 //! `handover` makes that a [`Unit`]. The [`Interface`] gathers the parameters and textures of them
-//! all.
+//! all. A file whose `language` is WGSL goes through `wgsl` first.
 
 mod annotation;
 mod bind;
@@ -13,6 +13,7 @@ mod glsl;
 mod handover;
 mod input;
 mod interface;
+mod language;
 mod library;
 mod motion;
 mod names;
@@ -23,6 +24,8 @@ mod rest;
 mod stack;
 mod uniform_expression;
 mod unit;
+#[cfg(feature = "wgsl")]
+mod wgsl;
 
 pub use annotation::Origin;
 pub use bind::BoundTo;

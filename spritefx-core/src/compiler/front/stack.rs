@@ -1,12 +1,14 @@
 //! Opens the files of an effect, and takes each of their passes to a [`Unit`].
 
-use super::dialect::PassPlan;
+use super::dialect::{PassPlan, Plan};
 use super::glsl::session::Session;
 use super::interface::{Interface, ParamId};
 use super::pass::Entry;
 use super::request::ShaderSource;
 use super::unit::{Motion, Unit};
-use super::{dialect, handover, motion, names, pass};
+#[cfg(feature = "wgsl")]
+use super::wgsl::read as read_wgsl;
+use super::{dialect, handover, language, motion, names, pass};
 use crate::compiler::source::{Error, Errors, FileId, Outcome, Sources, Span, limits};
 use crate::{Buffer, SizeOp};
 use std::ops::Range;
@@ -194,14 +196,39 @@ fn open(session: &mut Session<'_>, source: &ShaderSource) -> Result<FileId, Erro
     }
 }
 
-fn read_file(
-    session: &mut Session<'_>,
+fn read_file<'s>(
+    session: &mut Session<'s>,
     source: &ShaderSource,
     name: &str,
     stack: &mut Stack,
 ) -> Outcome<Vec<Unit>> {
     let file = open(session, source).map_err(|error| session.errors.report(error))?;
+    let mut finish =
+        |session: &mut Session<'s>, plan| read_plan(session, plan, source, name, stack);
+    if language::is_wgsl(&session.sources[file]) {
+        return read_wgsl(session, file, finish);
+    }
     let plan = session.stage(|session| dialect::plan(session, file))?;
+    finish(session, plan)
+}
+
+#[cfg(not(feature = "wgsl"))]
+fn read_wgsl<F>(session: &mut Session<'_>, file: FileId, _: F) -> Outcome<Vec<Unit>> {
+    let file = &session.sources[file];
+    let message = format!("`{}` is WGSL, which needs the `wgsl` feature", file.name);
+    let help = "in Cargo.toml, add `features = [\"wgsl\"]` to spritefx, bevy_spritefx or \
+                spritefx-codegen";
+    let error = Error::new(Span::default(), message).help(Some(help.into()));
+    Err(session.errors.report(error))
+}
+
+fn read_plan<'s>(
+    session: &mut Session<'s>,
+    plan: Plan<'s>,
+    source: &ShaderSource,
+    name: &str,
+    stack: &mut Stack,
+) -> Outcome<Vec<Unit>> {
     let first_buffer = stack.buffers.len() as u32;
     let interface = &mut stack.interface;
     let mut switch = None;
@@ -273,4 +300,18 @@ fn read_pass<'s>(
         }));
     }
     Ok(unit)
+}
+
+#[cfg(all(test, not(feature = "wgsl")))]
+mod tests {
+    use crate::compiler::{Options, ShaderSource, compile};
+
+    #[test]
+    fn wgsl_asks_for_its_feature() {
+        let error = compile(&[ShaderSource::text("glow.wgsl", "")], &Options::default());
+        let expected = "error: `glow.wgsl` is WGSL, which needs the `wgsl` feature\n \
+            = help: in Cargo.toml, add `features = [\"wgsl\"]` to spritefx, bevy_spritefx or \
+            spritefx-codegen";
+        assert_eq!(error.unwrap_err().to_string(), expected);
+    }
 }

@@ -59,7 +59,7 @@ impl Bounds {
 }
 
 /// Whether a statement may start the next iteration of the loop that it is in.
-fn continues(statement: &Statement) -> bool {
+pub fn continues(statement: &Statement) -> bool {
     let mut found = matches!(statement, Statement::Continue);
     if !matches!(statement, Statement::Loop { .. }) {
         each_block(statement, |block| {

@@ -35,5 +35,7 @@ pub use shape::{
     Shape, add_flags, add_global, add_type, element_count, expression_types, pointee, scalar_count,
     texture_types,
 };
+#[cfg(feature = "wgsl")]
+pub use text::validator;
 pub use text::{after_pass, print, validate};
 pub use visit::{FunctionId, GlobalId, NO_SPAN, TypeId, Value, Words};

@@ -12,13 +12,17 @@ fn with_causes(error: &dyn std::error::Error) -> String {
         .join(": ")
 }
 
-/// Checks a module. GLSL allows derivatives in any control flow, and until a module is linked its
-/// textures have no bindings.
-pub fn validate(module: &naga::Module) -> Result<ModuleInfo, String> {
+/// The validator for a module. GLSL allows derivatives in any control flow, and until a module is
+/// linked its textures have no bindings.
+pub fn validator(module: &naga::Module, capabilities: Capabilities) -> Validator {
     let mut flags = ValidationFlags::all() - ValidationFlags::CONTROL_FLOW_UNIFORMITY;
     flags.set(ValidationFlags::BINDINGS, !module.entry_points.is_empty());
-    let mut validator = Validator::new(flags, Capabilities::SHADER_FLOAT16_IN_FLOAT32);
-    validator
+    Validator::new(flags, capabilities)
+}
+
+/// Checks a module of the compiler's making.
+pub fn validate(module: &naga::Module) -> Result<ModuleInfo, String> {
+    validator(module, Capabilities::SHADER_FLOAT16_IN_FLOAT32)
         .validate(module)
         .map_err(|error| with_causes(error.as_inner()))
 }

@@ -55,6 +55,25 @@ impl Error {
     }
 }
 
+/// For errors in code that was written from the user's.
+#[cfg(feature = "wgsl")]
+impl Error {
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    pub fn relocate(&mut self, change: impl Fn(&mut Span)) {
+        change(&mut self.span);
+        self.related.iter_mut().for_each(|(span, _)| change(span));
+    }
+
+    pub fn reword(&mut self, change: impl Fn(&str) -> String) {
+        for text in self.notes.iter_mut().chain([&mut self.message]) {
+            *text = change(text);
+        }
+    }
+}
+
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let lower = name.to_lowercase();
     let allowed = name.len() / 3;
@@ -107,6 +126,11 @@ impl Errors {
         if let Some(first) = self.0.first_mut() {
             first.notes.push(format!("{HELP}{help}"));
         }
+    }
+
+    #[cfg(feature = "wgsl")]
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Error> {
+        self.0.iter_mut()
     }
 
     pub fn extend(&mut self, other: Self) {
@@ -173,7 +197,7 @@ pub struct Diagnostic {
     pub location: Option<Location>,
     /// Hints and further facts.
     pub notes: Vec<String>,
-    /// All of the above, with the line of GLSL and a caret.
+    /// All of the above, with the line of the shader and a caret.
     pub rendered: String,
 }
 

@@ -135,6 +135,17 @@ impl<'s> Sources<'s> {
         self.push("generated".into(), None, text, true)
     }
 
+    /// Adds code that was written from a file, and finds its includes beside that.
+    #[cfg(feature = "wgsl")]
+    pub fn add_translation(&mut self, text: &str, from: FileId) -> FileId {
+        self.push("generated".into(), self[from].path.clone(), text, true)
+    }
+
+    #[cfg(feature = "wgsl")]
+    pub fn files(&self) -> impl Iterator<Item = &File<'s>> {
+        self.files.iter()
+    }
+
     /// Adds text that is in no file of its own.
     pub fn add_text(&mut self, name: &str, text: &str) -> FileId {
         self.push(

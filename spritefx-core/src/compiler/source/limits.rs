@@ -44,3 +44,23 @@ pub const UNPROVED_ITERATIONS: u32 = 1 << 20;
 pub const ERRORS: usize = 20;
 /// The compiler's stack, which the depth limits above keep it within. Only touched pages are used.
 pub const STACK_BYTES: usize = 512 << 20;
+
+/// Those of WGSL alone. They bound the time and the stack that naga takes to read it.
+#[cfg(feature = "wgsl")]
+pub mod wgsl {
+    /// Declarations at module scope.
+    pub const DECLARATIONS: usize = 10_000;
+    /// Variables at module scope. naga visits them all at each call.
+    pub const VARIABLES: usize = 256;
+    /// Operators from the top of an expression to its deepest operand.
+    pub const EXPRESSION_DEPTH: u32 = 4096;
+    /// The `else` arms of an `if`, and of those that it is in.
+    pub const ARMS: u32 = 1024;
+    /// Tokens of a function. naga's time grows with their square, so shorter ones share this too.
+    pub const FUNCTION_TOKENS: u64 = 65_536;
+    /// Annotations with an expression, and the tokens of each.
+    pub const FORMULAS: usize = 256;
+    pub const FORMULA_TOKENS: usize = 512;
+    /// Scalars in constant arrays and structs, counted at each use.
+    pub const CONSTANT_COMPONENTS: usize = 1 << 20;
+}

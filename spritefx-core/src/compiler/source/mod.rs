@@ -8,5 +8,5 @@ mod resolver;
 pub use diagnostic::{
     CompileError, Diagnostic, Error, Errors, Location, Outcome, Reported, closest,
 };
-pub use files::{FileId, Sources, Span};
+pub use files::{File, FileId, Sources, Span};
 pub use resolver::{FileSystem, Resolver};

@@ -79,9 +79,14 @@ impl Origin {
         let origin = Self::new(sources, Slot::replacement(name))?;
         let (code, comment) = origin.text.split_once("//").unwrap_or((&origin.text, ""));
         let code = code.trim_end();
-        let is_alone = name.origin == 0
-            && code.find(';') == code.len().checked_sub(1)
-            && !code.contains([',', '/']);
+        let is_statement =
+            code.find(';') == code.len().checked_sub(1) && !code.contains([',', '/']);
+        // In WGSL, each declaration has one colon, after its name.
+        let after = code.get(origin.range.end..).unwrap_or_default();
+        let is_member = after.trim_start().starts_with(':')
+            && code.matches(':').count() == 1
+            && !code.contains(['{', '}', '/']);
+        let is_alone = name.origin == 0 && (is_statement || is_member);
         // A line comment would turn another annotation on the line into a remark.
         let (prefix, suffix) = if comment.contains('@') {
             (" /* @param = ", " */")

@@ -19,6 +19,18 @@ pub fn looks_meant(rest: &str) -> bool {
         .is_some_and(|(min, rest)| parse_number(min.trim()).is_some() && rest.contains('='))
 }
 
+/// Whether a word names a type of GLSL, or one of WGSL's, such as `f32` and `vec3<f32>`.
+fn is_type(word: &str) -> bool {
+    let is_sized = |stem| {
+        word.strip_prefix(stem)
+            .is_some_and(|it| it.starts_with(['2', '3', '4']))
+    };
+    Type::from_name(word).is_some()
+        || matches!(word, "f32" | "i32" | "u32")
+        || is_sized("vec")
+        || is_sized("mat")
+}
+
 /// A default as it is written.
 struct Written<'s> {
     /// Its values.
@@ -213,7 +225,7 @@ impl<'s> Reader<'_, 's> {
     fn default(&mut self) -> Result<Written<'s>, Error> {
         let mut last = self.take();
         let constructor = match *self.words {
-            [name, "(", ..] if Type::from_name(name).is_some() => Some(self.take()),
+            [name, "(", ..] if is_type(name) => Some(self.take()),
             _ => None,
         };
         if constructor.is_some() {

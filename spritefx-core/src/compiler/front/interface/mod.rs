@@ -53,7 +53,7 @@ fn own_param(name: &str, scalar: Scalar) -> Param {
     }
 }
 
-fn past_the_limit() -> String {
+pub fn past_the_limit() -> String {
     let size = limits::UNIFORM_WORDS / 256;
     format!("the parameters are past the limit of {size} KiB of uniforms")
 }
