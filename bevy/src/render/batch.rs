@@ -1,19 +1,22 @@
 //! The sprites of one camera that share a `SpriteBatch`.
 
 use super::images::Art;
-use crate::effect::{FxEffect, Uniform, texture_slots};
+use crate::effect::{FxEffect, Uniform, texture_slots, words};
 use bevy::platform::collections::HashMap;
 use spritefx::{
     Blend, Context, Effect, Error, Frame, Param, Parameters, ShaderEffect, Sprite, SpriteBatch,
     Target, Texture, wgpu,
 };
 use std::any::{Any, TypeId};
+use std::hint::black_box;
 use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::Arc;
 
 /// The frames for which a batch or an atlas is kept after its last sprite, in case one returns.
 const MAX_IDLE_FRAMES: u32 = 120;
+/// The sprites that are fetched from memory together.
+const READ_AHEAD: usize = 128;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Style {
@@ -182,7 +185,20 @@ impl<E: FxEffect> AnyBatch for Batch<E> {
         batch.set_blend(style.blend);
         batch.set_pixel_snap(style.snaps);
 
-        let sprites = order.iter().map(|&index| &self.sprites[index as usize]);
+        // The order jumps about in memory. A loop that only reads has many lines on their way at
+        // once, which the loop that packs does not.
+        let ahead = |chunk: &&[u32]| {
+            for &index in *chunk {
+                let (sprite, Packed(uniform)) = &self.sprites[index as usize];
+                black_box((
+                    sprite.position[0],
+                    sprite.z(),
+                    words(uniform).last().copied(),
+                ));
+            }
+        };
+        let indices = order.chunks(READ_AHEAD).inspect(ahead).flatten();
+        let sprites = indices.map(|&index| &self.sprites[index as usize]);
         batch.prepare(encoder, frame, sprites.map(|(it, params)| (*it, params)))?;
         self.is_prepared = true;
         Ok(())

@@ -170,10 +170,15 @@ impl<'a, E: FxEffect> Sorter<'a, E> {
         }
 
         let world = data.transform.affine();
-        let axes = [world.x_axis, world.y_axis, world.translation];
+        let flat = |it: Vec3A| [it.x, it.y];
+        let axes = [
+            flat(world.x_axis),
+            flat(world.y_axis),
+            flat(world.translation),
+        ];
         let z = world.translation.z;
         let seed = options.seed.unwrap_or(data.entity.index_u32());
-        let placed = shape.sprite.with_transform(axes.map(|it| [it.x, it.y]));
+        let placed = shape.sprite.with_transform(axes);
         let mut sprite = placed.with_z(z).with_seed(seed);
         if options.start != 0.0 {
             sprite = sprite.with_start(options.start);

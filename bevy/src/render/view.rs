@@ -12,32 +12,23 @@ use std::ops::Range;
 
 /// One sprite's place in the order.
 pub struct Entry {
-    /// Its z over its entity's index, which settles ties the same way in every frame.
-    key: u64,
+    z: f32,
+    /// The index of its entity, which settles ties the same way in every frame.
+    entity: u32,
     batch: u32,
     index: u32,
 }
 
-const SIGN: u32 = 1 << 31;
-
 impl Entry {
+    #[inline]
     pub fn new(z: f32, entity: Entity, batch: usize, index: u32) -> Self {
-        // Bits that sort as the numbers do. Adding zero makes a negative zero positive.
-        let bits = (z + 0.0).to_bits();
-        let ordered = if bits & SIGN == 0 { bits | SIGN } else { !bits };
         Self {
-            key: u64::from(ordered) << u32::BITS | u64::from(entity.index_u32()),
+            // Adding zero makes a negative zero positive.
+            z: z + 0.0,
+            entity: entity.index_u32(),
             batch: batch as u32,
             index,
         }
-    }
-
-    fn z(&self) -> f32 {
-        let ordered = (self.key >> u32::BITS) as u32;
-        f32::from_bits(match ordered & SIGN {
-            0 => !ordered,
-            _ => ordered ^ SIGN,
-        })
     }
 }
 
@@ -108,14 +99,17 @@ impl View {
     /// Sorts the sprites into runs, round other things with these ascending z values. At the same
     /// z, a sprite comes after those.
     pub fn sort(&mut self, others: impl Iterator<Item = f32>) {
-        self.entries.sort_unstable_by_key(|entry| entry.key);
+        radsort::sort_by_key(&mut self.entries, |entry| entry.z);
+        for tied in self.entries.chunk_by_mut(|a, b| a.z == b.z) {
+            tied.sort_unstable_by_key(|entry| entry.entity);
+        }
         self.orders.resize_with(self.batches.len(), Vec::new);
         for order in &mut self.orders {
             order.clear();
         }
         let mut others = others.peekable();
         for entry in &self.entries {
-            let z = entry.z();
+            let z = entry.z;
             let mut is_parted = false;
             while others
                 .next_if(|other| other.is_nan() || *other <= z)

@@ -152,11 +152,14 @@ impl Sprite {
     #[must_use]
     pub fn with_transform(self, [x_axis, y_axis, translation]: [[f32; 2]; 3]) -> Self {
         // Adding zero turns a negative zero into that of a sprite with no transform.
-        let apply = |[x, y]: [f32; 2]| [0, 1].map(|row| x_axis[row] * x + y_axis[row] * y + 0.0);
+        let apply = |[x, y]: [f32; 2]| {
+            let row = |row: usize| x_axis[row] * x + y_axis[row] * y + 0.0;
+            [row(0), row(1)]
+        };
         let [x, y] = apply(self.position);
         Self {
             position: [x + translation[0], y + translation[1]],
-            transform: self.transform.map(apply),
+            transform: [apply(self.transform[0]), apply(self.transform[1])],
             ..self
         }
     }
