@@ -3,7 +3,7 @@
 use crate::rig::*;
 use spritefx::compiler::Options;
 use spritefx::headless::Canvas;
-use spritefx::{Blend, Context, Filter, Frame, Sprite, SpriteBatch, Target, Texture, Values};
+use spritefx::{Blend, Context, Filter, Frame, Sprite, SpriteBatch, Target, Texture};
 use wgpu::util::DeviceExt;
 
 const SIZE: [u32; 2] = [200, 200];
@@ -48,15 +48,17 @@ fn wrapped(context: &Context, art: &Picture, filter: Filter) -> Texture {
     texture
 }
 
-/// Whether a sprite in the middle runs its shader at the top left corner of its frame.
-fn shades_its_corner(context: &Context, atlas: &Texture, scale: f32) -> bool {
-    let effect = effect(&[COPY]).effect;
-    let values = Values::new(&effect);
+/// Whether a sprite runs its shader at the top left corner of its frame.
+fn shades_its_corner(shot: &Shot, atlas: &Texture, scale: f32) -> bool {
+    let Shot {
+        context, values, ..
+    } = shot;
+    let effect = shot.compiled.effect.clone();
     let mut batch = SpriteBatch::from_effect(context, atlas, effect).unwrap();
     let sprite = Sprite::new(atlas.whole(), [0.0; 2]).with_pivot([0.0; 2]);
     let canvas = Canvas::new(context, SIZE).unwrap();
     let mut encoder = canvas.encoder();
-    let sprites = [(sprite.with_scale(scale), &values)];
+    let sprites = [(sprite.with_scale(scale), values)];
     let prepared = batch.prepare_values(&mut encoder, &Frame::new(SIZE), &sprites);
     prepared.unwrap();
 
@@ -118,7 +120,11 @@ fn sprites_shrink_with_msaa_mipmaps_and_an_engines_texture() {
                 ("mipmaps", art.texture(&context, Filter::Mipmap)),
                 ("wrapped", wrapped(&context, &art, Filter::Linear)),
             ] {
-                let shaded = shades_its_corner(&context, &atlas, 0.7);
+                let shot = Shot {
+                    context: context.clone(),
+                    ..Shot::of(COPY, SIZE)
+                };
+                let shaded = shades_its_corner(&shot, &atlas, 0.7);
                 assert_eq!(shaded, is_shaded, "{name}, {samples} samples");
             }
         }
@@ -163,5 +169,38 @@ fn shrinking_keeps_the_picture_at_every_zoom() {
                 }
             }
         }
+    }
+}
+
+#[test]
+fn a_stack_shrinks_only_while_all_its_stages_rest_with_no_padding() {
+    let resting = || {
+        let shot = Shot::new(effect(&["outline", "flash"]), SIZE);
+        shot.set("thickness", "0").set("amount", "0")
+    };
+    let plain = Shot::of(COPY, SIZE);
+    let atlas = art().texture(&plain.context, Filter::Nearest);
+    for (shot, is_plain, is_shaded) in [
+        (resting(), true, false),
+        (resting().set("amount", "0.5"), false, true),
+        (resting().set("thickness", "2"), false, true),
+        (
+            resting()
+                .set("thickness", "2")
+                .set("outline.color", "0,0,0,0"),
+            true,
+            true,
+        ),
+    ] {
+        assert_eq!(shades_its_corner(&shot, &atlas, 1.0), is_shaded);
+        let [drawn, plain] = [&shot, &plain].map(|shot| {
+            let picture = shot.sprites(&atlas, &[shot.centered(atlas.whole())]);
+            picture
+                .pixels
+                .iter()
+                .map(|it| it.map(|part| part.min(it[3])))
+                .collect::<Vec<_>>()
+        });
+        assert_eq!(drawn == plain, is_plain);
     }
 }

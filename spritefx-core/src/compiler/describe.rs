@@ -89,7 +89,8 @@ fn units_on_screen(stack: &Stack) -> Option<Vec<Vec<Unit>>> {
     differ.then(|| stack.layers.iter().map(layer).collect())
 }
 
-/// The blend of the last stage that asks for one. A mixture is one draw, so its variants must agree.
+/// The blend of the last stage that asks for one. A mixture is one draw, so its variants must
+/// agree.
 fn blend(stack: &Stack) -> Result<Option<Blend>, Error> {
     let last = |layers: &[Vec<Unit>]| layers.iter().flatten().rev().find_map(|unit| unit.blend);
     let of = |variant: &Variant| last(&stack.layers[variant.layers.clone()]);
@@ -271,7 +272,8 @@ impl Writer<'_> {
         }
         let shares = passes.iter().map(|pass| pass.work() / passes.len() as u64);
         let cost = u32::try_from(shares.sum::<u64>()).unwrap_or(u32::MAX);
-        let may_shrink = |pass: &plan::Pass<'_>| pass.switches_against_shrinking().is_some();
+        let may_shrink =
+            |pass: &plan::Pass<'_>| pass.switches_against_shrinking().is_some() || pass.may_idle();
         Ok(Shader {
             wgsl: code.wgsl.into(),
             spirv: code.spirv.into(),

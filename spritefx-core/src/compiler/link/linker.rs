@@ -90,6 +90,8 @@ pub struct Linker<'a> {
     pub reads_own_spot: Option<bool>,
     /// By address, the globals for the fields that are read by the short way.
     pub field_spots: naga::FastIndexMap<u32, GlobalId>,
+    /// See [`Self::find_idle`].
+    pub is_idle: Option<GlobalId>,
     /// See [`Self::probe`].
     pub probe: Option<GlobalId>,
 }
@@ -123,6 +125,7 @@ impl<'a> Linker<'a> {
             reads_location: false,
             reads_own_spot: None,
             field_spots: Default::default(),
+            is_idle: None,
             probe: None,
         }
     }

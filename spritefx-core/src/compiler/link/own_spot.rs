@@ -1,4 +1,5 @@
-//! Reads of the frame and of fields at the fragment's own position, for which the vertex stage does the work.
+//! Reads of the frame and of fields at the fragment's own position, for which the vertex stage
+//! does the work.
 
 use super::choice::either;
 use super::linker::{Linker, add_private, argument};
@@ -8,8 +9,8 @@ use crate::abi::scratch::ADDRESS_WORDS;
 use crate::compiler::ir::{Builder, FunctionId, Shape, Value};
 use crate::compiler::plan::{Pass, Read};
 
-/// It takes eight varyings, and two for each field. A sprite that carries more words than this, with
-/// those of the fields, may not have them.
+/// It takes eight varyings, and two for each field. A sprite that carries more words than this,
+/// with those of the fields, may not have them.
 const MAX_CARRIED_WORDS: usize = 20;
 
 impl Linker<'_> {
@@ -77,6 +78,16 @@ impl Linker<'_> {
         }
         self.reads_own_spot = Some(true);
         let is_padded = steps.iter().any(|step| step.stage.unit.padding.is_some());
+        self.read_directly(builder, is_padded, in_full)
+    }
+
+    /// The frame at the fragment's position, once some stage has [read it so](Self::read_own_spot).
+    pub fn read_directly(
+        &mut self,
+        builder: &mut Builder<'_>,
+        is_padded: bool,
+        mut in_full: impl FnMut(&mut Self, &mut Builder<'_>) -> Value,
+    ) -> Value {
         let flags = self.picture().flags(builder);
         let is_direct = self.glue.call(builder, "reads_directly", &[flags]);
         either(builder, is_direct, |builder, is_direct| {
@@ -89,7 +100,7 @@ impl Linker<'_> {
         })
     }
 
-    /// Calls a function of the glue that serves those reads, with the flags first, if there are any.
+    /// If there are such reads, calls a function of the glue for them, with the flags first.
     pub fn serve_own_spot(&mut self, builder: &mut Builder<'_>, name: &str, rest: &[Value]) {
         if self.reads_own_spot == Some(true) {
             let flags = self.picture().flags(builder);

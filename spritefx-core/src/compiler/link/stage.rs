@@ -185,6 +185,13 @@ impl<'l, 'a> StageLinker<'l, 'a> {
         self.linker.any_on(builder, &[self.step])
     }
 
+    /// The function that says whether the stage is at rest.
+    pub fn rest(&mut self, module: &mut Module) -> FunctionId {
+        let mut builder = Builder::new(module, "rests");
+        let rests = self.rests(&mut builder);
+        builder.finish_with(rests)
+    }
+
     fn rests(&mut self, builder: &mut Builder<'_>) -> Value {
         let Some(rest) = self.unit.rest.filter(|_| self.step.may_rest) else {
             return builder.number(Scalar::Bool, 0.0);

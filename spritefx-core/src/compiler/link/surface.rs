@@ -94,6 +94,8 @@ struct Chain<'a> {
     /// As [`Linker::limits`].
     limits: Vec<(GlobalId, Reach)>,
     movers: Vec<Mover>,
+    /// If it [may idle](Pass::may_idle), the [`StageLinker::rest`] of each stage.
+    rests: Vec<FunctionId>,
     /// From [`Linker::field_spots_function`], if it reads fields by the short way.
     field_spots: Option<FunctionId>,
 }
@@ -125,6 +127,8 @@ pub fn link<'a>(
         .iter()
         .map(|pass| linker.chain(&mut module, pass))
         .collect();
+    let may_idle = passes.iter().any(Pass::may_idle);
+    linker.is_idle = may_idle.then(|| add_private(&mut module, "is_idle", Shape::UINT));
     let max_hoisted_words = if is_mixed {
         MAX_HOISTED_WORDS_OF_MIXTURE
     } else {
@@ -143,7 +147,9 @@ pub fn link<'a>(
             module,
         },
         Surface::Sprite => Linked {
-            per_sprite: vec![linker.load_sprite(&mut module)],
+            per_sprite: std::iter::once(linker.load_sprite(&mut module))
+                .chain(linker.find_idle(&mut module, &chains))
+                .collect(),
             vertex: match passes[0].output {
                 Output::Final => linker.sprite_vertex(&mut module, &chains),
                 Output::Picture | Output::Filter => linker.scratch_vertex(&mut module),
@@ -183,12 +189,14 @@ impl<'a> Linker<'a> {
         let mut reach = Reach::default();
         let mut last = None;
         let mut movers = Vec::new();
+        let mut rests = Vec::new();
         for index in 0..pass.steps.len() {
             movers.extend(self.mover(module, index, reach));
             let mut stage = StageLinker::new(self, module, index, reach, last);
             if pass.surface == Surface::Sprite {
                 reach = stage.reach(module);
             }
+            rests.extend(pass.may_idle().then(|| stage.rest(module)));
             last = (index >= first_shown).then(|| stage.function(module));
         }
         let mut reads = pass.reads.iter();
@@ -199,6 +207,7 @@ impl<'a> Linker<'a> {
             reach,
             limits: std::mem::take(&mut self.limits),
             movers,
+            rests,
             field_spots: reads_fields.then(|| self.field_spots_function(module)),
         }
     }
@@ -295,7 +304,9 @@ impl<'a> Linker<'a> {
         let has_one_atlas = chains.iter().all(|chain| chain.pass.picture_input == 0);
         let readers = if has_one_atlas { &chains[..1] } else { chains };
         let may_shrink = self.for_variant(&mut builder, chains, |this, builder, chain| {
-            this.are_all_off(builder, chain.pass.switches_against_shrinking())
+            let is_off = this.are_all_off(builder, chain.pass.switches_against_shrinking());
+            let is_idle = this.is_idle(builder, chain);
+            builder.binary(BinaryOperator::LogicalOr, is_off, is_idle)
         });
         let [is_nearest, spread] = ["shows_texels", "spread_of"].map(|name| {
             self.for_variant(&mut builder, readers, |this, builder, _| {
@@ -344,7 +355,9 @@ impl<'a> Linker<'a> {
             });
         }
         let keeps_alpha = self.for_variant(&mut builder, chains, |this, builder, chain| {
-            this.are_all_off(builder, chain.pass.switches_against_shape())
+            let is_off = this.are_all_off(builder, chain.pass.switches_against_shape());
+            let is_idle = this.is_idle(builder, chain);
+            builder.binary(BinaryOperator::LogicalOr, is_off, is_idle)
         });
         let clip = self
             .glue
@@ -408,20 +421,14 @@ impl<'a> Linker<'a> {
         let color = self.for_variant(&mut builder, chains, |this, builder, chain| {
             this.run_snapped(builder, position, chain.reach, |this, builder, position| {
                 let any_on = this.any_on(builder, &chain.pass.steps);
-                either(builder, any_on, |builder, any_on| {
-                    if any_on {
+                let is_idle = this.is_idle(builder, chain);
+                let is_busy = builder.unary(UnaryOperator::LogicalNot, is_idle);
+                let runs = builder.binary(BinaryOperator::LogicalAnd, any_on, is_busy);
+                either(builder, runs, |builder, runs| {
+                    if runs {
                         return this.run_chain(builder, chain, position);
                     }
-                    let copy = |this: &mut Self, builder: &mut Builder<'_>| {
-                        this.copy_picture(builder, None, position)
-                    };
-                    // The vertex stage has been linked, so it is too late to ask more of it.
-                    match this.reads_own_spot {
-                        Some(true) if !chain.pass.steps.is_empty() => {
-                            this.read_own_spot(builder, 0, copy)
-                        }
-                        _ => copy(this, builder),
-                    }
+                    this.pass_over(builder, chain, position)
                 })
             })
         });
@@ -433,6 +440,54 @@ impl<'a> Linker<'a> {
         };
         let color = self.glue.call(&mut builder, "encode", &[color]);
         builder.finish_with(color)
+    }
+
+    /// What a chain gives when all its stages are off, or all at rest.
+    fn pass_over(
+        &mut self,
+        builder: &mut Builder<'_>,
+        chain: &Chain<'a>,
+        position: Value,
+    ) -> Value {
+        let copy =
+            |this: &mut Self, builder: &mut Builder<'_>| this.copy_picture(builder, None, position);
+        // The vertex stage has been linked, so it is too late to ask more of it.
+        let color = match self.reads_own_spot {
+            Some(true) if !chain.pass.steps.is_empty() => self.read_directly(builder, false, copy),
+            _ => copy(self, builder),
+        };
+        if !chain.pass.may_idle() {
+            return color;
+        }
+        let no = builder.number(Scalar::Bool, 0.0);
+        self.glue.call(builder, "between_stages", &[color, no])
+    }
+
+    /// A function for [`Linked::per_sprite`], which stores whether a sprite's stages are all at
+    /// rest and have no padding. It is then drawn as a plain one.
+    fn find_idle(&mut self, module: &mut Module, chains: &[Chain<'a>]) -> Option<FunctionId> {
+        let global = self.is_idle?;
+        let mut builder = Builder::new(module, "find_idle");
+        let is_idle = self.for_variant(&mut builder, chains, |this, builder, chain| {
+            let reach = chain.reach.value(builder);
+            let unpadded = this.glue.inline(builder, "is_unpadded", &[reach]);
+            chain.rests.iter().fold(unpadded, |so_far, &rest| {
+                let rests = builder.call(rest, &[]);
+                builder.binary(BinaryOperator::LogicalAnd, so_far, rests)
+            })
+        });
+        let [yes, no] = [1.0, 0.0].map(|it| builder.number(Scalar::Uint, it));
+        let word = builder.select(is_idle, yes, no);
+        builder.store_global(global, word);
+        Some(builder.finish())
+    }
+
+    fn is_idle(&self, builder: &mut Builder<'_>, chain: &Chain<'a>) -> Value {
+        let Some(global) = self.is_idle.filter(|_| chain.pass.may_idle()) else {
+            return builder.number(Scalar::Bool, 0.0);
+        };
+        let word = builder.load_global(global);
+        builder.binary_with(BinaryOperator::NotEqual, word, 0.0)
     }
 
     fn run_chain(

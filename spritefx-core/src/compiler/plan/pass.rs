@@ -292,7 +292,19 @@ impl<'a> Pass<'a> {
             .collect()
     }
 
-    /// The same, for a sprite's alpha to be its frame's.
+    /// Whether it is a stack on a sprite whose stages can all be at rest, and none off. The vertex
+    /// stage then finds out if they are.
+    pub fn may_idle(&self) -> bool {
+        let may_rest = |step: &Step<'_>| {
+            step.may_rest && !step.is_optional() && step.stage.unit.motion.is_none()
+        };
+        self.draws_sprite()
+            && self.picture_input == 0
+            && self.steps.len() > 1
+            && self.steps.iter().all(may_rest)
+    }
+
+    /// As [`Self::switches_against_shrinking`], for a sprite's alpha to be its frame's.
     pub fn switches_against_shape(&self) -> Option<Vec<usize>> {
         let changes_shape = |step: &&Step<'_>| !step.stage.keeps_shape || step.reads_scratch;
         let steps = self.steps.iter().filter(changes_shape);

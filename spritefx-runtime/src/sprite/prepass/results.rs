@@ -159,7 +159,7 @@ impl Results {
         Ok(())
     }
 
-    /// Gives `write` each word of the addresses of what a shader reads. Returns whether any is live.
+    /// Gives `write` each word of the addresses of what a shader reads. Says whether any is live.
     fn find_reads(
         &mut self,
         lookup: &Lookup<'_>,

@@ -61,8 +61,8 @@ impl Space {
         Ok((sheet.allocate(size).ok_or(full)?, sheet.texture().size()))
     }
 
-    /// Makes a full sheet larger, and so empty. Returns false if all of them would then pass `limit`
-    /// bytes, or the device has no larger one.
+    /// Makes a full sheet larger, and so empty. Returns false if all of them would then pass
+    /// `limit` bytes, or the device has no larger one.
     pub fn grow(&mut self, Full { sheet, size }: Full, limit: u64) -> Result<bool, Error> {
         let device = &self.context.shared.device;
         let side = 1 << device.limits.max_texture_dimension_2d.min(MAX_SIDE).ilog2();

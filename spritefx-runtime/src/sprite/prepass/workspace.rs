@@ -56,7 +56,7 @@ impl Workspace {
     }
 
     /// Gives addresses to sprites from the start of `range`, and records the work for them.
-    /// Returns where it stopped, which is before the end only if `may_stop`, at the context's limit.
+    /// Returns where it stopped, which is early only if `may_stop`, at the context's limit.
     pub fn fill(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,

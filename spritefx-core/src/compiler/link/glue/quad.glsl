@@ -102,6 +102,10 @@ vec2 add_padding(vec2 reach, vec2 padding) {
     return reach + ceil(min(padding, float(MAX_PADDING)));
 }
 
+bool is_unpadded(vec2 reach) {
+    return reach == vec2(0.0);
+}
+
 // How far a vertex of a shrunk quad is in from its corner of the frame, in texels. The quad goes
 // `spread` beyond the region's shape, but no more than `reach` beyond the frame.
 vec2 trim(uint index, uint corner, bvec2 is_far, vec2 spread, vec2 reach) {

@@ -53,7 +53,7 @@ void locate_in_scratch(vec2 position) {
     locate_vertex(position, place(position / resolution));
 }
 
-// Interpolation strays a little, and a filter would then leak alpha that a distance takes for shape.
+// Interpolation strays, and a filter would then leak alpha that a distance takes for shape.
 vec2 scratch_position(vec2 position) {
     return floor(position) + 0.5;
 }
