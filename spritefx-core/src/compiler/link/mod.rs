@@ -1,8 +1,10 @@
 //! Joins the stages of a pass, and the glue that they need, into one module.
 //!
 //! The glue is the GLSL in `glue/`, compiled to IR once. `stage` copies each stage into the module,
-//! with calls of the glue in the place of its `reads` and its `uniforms`. `surface` adds what draws
-//! a sprite or the whole screen, and `padding` works out a sprite's padding ahead of drawing.
+//! with calls of the glue in the place of its `reads` and its `uniforms`. `chain` joins the stages,
+//! and `surface` adds the `vertex` and `fragment` functions for a sprite or the whole screen.
+//! `padding` works out a sprite's padding ahead of drawing.
+//! `own_spot` lets the vertex stage do most of a read at the fragment's own position.
 //! `atlases` reads a sprite's frame, in one of several textures if the shader is the extended one.
 //! `snap` computes the stages at the centres of texels, and `motion` moves a sprite's vertices.
 //! `location` says where a stage's spot is in the world and on the screen.
@@ -10,8 +12,10 @@
 //! `scratch` reads what has been worked out before the pass.
 
 mod atlases;
+mod chain;
 mod choice;
 mod edge;
+mod fragment;
 mod glue;
 mod linker;
 mod location;
@@ -25,6 +29,7 @@ mod snap;
 mod stage;
 mod surface;
 mod uniforms;
+mod vertex;
 
 pub use glue::Edition;
 pub use padding::Padding;
