@@ -147,13 +147,17 @@ pub fn lex<'s>(
     // A backslash joins two lines before anything else happens, even inside a token. The last
     // line may lack its newline.
     text = text.strip_suffix('\\').unwrap_or(text);
-    let splices: Vec<usize> = text
-        .match_indices("\\\n")
-        .enumerate()
-        .map(|(count, (at, _))| at - 2 * count)
-        .collect();
-    if !splices.is_empty() {
-        text = session.sources.keep(text.replace("\\\n", ""));
+    let mut splices = Vec::new();
+    if text.contains("\\\n") {
+        let mut joined = String::with_capacity(text.len());
+        for line in text.split_inclusive('\n') {
+            // Godot takes comments out first.
+            let is_kept = language.is_godot && line.contains("//");
+            let start = line.strip_suffix("\\\n").filter(|_| !is_kept);
+            joined += start.unwrap_or(line);
+            splices.extend(start.map(|_| joined.len()));
+        }
+        text = session.sources.keep(joined);
     }
     let span = |start: usize, end: usize| match splices[..] {
         [] => Span::new(base + start, base + end),
