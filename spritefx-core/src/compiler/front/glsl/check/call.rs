@@ -26,7 +26,7 @@ impl<'s> Checker<'_, 's> {
     ) -> Outcome<Expr> {
         let checked: Vec<Outcome<Expr>> = arguments
             .iter()
-            .map(|argument| self.expression(argument))
+            .map(|argument| self.argument(argument))
             .collect();
         let arguments: Vec<Expr> = checked.into_iter().collect::<Outcome<_>>()?;
         let symbol = self.callee(callee.text);
@@ -43,6 +43,16 @@ impl<'s> Checker<'_, 's> {
             };
             return self.construct(ty, arguments, span);
         }
+        self.call_for_each_sampler(callee, arguments, span)
+    }
+
+    /// A call in which each sampler is known.
+    pub(super) fn call_named(
+        &mut self,
+        callee: Name<'s>,
+        arguments: Vec<Expr>,
+        span: Span,
+    ) -> Outcome<Expr> {
         match self.choose(callee, &arguments)? {
             Callee::User(id) => self.call_function(id, arguments, span),
             Callee::BuiltIn(overload) => self.call_built_in(callee.text, overload, arguments, span),

@@ -45,7 +45,7 @@ impl<'s> Checker<'_, 's> {
             ExprKind::Sequence(operands) => self
                 .pair(operands)
                 .and_then(|operands| self.sequence(operands, span)),
-            ExprKind::Index(operands) => self.index(operands, span),
+            ExprKind::Index(operands) => self.index(operands, span, false),
             ExprKind::Member(base, member) => self.member(base, *member, span),
             ExprKind::Length(base) => self.length(base, span),
             ExprKind::Call {
@@ -197,7 +197,13 @@ impl<'s> Checker<'_, 's> {
         Err(self.error(span, message))
     }
 
-    fn index(&mut self, [base, index]: &[ast::Expr<'s>; 2], span: Span) -> Outcome<Expr> {
+    /// With `picks_sampler`, a sampler's index need not be constant.
+    pub(super) fn index(
+        &mut self,
+        [base, index]: &[ast::Expr<'s>; 2],
+        span: Span,
+        picks_sampler: bool,
+    ) -> Outcome<Expr> {
         let base = self.expression(base);
         let reads_before = self.dialect_constant_reads;
         let index = self.expression(index)?;
@@ -228,7 +234,9 @@ impl<'s> Checker<'_, 's> {
                     self.type_name(base.ty)
                 ),
             )),
-            None if self.program().types.has_sampler(element) => {
+            None if self.program().types.has_sampler(element)
+                && !(picks_sampler && matches!(element, Type::Sampler(_))) =>
+            {
                 Err(self.error(index.span, "the index of a sampler must be constant"))
             }
             _ => self.make(Op::Index, vec![base, index], element, span),

@@ -11,6 +11,7 @@ mod function;
 mod interface;
 mod operator;
 mod qualifier;
+mod sampler_choice;
 mod scope;
 mod statement;
 
@@ -30,9 +31,11 @@ pub struct Checker<'a, 's> {
     pub session: &'a mut Session<'s>,
     scope: Scope<'s>,
     strict: bool,
-    /// Whether Godot's rules of scope hold: no variable hides a function, and each `case` has a
-    /// scope of its own.
+    /// Whether Godot's rules hold: no variable hides a function, each `case` has a scope of its
+    /// own, and any index may pick a sampler for a call.
     is_godot: bool,
+    /// The expressions that have been copied for such calls.
+    copied: usize,
     /// Whether the text is the compiler's own, which may declare `gl_` names.
     generated: bool,
     read_only: FastHashSet<VariableId>,
@@ -58,6 +61,7 @@ impl<'a, 's> Checker<'a, 's> {
             scope: Scope::default(),
             strict: false,
             is_godot: false,
+            copied: 0,
             generated: true,
             read_only: Default::default(),
             undefined: Default::default(),
