@@ -139,7 +139,7 @@ impl Images {
                 (_, Fallback::File(path)) => Some(read(&path).map_err(|error| {
                     anyhow!("{error}; give another with `--texture {name}=IMAGE`")
                 })?),
-                (_, Fallback::Missing) if is_backdrop => bail!(
+                (_, fallback) if is_backdrop && (inputs.sprite || matches!(fallback, Fallback::Missing)) => bail!(
                     "the effect reads what is behind it; give that with `--sprite --backdrop IMAGE`"
                 ),
                 (_, Fallback::Missing) => bail!(

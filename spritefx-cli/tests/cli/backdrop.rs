@@ -81,3 +81,17 @@ fn mistakes_are_named_and_the_backdrop_is_not_overwritten() {
         );
     }
 }
+
+#[test]
+fn a_godot_shader_needs_a_backdrop_only_on_a_sprite() {
+    let folder = folder();
+    folder.write(
+        "copy.shader",
+        "shader_type canvas_item; void fragment() { COLOR = texture(SCREEN_TEXTURE, SCREEN_UV); }",
+    );
+    let level = folder.image("level.png");
+    folder.ok(&format!("{RENDER} copy.shader -o sprite_out.png"));
+    assert_eq!(folder.image("sprite_out.png"), level);
+    folder.ok("render copy.shader --channel0 level.png --size 21x12 -o screen.png");
+    assert_eq!(folder.image("screen.png"), level);
+}

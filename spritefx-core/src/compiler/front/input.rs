@@ -36,6 +36,8 @@ pub enum BuiltInput {
     ScreenUv,
     /// Whether the sprite is mirrored, in x and in y.
     Flipped,
+    /// 1 on a sprite, and 0 full screen.
+    OnSprite,
     /// The viewport's size in pixels.
     Viewport,
     /// The sprite's pivot, in texels from the frame's top left.

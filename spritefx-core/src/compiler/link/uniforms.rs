@@ -135,6 +135,10 @@ impl<'a> Linker<'a> {
             BuiltInput::ScreenPosition => return self.screen_position(builder, place),
             BuiltInput::ScreenUv => Some(self.screen_position(builder, place)),
             BuiltInput::Flipped => return self.flipped(builder),
+            BuiltInput::OnSprite => {
+                let is_sprite = self.pass.surface == Surface::Sprite;
+                return builder.number(Scalar::Float, is_sprite.into());
+            }
             BuiltInput::Pivot => return self.placement(builder, "pivot"),
             BuiltInput::Model => return self.placement(builder, "model"),
             BuiltInput::FragCoord | BuiltInput::Uv => Some(builder.load_global(place.position)),
@@ -178,6 +182,7 @@ fn glue_function(input: BuiltInput) -> &'static str {
         BuiltInput::WorldPosition
         | BuiltInput::ScreenPosition
         | BuiltInput::Flipped
+        | BuiltInput::OnSprite
         | BuiltInput::Pivot
         | BuiltInput::Model => {
             unreachable!("these depend on the surface")

@@ -161,7 +161,7 @@ fn varies_with(input: BuiltInput) -> ScratchInputs {
     use BuiltInput::*;
     match input {
         FragCoord | Uv | Resolution | Bounds | Aspect | SampleRate | White | ChannelResolution
-        | ChannelTime => ScratchInputs::empty(),
+        | ChannelTime | OnSprite => ScratchInputs::empty(),
         Time => ScratchInputs::FRAME | ScratchInputs::START,
         TimeDelta | FrameRate | Frame | Mouse | MouseUv | Date | CalendarDate | Viewport | View => {
             ScratchInputs::FRAME

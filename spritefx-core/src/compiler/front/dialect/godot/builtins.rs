@@ -11,11 +11,12 @@ use crate::compiler::front::glsl::preprocess::{Preprocessed, TokenKind};
 use crate::compiler::front::glsl::session::Session;
 use crate::compiler::front::input::BuiltInput;
 use crate::compiler::front::interface::WireSource;
-use crate::compiler::source::Outcome;
+use crate::compiler::source::{Outcome, Reported};
 use crate::{Filter, Wrap};
 
 /// The runtime's inputs, from which Godot's follow.
-const INPUTS: [(&str, &str, BuiltInput); 9] = [
+const INPUTS: [(&str, &str, BuiltInput); 10] = [
+    ("float", "spritefx_on_sprite", BuiltInput::OnSprite),
     ("float", "spritefx_time", BuiltInput::Time),
     ("vec2", "spritefx_uv", BuiltInput::Uv),
     ("vec2", "spritefx_size", BuiltInput::Resolution),
@@ -89,7 +90,7 @@ const SCREEN_OF_FOUR: [(&str, &str); 2] = [
     ("FRAGCOORD", "vec4(spritefx_down, 0.0, 1.0)"),
 ];
 
-/// The maps of a `CanvasTexture`: each sampler, what is read from it, and its colour until it is set.
+/// The maps of a `CanvasTexture`: each sampler, what is read from it, and its colour while unset.
 const MAPS: [(&str, &str, [u8; 4]); 2] = [
     ("NORMAL_TEXTURE", "NORMAL", FLAT_NORMAL),
     ("SPECULAR_SHININESS_TEXTURE", "SPECULAR_SHININESS", WHITE),
@@ -165,6 +166,11 @@ impl<'s> BuiltIns<'s> {
         self.words.contains(word)
     }
 
+    /// Whether, full screen, it stands for a white `ColorRect` that reads the screen.
+    pub fn is_screen_filter(&self) -> bool {
+        (self.reads_screen || self.mentions("hint_screen_texture")) && !self.mentions("TEXTURE")
+    }
+
     fn mentions_any(&self, words: &[&str]) -> bool {
         words.iter().any(|word| self.mentions(word))
     }
@@ -179,7 +185,7 @@ impl<'s> BuiltIns<'s> {
         let mut picture = HintedTexture::new(WireSource::Channel(0));
         picture.edge = self.edge;
         picture.wire.wrap = self.edge.filter(|&edge| edge == Wrap::Repeat);
-        let mut samplers = vec![("spritefx_TEXTURE", picture)];
+        let mut samplers = vec![("TEXTURE", picture)];
         if self.reads_screen {
             let mut texture = screen(HintedTexture::new(WireSource::Backdrop), true);
             texture.wire.filter = Some(Filter::Linear);
@@ -226,14 +232,9 @@ impl<'s> BuiltIns<'s> {
 
     /// Adds the names that stand for values, and the second names of variables.
     pub fn declare(&self, checker: &mut Checker<'_, 's>) -> Outcome<()> {
-        let mut alias = |name: &str, known_as: &str| {
-            if let Some(id) = checker.variable_named(known_as) {
-                checker.alias(name, Symbol::Variable(id));
-            }
-        };
-        alias("TEXTURE", "spritefx_TEXTURE");
-        for (_, name, _) in self.variables() {
-            alias(&format!("spritefx_{name}"), name);
+        for name in self.variables().map(|it| it.1).chain(["TEXTURE"]) {
+            let id = checker.variable_named(name).ok_or(Reported)?;
+            checker.alias(&format!("spritefx_{name}"), Symbol::Variable(id));
         }
         let screen = match self.version {
             Version::Three => SCREEN_OF_THREE,

@@ -106,7 +106,8 @@ impl Corners {
         }
         let between = |part: &str| {
             format!(
-                "v0{part} + (at.x >= at.y ? (v3{part} - v0{part}) * at.x + (v2{part} - v3{part}) * at.y
+                "v0{part} + (at.x >= at.y
+                    ? (v3{part} - v0{part}) * at.x + (v2{part} - v3{part}) * at.y
                     : (v2{part} - v1{part}) * at.x + (v1{part} - v0{part}) * at.y)"
             )
         };

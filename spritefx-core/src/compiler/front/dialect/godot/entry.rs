@@ -105,7 +105,11 @@ fn first_values(
     // Godot 3 leaves the texture to a shader that names `COLOR`, even if only in `vertex()`.
     let is_three = built_ins.version == Version::Three;
     if !(is_three && built_ins.mentions("COLOR") || is_overwritten("spritefx_COLOR")) {
-        last += "spritefx_COLOR *= spritefx_read(spritefx_TEXTURE, spritefx_UV);";
+        last += "vec4 spritefx_texel = spritefx_read(spritefx_TEXTURE, spritefx_UV);";
+        if built_ins.is_screen_filter() {
+            last += "if (spritefx_on_sprite == 0.0) spritefx_texel.rgb = vec3(1.0);";
+        }
+        last += "spritefx_COLOR *= spritefx_texel;";
     }
     if is_used("spritefx_NORMAL") && !is_overwritten("spritefx_NORMAL") {
         let is_image = |id: VariableId| Type::from_name("sampler2D") == Some(program[id].ty);

@@ -51,9 +51,9 @@ pub fn plan<'s>(session: &mut Session<'s>, file: FileId) -> Outcome<Plan<'s>> {
     let span = session.sources[file].beginning();
     let mut text = preprocess(session, &[file], Language::GODOT)?;
     let version = Version::of(session, file, &text);
+    let built_ins = BuiltIns::new(session, &text, version);
     let outline = syntax::translate(session, &mut text, version, span)?;
     let modes = Modes::read(&outline.render_modes, version, &mut session.errors);
-    let built_ins = BuiltIns::new(session, &text, version);
     let dialect = Dialect {
         prelude: built_ins.prelude(),
         entry: |_, _, _| Ok(format!("return {}();", entry::NAME)),

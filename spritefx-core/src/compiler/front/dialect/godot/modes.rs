@@ -60,7 +60,7 @@ impl Modes {
                 }
             }
         }
-        // Godot 3 obeys `blend_disabled` only in a transparent viewport, so sprites that have it mix.
+        // Godot 3 obeys `blend_disabled` only in a transparent viewport, and otherwise mixes.
         if version == Version::Three {
             modes.blend.take_if(|blend| *blend == Blend::Replace);
         }
