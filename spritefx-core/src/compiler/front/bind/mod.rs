@@ -6,21 +6,22 @@ mod fields;
 mod hinted;
 mod levels;
 mod mirror;
+mod params;
 mod samplers;
 
 pub use bindings::{Binding, Bindings, BoundTo, FieldRequest};
 
-use super::annotation::{self, Attached, Origin};
-use super::dialect::{Computed, HintedTexture, PassPlan, Role, covering_default};
+use super::annotation::{self, Attached};
+use super::dialect::{Computed, HintedTexture, PassPlan, Role};
 use super::glsl::check::{InterfaceKind, InterfaceVariable};
 use super::glsl::session::Session;
 use super::glsl::tree::{Storage, Type, Variable, VariableId};
 use super::input::{BuiltInput, NAMED};
-use super::interface::{Interface, Wire, WireSource, blank_param};
+use super::interface::{Interface, Wire, WireSource};
 use super::names;
 use crate::abi::CHANNELS;
 use crate::compiler::source::{Error, limits};
-use crate::{FieldKind, Filter, ParamType, Scalar, Source, TextureSlot, Wrap};
+use crate::{FieldKind, Filter, Scalar, Source, TextureSlot, Wrap};
 use computed::ComputedInput;
 use naga::FastHashMap;
 use samplers::Sampled;
@@ -390,90 +391,6 @@ impl<'a, 's> Binder<'a, 's> {
         for (step, part) in steps {
             self.fields(variable, attached, format!("{path}{step}"), part, first)?;
         }
-        Ok(())
-    }
-
-    fn param(
-        &mut self,
-        variable: &InterfaceVariable,
-        attached: Option<Attached<'_, 's>>,
-        (uniform, path): (String, String),
-        ty: ParamType,
-        initial: Option<Vec<u32>>,
-    ) -> Result<(), Error> {
-        let mut param = match self.roles.get(&*uniform) {
-            Some(Role::HintedParam(hinted)) => hinted::as_before(self.interface, &hinted.param),
-            _ => blank_param(&uniform, ty),
-        };
-        if initial
-            .iter()
-            .flatten()
-            .any(|&word| !ty.scalar.decode(word).is_finite())
-        {
-            return Err(self.error(
-                variable.id,
-                format!("the default of `{uniform}` is not a finite number"),
-            ));
-        }
-        if let Some(&&Role::One { color }) =
-            self.roles.get(&*uniform).filter(|_| attached.is_none())
-        {
-            let column = |index: u32| index / ty.rows % ty.columns;
-            let is_one = |index: u32| ty.columns == 1 || index % ty.rows == column(index);
-            let components = 0..ty.components() as u32;
-            param.default = components
-                .map(|index| ty.scalar.encode(is_one(index).into()))
-                .collect();
-            param.color = color && ty.scalar == Scalar::Float && ty.columns == 1 && ty.rows >= 3;
-        }
-        param.default = initial.map_or(param.default, Into::into);
-        let covering = self
-            .groups
-            .partition_point(|(position, _)| *position <= variable.position);
-        if let Some((_, label)) = self.groups[..covering].last() {
-            param.group = label.clone().into();
-        }
-        let sources = &self.session.sources;
-        let origin = match attached {
-            Some(attached) => {
-                let read = if attached.keyword == "=" {
-                    annotation::read_transition_default
-                } else {
-                    annotation::read_param
-                };
-                // The annotation's range takes the place of a hint's.
-                let hinted_range = param.range.take();
-                let slot = read(attached, &mut param)?;
-                param.range = param
-                    .range
-                    .or(hinted_range.map(|it| covering_default(it, &param)));
-                Origin::new(sources, slot).filter(|_| attached.alone)
-            }
-            None if let Some(Role::HintedParam(hinted)) = self.roles.get(&*uniform) => {
-                hinted.origin.clone()
-            }
-            None => Origin::for_new_annotation(sources, self.session.program[variable.id].span)
-                .filter(|_| path.is_empty()),
-        };
-        self.add_param(variable.id, path, param, origin)
-    }
-
-    fn add_param(
-        &mut self,
-        variable: VariableId,
-        path: String,
-        param: crate::Param,
-        origin: Option<Origin>,
-    ) -> Result<(), Error> {
-        let id = self
-            .interface
-            .add_param(param, origin)
-            .map_err(|message| self.error(variable, message))?;
-        self.bound.bindings.push(Binding {
-            variable,
-            path,
-            value: BoundTo::Param(id),
-        });
         Ok(())
     }
 
