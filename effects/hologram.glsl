@@ -1,6 +1,6 @@
 // Projects the sprite as a flickering, scanned hologram.
 #include <spritefx/color.glsl>
-#include <spritefx/frame.glsl>
+#include <spritefx/geometry.glsl>
 #include <spritefx/noise.glsl>
 
 uniform float uAmount;  // @param 0.0..1.0 = 1.0 "Amount"
@@ -10,8 +10,7 @@ uniform float uSpacing; // @param 1.0..16.0 = 2.0 "Line spacing"
 uniform float uWobble;  // @param 0.0..16.0 = 1.0 "Wobble"
 uniform float uFlicker; // @param 0.0..1.0 = 0.2 "Flicker"
 uniform float uDepth;   // @param 0.0..0.125 = 0.03125 "Depth, as a share of the sprite"
-#define DEPTH (uDepth * min(iResolution.x, iResolution.y))
-// @padding vec2(uWobble, 0.0) + uDepth * min(iResolution.x, iResolution.y)
+// @padding vec2(uWobble, 0.0) + uDepth * FRAME_SIZE
 // @rest uAmount == 0.0
 
 // Bands of interference up the sprite.
@@ -24,7 +23,7 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec4 sprite = texelAt(position);
 
     // A second image swings behind the first. It shows as a dim side, and leaves a lit edge.
-    float back = texelAt(position - DEPTH * vec2(cos(0.9 * time), 0.7)).a;
+    float back = texelAt(position - uDepth * FRAME_SIZE * vec2(cos(0.9 * time), 0.7)).a;
     float side = max(back - sprite.a, 0.0), edge = max(sprite.a - back, 0.0);
 
     // The lines stand still with their crests on texels: moving, they would fall between them.

@@ -9,5 +9,9 @@ uniform float uValue;      // @param 0.0..2.0 = 1.0 "Brightness"
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec4 sprite = texture(iChannel0, fragCoord / iResolution.xy);
     vec3 hsv = rgbToHsv(sprite.rgb);
-    fragColor = vec4(hsvToRgb(vec3(hsv.x + uHue / 360.0, min(hsv.y * uSaturation, 1.0), hsv.z * uValue)), sprite.a);
+    float saturation = min(hsv.y * max(uSaturation, 1.0), 1.0);
+    vec3 turned = hsvToRgb(vec3(hsv.x + uHue / 360.0, saturation, hsv.z));
+    // HSV's own grey is the brightest channel, which would make blue as light as yellow.
+    vec3 color = mix(vec3(luma(sprite.rgb)), turned, min(uSaturation, 1.0));
+    fragColor = vec4(color * uValue, sprite.a);
 }

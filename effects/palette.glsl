@@ -6,19 +6,27 @@ uniform int uRow;           // @param 0..255 = 1 "Row, from the top"
 uniform float uTolerance;   // @param 0.0..2.0 = 0.25 "Tolerance"
 // @rest uRow == 0
 
+// Well under one level of 255.
+const float EXACT = 1e-3;
+
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec4 sprite = texture(iChannel0, fragCoord / iResolution.xy);
     ivec2 size = textureSize(uPalette, 0);
-    int top = size.y - 1, best = 0;
-    float least = 4.0;
+    int top = size.y - 1, row = max(top - uRow, 0);
+
+    // A colour of the palette gets exactly its own change. One between several gets a blend of
+    // theirs, which fades out at the tolerance, so a gradient has no seam.
+    float reach = uTolerance + EXACT, share = 0.0;
+    vec4 sum = vec4(0.0);
     for (int column = 0; column < size.x; column++) {
-        vec3 error = sprite.rgb - texelFetch(uPalette, ivec2(column, top), 0).rgb;
-        if (dot(error, error) < least) {
-            least = dot(error, error);
-            best = column;
-        }
+        vec3 own = texelFetch(uPalette, ivec2(column, top), 0).rgb;
+        vec3 error = sprite.rgb - own;
+        float square = dot(error, error);
+        if (square >= reach * reach) continue;
+        float fade = 1.0 - smoothstep(0.3 * reach, reach, sqrt(square));
+        vec3 change = texelFetch(uPalette, ivec2(column, row), 0).rgb - own;
+        sum += vec4(change, 1.0) * (fade / (square + 0.01 * EXACT * EXACT));
+        share = max(share, fade);
     }
-    // Adding the change keeps the shades that filtering makes between two colours.
-    vec3 change = texelFetch(uPalette, ivec2(best, max(top - uRow, 0)), 0).rgb - texelFetch(uPalette, ivec2(best, top), 0).rgb;
-    fragColor = vec4(sprite.rgb + change * step(least, uTolerance * uTolerance + 1e-6), sprite.a);
+    fragColor = vec4(sprite.rgb + sum.rgb * (share / max(sum.a, 1e-12)), sprite.a);
 }

@@ -1,6 +1,6 @@
 // What dissolves share: a pattern that burns evenly, and the glowing rim.
 #pragma once
-#include <spritefx/noise.glsl>
+#include <spritefx/pattern.glsl>
 
 // The most that a pattern is taken to change in a pixel.
 const float BURN_STEP = 0.1;
@@ -14,6 +14,11 @@ float burnNoise(vec2 position) {
 // At 0 and 1 it is over `BURN_STEP` outside the noise's range.
 float burnLevel(float share) {
     return 0.5 + 0.088 * log((share + 0.001) / (1.001 - share));
+}
+
+// A front that is at `level`, but clear of any pattern in 0..1 at both ends of the amount.
+float burnFront(float level, float amount) {
+    return amount <= 0.0 ? -1.0 : amount >= 1.0 ? 2.0 : level;
 }
 
 // The inverse of the rim's width. The rim grows in with the amount, so it does not pop up.

@@ -29,18 +29,6 @@ float valueNoise(vec2 position) {
     return mix(rows.x, rows.y, weight.y);
 }
 
-// As `valueNoise`, but cheaper, and any few cells have their fair share of high and low: each row
-// and column of the grid is a scrambled sequence of multiples of an irrational number.
-float evenNoise(vec2 position) {
-    vec2 cell = floor(position), local = position - cell;
-    uvec2 stride = uvec2(0x9e3779b9u, 0x6a09e667u);
-    uvec2 near = uvec2(ivec2(cell)) * stride, far = near + stride;
-    vec4 corners = vec4((uvec4(near.x, far.x, near.x, far.x) ^ uvec4(near.yy, far.yy)) >> 8);
-    vec2 weight = local * local * (3.0 - 2.0 * local);
-    vec2 rows = mix(corners.xz, corners.yw, weight.x);
-    return mix(rows.x, rows.y, weight.y) * (1.0 / 16777216.0);
-}
-
 // The threshold of a 4x4 ordered dither, strictly between 0 and 1.
 float dither(ivec2 cell) {
     int diagonal = cell.x ^ cell.y;

@@ -89,9 +89,10 @@ impl Builder<'_> {
     fn plant(&mut self, name: &str, home: Point, shadow: f32) -> Built {
         let variant = self.dice.u8(..).into();
         // A small plant reaches only a part of the way up its frame, whose top swings this far.
-        let amount = if shadow > 0.0 { 1.5 } else { 9.0 };
-        let look = Look::Swaying { amount };
-        self.prop(name, variant, home, shadow)?.role = Role::Always(look);
+        let texels = if shadow > 0.0 { 1.5 } else { 9.0 };
+        let thing = self.prop(name, variant, home, shadow)?;
+        let amount = texels / thing.animation.frames()[0].region.size()[1] as f32;
+        thing.role = Role::Always(Look::Swaying { amount });
         Ok(())
     }
 

@@ -28,8 +28,14 @@ pub fn hostile(frame: &Picture) -> Picture {
 }
 
 /// Draws the frame alone and from a hostile atlas, and fails if they differ.
+pub const FILTERS: [Filter; 3] = [Filter::Nearest, Filter::Linear, Filter::Mipmap];
+
 pub fn assert_unaware_of_neighbours(shot: &Shot, frame: &Picture, name: &str) {
-    for filter in [Filter::Nearest, Filter::Linear, Filter::Mipmap] {
+    assert_unaware_under(&FILTERS, shot, frame, name);
+}
+
+pub fn assert_unaware_under(filters: &[Filter], shot: &Shot, frame: &Picture, name: &str) {
+    for &filter in filters {
         let alone = frame.texture(&shot.context, filter);
         let atlas = hostile(frame).texture(&shot.context, filter);
         let region = atlas.region(32, 64, frame.size[0], frame.size[1]).unwrap();

@@ -1,47 +1,14 @@
 //! `@rest`: an effect is passed over at the values at which it does nothing.
 
+use crate::library::Easel;
 use crate::rig::*;
 use spritefx::Filter;
 use spritefx::compiler::Options;
 
-/// An effect of the library, and values at which it rests: one row for each way.
 /// Changes the picture, and takes a second sample, so that the stage is not a light one.
 const SPOIL: &str = "O.r = 1.0 + texture(iChannel0, U).r;";
-const RESTS: [(&str, &[(&str, &str)]); 29] = [
-    ("bloom", &[("strength", "0")]),
-    ("blur", &[("radius", "0")]),
-    ("chromatic_aberration", &[("distance", "0")]),
-    ("dissolve", &[("amount", "0")]),
-    ("dither_fade", &[("amount", "0")]),
-    ("drop_shadow", &[("color", "1,0,0,0")]),
-    ("flash", &[("amount", "0")]),
-    ("glitch", &[("amount", "0")]),
-    ("glitch", &[("shift", "0")]),
-    ("glow", &[("strength", "0")]),
-    ("gradient_map", &[("amount", "0")]),
-    ("hologram", &[("amount", "0")]),
-    (
-        "hsv_adjust",
-        &[("hue", "0"), ("saturation", "1"), ("value", "1")],
-    ),
-    ("inner_outline", &[("thickness", "0")]),
-    ("inner_outline", &[("color", "1,0,0,0")]),
-    ("outline", &[("thickness", "0")]),
-    ("outline", &[("color", "1,0,0,0")]),
-    ("palette", &[("row", "0")]),
-    ("radial_wipe", &[("amount", "0")]),
-    ("radial_wipe", &[("remains", "1")]),
-    ("ripple", &[("height", "0")]),
-    ("shine", &[("color", "1,0,0,0")]),
-    ("shockwave", &[("progress", "0")]),
-    ("shockwave", &[("progress", "1")]),
-    ("shockwave", &[("strength", "0")]),
-    ("sway", &[("amount", "0"), ("lean", "0")]),
-    ("twist", &[("angle", "0")]),
-    ("vignette", &[("color", "1,0,0,0")]),
-    ("wind", &[("dampening", "0"), ("min_brightness", "1")]),
-];
 const VIEWPORT: [u32; 2] = [64, 64];
+const SCALE: f32 = 2.5;
 
 /// It has clear texels with a colour, translucent ones, and opaque ones up to its edge.
 fn art() -> Picture {
@@ -63,7 +30,7 @@ fn shot(stage: &str, optimize: bool, values: &[(&str, &str)]) -> Shot {
 }
 
 fn on_sprite(shot: &Shot) -> Picture {
-    shot.sprite(&art(), Filter::Linear, |sprite| sprite.with_size([40.0; 2]))
+    shot.sprite(&art(), Filter::Linear, |sprite| sprite.with_scale(SCALE))
 }
 
 /// The colour of a clear pixel counts too: a later stage can read it.
@@ -74,54 +41,73 @@ fn is_same(a: &Picture, b: &Picture) -> bool {
         .all(|(&a, &b)| is_near(a, b, 1))
 }
 
-#[test]
-fn each_library_effect_does_nothing_at_rest_whatever_its_other_values() {
-    let plain = on_sprite(&Shot::of(COPY, VIEWPORT));
-    for (name, values) in RESTS {
-        let mut shot = shot(name, false, values);
-        assert!(is_same(&on_sprite(&shot), &plain), "{name} at {values:?}");
-        for end in [f64::MIN, f64::MAX] {
-            let (params, words) = shot.values.edit();
-            for param in params {
-                if values.iter().all(|&(name, _)| param.name != name) {
-                    param.set_numbers(words, &vec![end; param.ty.components()]);
-                }
-            }
-            assert!(
-                is_same(&on_sprite(&shot), &plain),
-                "{name} at {values:?} and {end:e}"
-            );
-        }
+/// Each way in which an effect of the library says that it rests, as uniforms and their values.
+fn rests(source: &str) -> Vec<Vec<(&str, f64)>> {
+    let conditions = source.lines().filter_map(|it| it.strip_prefix("// @rest "));
+    let ways = conditions.flat_map(|condition| condition.split(" || "));
+    let equalities = |way| {
+        let pairs = str::split(way, " && ").map(|it| it.split_once(" == ").unwrap());
+        pairs
+            .map(|(name, value)| (name, value.parse().unwrap()))
+            .collect()
+    };
+    ways.map(equalities).collect()
+}
+
+/// Puts a shot at rest, with all else at its default or as near to `others` as it goes.
+fn lay_to_rest(shot: &mut Shot, way: &[(&str, f64)], others: Option<f64>) {
+    let (params, words) = shot.values.edit();
+    for param in params {
+        let all = |number| vec![number; param.ty.components()];
+        param.set_numbers(words, &others.map_or(param.default_numbers(), all));
+    }
+    for &(name, value) in way {
+        let (uniform, component) = name.strip_suffix(".a").map_or((name, 0), |it| (it, 3));
+        let param = params.iter().find(|it| it.uniform == uniform).unwrap();
+        param.set_number(words, component, value);
     }
 }
 
 #[test]
-fn the_library_declares_those_values_and_no_others() {
+fn each_library_effect_does_nothing_at_rest_whatever_its_other_values() {
+    let plain = on_sprite(&Shot::of(COPY, VIEWPORT));
+    let mut wrong = Vec::new();
+    for file in spritefx_effects::EFFECTS {
+        let ways = rests(file.source);
+        assert!(!ways.is_empty(), "{} has no `@rest`", file.name);
+        let mut shot = shot(file.name, false, &[]);
+        let mut easel = Easel::new(&shot, &art());
+        for way in &ways {
+            for others in [None, Some(f64::MIN), Some(f64::MAX)] {
+                lay_to_rest(&mut shot, way, others);
+                if !is_same(&easel.draw(&shot, SCALE), &plain) {
+                    wrong.push(format!("{} at {way:?} and {others:?}", file.name));
+                }
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn the_library_is_passed_over_at_rest() {
     let plain = on_sprite(&Shot::of(COPY, VIEWPORT));
     for file in spritefx_effects::EFFECTS {
-        let rows: Vec<_> = RESTS
-            .iter()
-            .filter(|(name, _)| *name == file.name)
-            .collect();
-        let conditions = file.source.lines().filter(|line| line.contains("@rest"));
-        let ways: usize = conditions.map(|line| line.split("||").count()).sum();
-        assert_eq!(ways, rows.len(), "{}", file.name);
-        if rows.is_empty() {
-            continue;
-        }
         // With its code spoilt, only passing over it leaves the picture.
         let spoilt = format!(
             "{}\nvoid mainImage(out vec4 O, vec2 U) {{ unspoilt(O, U); {SPOIL} }}",
             file.source.replace("mainImage", "unspoilt")
         );
         let mut shot = shot(&spoilt, true, &[]);
-        assert!(!is_same(&on_sprite(&shot), &plain), "{}", file.name);
-        for (name, values) in rows {
-            shot.values = spritefx::Values::new(&shot.compiled.effect);
-            shot = values
-                .iter()
-                .fold(shot, |shot, (name, value)| shot.set(name, value));
-            assert!(is_same(&on_sprite(&shot), &plain), "{name} at {values:?}");
+        let mut easel = Easel::new(&shot, &art());
+        assert!(!is_same(&easel.draw(&shot, SCALE), &plain), "{}", file.name);
+        for way in rests(file.source) {
+            lay_to_rest(&mut shot, &way, None);
+            assert!(
+                is_same(&easel.draw(&shot, SCALE), &plain),
+                "{} at {way:?}",
+                file.name
+            );
         }
     }
 }

@@ -170,7 +170,9 @@ fn a_sprite_that_folds_over_itself_shows_both_layers_where_hidden_pixels_are_ski
 
 #[test]
 fn sway_is_rooted_and_leans_the_same_way_when_flipped() {
-    let shot = Shot::of("sway", SIZE).set("amount", "0").set("lean", "10");
+    let shot = Shot::of("sway", SIZE)
+        .set("amount", "0")
+        .set("lean", "0.15625");
     let solid = Picture::from_fn([8, 64], |_, _| WHITE);
     for is_flipped in [false, true] {
         let picture = shot.sprite(&solid, Filter::Nearest, |it| {

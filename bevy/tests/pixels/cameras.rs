@@ -128,7 +128,7 @@ fn a_visibility_range_holds() {
 fn moved_vertices_show_when_the_frame_is_out_of_view() {
     let mut stage = Stage::with(SpriteFxPlugin::<Sway>::default());
     let image = stage.add(flat(GREEN, 16));
-    let fx = Fx::<Sway>::new(SwayParams::default().with_amount(0.0).with_lean(-10.0));
+    let fx = Fx::<Sway>::new(SwayParams::default().with_amount(0.0).with_lean(-0.625));
     stage.spawn((Sprite::from_image(image), fx, at(42.0, 0.0, 0.0)));
     assert!(stage.frame().count(GREEN) > 0);
 }

@@ -1,8 +1,37 @@
 //! The shipped effects.
 
-use crate::atlas::assert_unaware_of_neighbours;
+mod easel;
+mod faults;
+mod presets;
+mod ranges;
+mod textures;
+mod transitions;
+
+pub use easel::Easel;
+
+use crate::atlas::{FILTERS, assert_unaware_under};
 use crate::rig::*;
 use spritefx::{Blend, Filter};
+
+/// Smooth art, 384 by 384, with thin and translucent parts.
+fn hero() -> Picture {
+    Picture::png(include_bytes!("hero.png"))
+}
+
+fn flat(size: [u32; 2], color: [u8; 4]) -> Picture {
+    Picture::from_fn(size, |_, _| color)
+}
+
+/// The art as a sprite, with one pixel to a texel.
+fn on(shot: &Shot, art: &Picture) -> Picture {
+    shot.sprite(art, Filter::Linear, |sprite| sprite)
+}
+
+/// The sum of its alphas, in pixels.
+fn coverage(picture: &Picture) -> f32 {
+    let alphas = picture.pixels.iter().map(|pixel| u32::from(pixel[3]));
+    alphas.sum::<u32>() as f32 / 255.0
+}
 
 fn on_wizard(shot: &Shot) -> Picture {
     shot.sprite(&Picture::wizard(), Filter::Nearest, |sprite| sprite)
@@ -10,37 +39,23 @@ fn on_wizard(shot: &Shot) -> Picture {
 
 #[test]
 fn every_effect_changes_the_sprite_and_draws_from_a_hostile_atlas_as_it_does_alone() {
-    assert!(spritefx_effects::EFFECTS.len() >= 25);
-    let untouched = on_wizard(&Shot::of(COPY, [100, 100]));
-    for file in spritefx_effects::EFFECTS {
+    assert!(spritefx_effects::EFFECTS.len() >= 50);
+    let copy = Shot::of(COPY, [100, 100]);
+    // Each filter costs a pipeline, so the effects take turns with them.
+    for (file, filter) in spritefx_effects::EFFECTS
+        .iter()
+        .zip(FILTERS.into_iter().cycle())
+    {
         let mut shot = Shot::of(file.name, [100, 100]);
         shot.frame.time = 0.1;
         shot.blend = Blend::Alpha;
+        let draw = |shot: &Shot| shot.sprite(&Picture::wizard(), filter, |sprite| sprite);
         assert!(
-            on_wizard(&shot).differences(&untouched, 8) > 30,
+            draw(&shot).differences(&draw(&copy), 8) > 30,
             "{} does little at its defaults",
             file.name
         );
-        assert_unaware_of_neighbours(&shot, &Picture::wizard(), file.name);
-    }
-}
-
-#[test]
-fn no_effect_is_cut_off_by_its_padding() {
-    for file in spritefx_effects::EFFECTS
-        .iter()
-        .filter(|file| file.source.contains("@padding"))
-    {
-        let solid = Picture::from_fn([32, 32], |_, _| WHITE);
-        let draw = |text: &str| {
-            Shot::of(text, [100, 100]).sprite(&solid, Filter::Nearest, |sprite| sprite)
-        };
-        assert_eq!(
-            draw(file.source).differences(&draw(&format!("{}// @padding 30\n", file.source)), 3),
-            0,
-            "{}",
-            file.name
-        );
+        assert_unaware_under(&[filter], &shot, &Picture::wizard(), file.name);
     }
 }
 
