@@ -115,7 +115,8 @@ fn assert_mixed_is_one_by_one(context: &Context, filter: Filter, side: f32) {
     drop(pass);
     let one_by_one = Picture::read(&canvas, encoder);
     assert!(mixed.pixels.iter().filter(|&&pixel| pixel != BLUE).count() > 200);
-    assert_eq!(mixed.differences(&one_by_one, 2), 0, "{filter:?} at {side}");
+    // Between two of its colours, a palette enlarges the last bit of a filtered read.
+    assert_eq!(mixed.differences(&one_by_one, 4), 0, "{filter:?} at {side}");
 }
 
 #[test]
