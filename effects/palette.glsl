@@ -15,15 +15,15 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     int top = size.y - 1, row = max(top - uRow, 0);
 
     // A colour of the palette gets exactly its own change. One between several gets a blend of
-    // theirs, which fades out at the tolerance, so a gradient has no seam.
-    float reach = uTolerance + EXACT, share = 0.0;
+    // theirs, which fades out round the tolerance, so a gradient has no seam.
+    float reach = 1.25 * uTolerance + EXACT, share = 0.0;
     vec4 sum = vec4(0.0);
     for (int column = 0; column < size.x; column++) {
         vec3 own = texelFetch(uPalette, ivec2(column, top), 0).rgb;
         vec3 error = sprite.rgb - own;
         float square = dot(error, error);
         if (square >= reach * reach) continue;
-        float fade = 1.0 - smoothstep(0.3 * reach, reach, sqrt(square));
+        float fade = 1.0 - smoothstep(0.55 * reach, reach, sqrt(square));
         vec3 change = texelFetch(uPalette, ivec2(column, row), 0).rgb - own;
         sum += vec4(change, 1.0) * (fade / (square + 0.01 * EXACT * EXACT));
         share = max(share, fade);
