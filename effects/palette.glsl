@@ -23,10 +23,10 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
         vec3 error = sprite.rgb - own;
         float square = dot(error, error);
         if (square >= reach * reach) continue;
-        float fade = 1.0 - smoothstep(0.55 * reach, reach, sqrt(square));
+        float near = 1.0 - sqrt(square) / reach;
         vec3 change = texelFetch(uPalette, ivec2(column, row), 0).rgb - own;
-        sum += vec4(change, 1.0) * (fade / (square + 0.01 * EXACT * EXACT));
-        share = max(share, fade);
+        sum += vec4(change, 1.0) * (near * near / (square + 0.01 * EXACT * EXACT));
+        share = max(share, smoothstep(0.0, 0.45, near));
     }
     fragColor = vec4(sprite.rgb + sum.rgb * (share / max(sum.a, 1e-12)), sprite.a);
 }

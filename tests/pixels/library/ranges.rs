@@ -20,8 +20,13 @@ const BUSY: [(&str, &[(&str, &str)]); 9] = [
     ("posterize", &[("dither", "1")]),
     ("wind", &[("dampening", "0.1"), ("light_multiply", "60")]),
 ];
-/// Past this, bloom's threshold is for HDR pictures, which the tests of bloom draw.
-const MAX_PLAIN_THRESHOLD: f64 = 1.1;
+/// Sliders that go on past what an 8-bit picture can show, and how far they are tried.
+const LIMITS: [(&str, &str, f64); 2] = [
+    // The rest is for HDR.
+    ("bloom", "threshold", 1.0),
+    // No two colours are farther apart than the root of 3.
+    ("palette", "tolerance", 1.75),
+];
 
 /// Small colourful patches, from black to white, in a square with a hole and a notch.
 fn patches(side: u32) -> Picture {
@@ -114,8 +119,10 @@ fn every_slider_does_something_along_its_whole_length() {
                 with_number(&mut shot, slider, number, |shot| easel.draw(shot, scale))
             };
             let mut stops = stops(slider.0);
-            if (file.name, &*slider.0.name) == ("bloom", "threshold") {
-                stops.retain(|&stop| stop < MAX_PLAIN_THRESHOLD);
+            for (effect, param, limit) in LIMITS {
+                stops.retain(|&stop| {
+                    stop <= limit || (effect, param) != (file.name, &slider.0.name)
+                });
             }
             let pictures: Vec<_> = stops.iter().map(|&stop| draw(stop, VIEWS[0])).collect();
             let differ = |a: &Picture, b: &Picture| a.differences(b, 2) >= 4;
