@@ -20,6 +20,7 @@
 //! | `egui` | `inspect`, which shows a control for each parameter |
 //! | `hot-reload` | `Reloader`, and with it the compiler |
 //! | `compiler` | `compiler::compile`, for effects that arrive at run time |
+//! | `wgsl` | Effects may be written in WGSL, for the derive and the compiler |
 //! | `headless` | A device and a canvas with no window, for tests and tools |
 //!
 //! The manual is in the package's `docs` folder.

@@ -27,6 +27,7 @@
 //! |---|---|
 //! | `effects` (default) | The library's effects as ready types, in `effects` |
 //! | `hot-reload` | Saving a shader reloads it |
+//! | `wgsl` | Effects may be written in WGSL |
 
 // Each group of modules uses only the groups above it.
 mod effect;

@@ -1,5 +1,6 @@
 //! Any text gives an error about that text, or WGSL that parses and validates. This drives the
-//! preprocessor, the parser, the annotations and every later stage.
+//! preprocessor, the parser, the annotations and every later stage. The text's own words make it
+//! WGSL (`@fragment`), Godot (`shader_type`) or another dialect.
 #![no_main]
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
@@ -11,7 +12,7 @@ const SKIPPED_WORDS: [&str; 5] = ["include", "@buffer", "@common", "\\", "naga"]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
-    let searched = text.replace("#include <spritefx/", "").to_lowercase();
+    let searched = text.replace("include <spritefx/", "").to_lowercase();
     if SKIPPED_WORDS.iter().any(|word| searched.contains(word)) {
         return;
     }

@@ -8,17 +8,23 @@ use std::sync::Arc;
 
 /// Writes the starter, or a copy of the library's effect `from`.
 pub fn run(name: &Path, from: Option<&str>) -> Result<()> {
-    let has_extension = name
-        .extension()
-        .is_some_and(|extension| extension == "glsl" || extension == "frag");
-    let path = if has_extension {
+    let ends_in = |wanted: &str| {
+        name.extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case(wanted))
+    };
+    let is_wgsl = ends_in("wgsl");
+    let path = if is_wgsl || ends_in("glsl") || ends_in("frag") {
         name.into()
     } else {
         name.with_added_extension("glsl")
     };
     let shown = path.display().to_string().replace(char::is_control, " ");
     let source = match from {
+        Some(_) if is_wgsl => {
+            bail!("the library's effects are GLSL, so a copy cannot be `{shown}`")
+        }
         Some(effect) => library_source(effect)?.into(),
+        None if is_wgsl => include_str!("starter.wgsl").replace("THIS_FILE", &shown),
         None => include_str!("starter.glsl").replace("THIS_FILE", &shown),
     };
     let created = std::fs::File::create_new(&path);

@@ -6,11 +6,11 @@ fn in_main(body: String) -> String {
     format!("{MAIN} {{ float x = U.x; {body} }}")
 }
 
-fn nested(open: &str, middle: &str, close: &str, depth: usize) -> String {
+pub fn nested(open: &str, middle: &str, close: &str, depth: usize) -> String {
     format!("{}{middle}{}", open.repeat(depth), close.repeat(depth))
 }
 
-fn chain(count: usize, first: &str, link: impl Fn(usize, usize) -> String) -> String {
+pub fn chain(count: usize, first: &str, link: impl Fn(usize, usize) -> String) -> String {
     (1..=count).fold(first.to_owned(), |text, index| {
         text + &link(index, index - 1)
     })

@@ -16,6 +16,7 @@ mod presets;
 mod properties;
 mod samples;
 mod translation;
+mod wgsl;
 
 use spritefx::compiler::{CompileError, Compiled, Options, ShaderSource, compile};
 

@@ -74,6 +74,11 @@ fn mixture() -> Sample {
 }
 
 pub fn all() -> impl Iterator<Item = Sample> {
-    let groups = [library(), folder("dialects"), folder("cases")];
+    let groups = [
+        library(),
+        folder("dialects"),
+        folder("cases"),
+        folder("shaders/wgsl"),
+    ];
     groups.into_iter().flatten().chain([mixture()])
 }

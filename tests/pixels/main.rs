@@ -43,3 +43,4 @@ mod transforms;
 mod typed;
 mod vertices;
 mod warm_up;
+mod wgsl;

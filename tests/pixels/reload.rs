@@ -158,6 +158,21 @@ fn an_include_that_appears_later_cures_the_error() {
     );
 }
 
+#[test]
+fn saving_an_include_of_a_wgsl_effect_reloads_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+    let main = "// @include \"version.wgsl\"
+        @fragment fn main() -> @location(0) f32 { return f32(version); }";
+    save("main.wgsl", main);
+    save("version.wgsl", "override version = 1u;");
+    let stages = vec![ShaderSource::file(folder.path().join("main.wgsl"))];
+    let watcher = Watcher::new(stages, Options::default()).unwrap();
+    wait_for_version(&watcher, 1);
+    save("version.wgsl", "override version = 2u;");
+    wait_for_version(&watcher, 2);
+}
+
 /// Saves `main.glsl` in `folder`, with a default that tells this version from others.
 fn save_version(folder: &Path, version: u32) {
     std::fs::create_dir_all(folder).unwrap();

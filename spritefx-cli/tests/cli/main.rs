@@ -5,6 +5,7 @@ mod backdrop;
 mod manifests;
 mod render;
 mod translate;
+mod wgsl;
 
 use image::{AnimationDecoder, Rgba, RgbaImage};
 use std::io::BufReader;

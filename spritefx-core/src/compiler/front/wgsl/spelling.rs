@@ -5,11 +5,14 @@ use crate::Scalar;
 use crate::compiler::front::glsl::tree::{Sampler, Type};
 
 /// What the GLSL front end says about annotations, and what a WGSL author must read instead.
-const PHRASES: [(&str, &str); 5] = [
+const PHRASES: [(&str, &str); 8] = [
     (
         "put it after `uniform TYPE NAME;`",
         "put it after a member of a uniform struct",
     ),
+    ("a `f32`", "an `f32`"),
+    ("a `i32`", "an `i32`"),
+    ("a `array", "an `array"),
     ("needs a sampler", "needs a texture"),
     ("choices need an `i32`", "choices need an `i32` or a `u32`"),
     ("combinations of samplers", "combinations of textures"),
