@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Compiles the first of some files.
-fn compile_files(files: &[(&str, &[u8])]) -> Result<Compiled, CompileError> {
+pub fn compile_files(files: &[(&str, &[u8])]) -> Result<Compiled, CompileError> {
     let folder = tempfile::tempdir().unwrap();
     for (name, bytes) in files {
         let path = folder.path().join(name);

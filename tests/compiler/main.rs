@@ -5,6 +5,7 @@ mod annotations;
 mod derive;
 mod diagnostics;
 mod files;
+mod godot;
 mod includes;
 mod inspector;
 mod layers;

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
-fn config(cases: u32) -> Config {
+pub fn config(cases: u32) -> Config {
     Config {
         cases,
         rng_seed: RngSeed::Fixed(7),
@@ -15,7 +15,7 @@ fn config(cases: u32) -> Config {
 }
 
 /// Whatever the text, the compiler gives valid WGSL or an error at a place in it.
-fn assert_sound(text: &str) {
+pub fn assert_sound(text: &str) {
     match try_text(text) {
         Ok(compiled) => {
             reparse(&compiled.effect.passes[0].shader.wgsl);

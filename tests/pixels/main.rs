@@ -14,6 +14,7 @@ mod dialects;
 mod distance;
 mod game;
 mod generated;
+mod godot;
 mod hidden;
 mod hosts;
 mod inputs;
