@@ -155,3 +155,32 @@ fn a_godot_shaders_defaults_are_written_or_it_is_left_whole() {
         assert_eq!(text(&window), shader.replace("0.2;", "0.75;"));
     }
 }
+
+#[test]
+fn a_wgsl_shaders_defaults_are_written_or_it_is_left_whole() {
+    let shader = "\u{feff}struct Params {\r\n\
+        \x20   red: f32, // @param 0..1 = 0.2\r\n\
+        \x20   tint: vec3f, // @param = #102030\r\n\
+        \x20   spare: f32,\r\n\
+        \x20   a: f32, b: f32\r\n\
+        }\r\n\
+        @group(0) @binding(0) var<uniform> params: Params;\r\n\
+        @fragment fn main() -> @location(0) vec4f {\r\n\
+        \x20   return vec4(params.tint * params.red + params.spare + params.a + params.b, 1.0);\r\n\
+        }\r\n";
+    let folder = Folder::new();
+    folder.write("tone.wgsl", shader);
+    let mut window =
+        folder.open("@tone.wgsl --set red=0.75 --set tint=#ff8000 --set spare=3 --set a=1");
+    let text = |window: &Window| std::fs::read_to_string(window.path("tone.wgsl")).unwrap();
+    window.click("Write defaults");
+    assert!(window.says("nothing was written: `a` has no default of its own"));
+    assert_eq!(text(&window), shader);
+    window.click("Reset A");
+    window.click("Write defaults");
+    let expected = shader
+        .replace("= 0.2", "= 0.75")
+        .replace("#102030", "#ff8000")
+        .replace("spare: f32,", "spare: f32, // @param = 3.0");
+    assert_eq!(text(&window), expected);
+}
