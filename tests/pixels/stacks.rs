@@ -235,7 +235,11 @@ fn check_library_pairs(step: usize, threads: usize) {
     let wrong: Vec<String> = std::thread::scope(|scope| {
         let share = |thread: usize| {
             let pairs = (thread * step..effects.len().pow(2)).step_by(step * threads);
-            scope.spawn(|| pairs.filter_map(check).collect::<Vec<_>>())
+            scope.spawn(|| {
+                // A long run that is stopped has then said what it found.
+                let faults = pairs.filter_map(check).inspect(|fault| println!("{fault}"));
+                faults.collect::<Vec<_>>()
+            })
         };
         let shares: Vec<_> = (0..threads).map(share).collect();
         shares

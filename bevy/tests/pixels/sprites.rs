@@ -133,7 +133,11 @@ fn tiles_and_slices() {
             sliced(3.0, 4.0, stretch),
             Some(vec2(32.0, 44.0)),
         ),
-        ("sliced-no-centre", sliced(12.0, 1.0, stretch), large),
+        (
+            "sliced-no-centre",
+            sliced(12.0, 1.0, stretch),
+            Some(vec2(56.0, 44.0)),
+        ),
     ] {
         cases.check(name, nudged(), |it| {
             it.custom_size = size;
