@@ -169,3 +169,53 @@ fn a_label_whose_quotes_do_not_pair_up_runs_to_the_last() {
     let param = &params("// @group \"Edge\" of the flame\nuniform float x;")[0];
     assert_eq!(param.group, "Edge");
 }
+
+#[test]
+fn a_misspelt_annotation_is_an_error_or_a_note_in_every_language() {
+    use spritefx::compiler::{Options, ShaderSource, compile};
+    for (name, code) in [
+        ("a.glsl", "void mainImage(out vec4 O, vec2 U) {}"),
+        (
+            "a.wgsl",
+            "@fragment fn f() -> @location(0) f32 { return 1; }",
+        ),
+        ("a.gdshader", "shader_type canvas_item;"),
+    ] {
+        let notes = |comment: &str| {
+            let source = ShaderSource::text(name, format!("// {comment}\n{code}"));
+            compile(&[source], &Options::default()).map(|compiled| compiled.notes)
+        };
+        for (comment, meant) in [
+            ("@paddng 2", "padding"),
+            ("@Travle x + 1", "travel"),
+            ("@distanse x", "distance"),
+        ] {
+            let error = notes(comment).unwrap_err();
+            let help = format!("help: did you mean `@{meant}`?");
+            assert_eq!(error.diagnostics[0].notes, [help], "{name}");
+        }
+        for comment in [
+            "@rset x == 0",
+            "@params x",
+            "@paddings 2",
+            "@traveL_ is a handle",
+        ] {
+            let notes = notes(comment).unwrap();
+            assert!(
+                matches!(&notes[..], [note] if note.contains("did you mean")),
+                "{comment}"
+            );
+        }
+        for word in [
+            "author",
+            "see",
+            "return",
+            "title",
+            "resolution",
+            "test",
+            "instance",
+        ] {
+            assert_eq!(notes(&format!("@{word} x")).unwrap(), [""; 0], "{name}");
+        }
+    }
+}

@@ -133,7 +133,8 @@ fn uniforms_become_shared_only_when_a_sprite_has_no_room() {
     assert!(shared(&few).is_empty());
     // Moving the corners binds the uniforms a second time.
     let many = try_godot(&format!(
-        "{declarations} void vertex() {{ VERTEX.x += a; }} void fragment() {{ {body} }}"
+        "// @travel a\n{declarations}
+        void vertex() {{ VERTEX.x += a; }} void fragment() {{ {body} }}"
     ));
     let many = many.unwrap();
     assert_eq!(shared(&many.effect), ["unread", "colors"]);
@@ -510,4 +511,22 @@ proptest! {
         }
         assert_sound(&words.concat());
     }
+}
+
+#[test]
+fn notes_say_why_it_is_godot_3_and_that_a_travel_is_missing() {
+    let notes = |name: &str, text: &str| {
+        let source = ShaderSource::text(name, format!("shader_type canvas_item;\n{text}"));
+        let compiled = spritefx::compiler::compile(&[source], &Default::default());
+        compiled.unwrap().notes.join("\n")
+    };
+    assert_eq!(
+        notes("a.gdshader", "uniform vec4 c : hint_color;"),
+        "a.gdshader is read as Godot 3, because it has `hint_color`"
+    );
+    assert!(notes("a.shader", "").ends_with("ends in `.shader`"));
+    let moves = "void vertex() { VERTEX.x += 2.0; }";
+    assert!(notes("a.gdshader", moves).contains("no `// @travel"));
+    assert_eq!(notes("a.gdshader", &format!("// @travel 2\n{moves}")), "");
+    assert_eq!(notes("a.gdshader", "void vertex() { UV *= 2.0; }"), "");
 }

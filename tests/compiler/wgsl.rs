@@ -356,3 +356,11 @@ fn a_default_in_wgsl_can_be_written_back() {
         ["  a: f32, // @param = 7", "  b: vec2<f32>, // @param = 7"]
     );
 }
+
+#[test]
+fn the_whole_shaders_of_the_docs_compile() {
+    let blocks = include_str!("../../docs/wgsl.md").split("```");
+    let shaders = blocks.filter_map(|block| block.strip_prefix("wgsl"));
+    let whole = shaders.filter(|shader| shader.contains("@fragment"));
+    assert_eq!(whole.map(effect).count(), 2);
+}

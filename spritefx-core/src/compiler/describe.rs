@@ -103,7 +103,7 @@ fn blend(stack: &Stack) -> Result<Option<Blend>, Error> {
         "the variant `{}` blends as `{one:?}` and `{}` as `{other:?}`, but all are one draw",
         first.name, second.name
     );
-    let help = "give them one `render_mode`, or draw them as separate effects";
+    let help = "draw them as separate effects, or give each a shader with the same `render_mode`";
     Err(Error::new(Span::default(), message).help(Some(help.into())))
 }
 

@@ -157,3 +157,32 @@ fn what_the_effect_does_not_use_is_no_error() {
         @fragment fn main(@location(3) normal: vec3f) -> Out { return Out(); }",
     );
 }
+
+#[test]
+fn common_slips() {
+    let with_params = |rest: &str| {
+        format!(
+            "struct P {{\n    color: vec3f,\n    reach: f32,\n    pulse: u32, // @param = true\n}}
+BIND var<uniform> p: P;\n{rest}"
+        )
+    };
+    let shaders = [
+        "// @padding p.color",
+        "// @include <spritefx/distance.glsl>\n// @distance color
+MAIN { return vec4(shapeDistance(uv)); }",
+        "// @rest !pulse",
+        "// @rest pulse && reach > 0",
+        "// @distance raech",
+        "// @travle reach",
+        "struct Q {\n    on: bool,\n}\nBIND var<uniform> q: Q;",
+        "fn f() { _ = p.pulse * p.reach; }",
+        "fn f() { if p.pulse {} }",
+        "fn f() -> f32 {}",
+        "fn f() { _ = p.raech; }",
+        "fn f() { _ = iTime; }",
+        "fn f(@location(0) uv: vec2f) {}",
+        "// @include <spritefx/noise.glsl>\nfn f() { _ = valueNois(vec2f()); }",
+    ]
+    .map(with_params);
+    insta::assert_snapshot!(rendered(&shaders.each_ref().map(String::as_str)));
+}

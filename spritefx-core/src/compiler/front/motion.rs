@@ -28,6 +28,15 @@ pub fn request(
     comments: &[Comment<'_>],
     own: Option<(&str, Span)>,
 ) -> Outcome<Option<Request>> {
+    let has_travel = comments.iter().any(|it| it.text_of("travel").is_some());
+    let file = own.and_then(|(_, span)| checker.session.sources.file_at(span.start));
+    if let Some(file) = file.filter(|_| !has_travel) {
+        let name = &file.name;
+        checker.session.note(format!(
+            "`vertex()` in {name} moves `VERTEX`, but no `// @travel TEXELS` says how far, so \
+             lists and `spritefx render` may cut the sprite off"
+        ));
+    }
     let mut found = own.map(|(function, span)| Request {
         function: function.into(),
         cells: [1, 1],

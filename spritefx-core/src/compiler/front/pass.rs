@@ -8,7 +8,7 @@ use super::glsl::parse::parse;
 use super::glsl::session::Session;
 use super::glsl::tree::{Expr, FunctionId};
 use super::interface::Interface;
-use super::{motion, padding, rest};
+use super::{annotation, motion, padding, rest};
 use crate::Blend;
 use crate::compiler::source::{Outcome, Reported};
 
@@ -77,6 +77,10 @@ pub fn check<'s>(
         let mut motion = None;
         let body = match entry {
             Entry::Main => {
+                // A misspelling on a uniform has been reported by now.
+                if checker.session.errors.count() == 0 {
+                    annotation::check_spelling(checker.session, comments)?;
+                }
                 let body = (pass.dialect.entry)(&mut checker, &declared, pass.span)?;
                 rests = rest::check(&mut checker, comments, &bound.bindings)?;
                 motion = motion::request(&mut checker, comments, mover)?;

@@ -65,6 +65,9 @@ pub fn read<'s>(
         _ => read_stages(session, requested, &mut stack),
     });
     stack.notes = session.notes;
+    for (index, name) in session.channel_names.iter().rev() {
+        stack.interface.textures[*index].label = format!("Channel {index} ({name})").into();
+    }
     (
         session.sources,
         outcome.map(|()| stack).map_err(|_| session.errors),

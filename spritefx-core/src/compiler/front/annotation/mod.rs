@@ -4,11 +4,13 @@
 //! the declaration that follows.
 
 mod attached;
+mod misspelt;
 mod origin;
 mod param;
 mod words;
 
 pub use attached::Attached;
+pub use misspelt::check_spelling;
 pub use origin::{Origin, Slot};
 pub use param::{read_param, read_transition_default};
 pub use words::{Sampling, read_sampling, read_texture};
@@ -94,11 +96,7 @@ pub fn attach<'a, 's>(
                     .annotation()
                     .and_then(|(word, _)| Some((word, closest(word, KEYWORDS)?)));
                 if let Some((word, meant)) = misspelt {
-                    let error = Error::new(
-                        comment.span_of(word),
-                        format!("unknown annotation `@{word}`"),
-                    );
-                    errors.report(error.help(Some(format!("did you mean `@{meant}`?"))));
+                    errors.report(misspelt::unknown(comment, word, meant));
                 }
                 continue;
             }

@@ -13,6 +13,8 @@ pub struct Session<'s> {
     pub constant_components: usize,
     /// What was passed over without harm to the picture.
     pub notes: Vec<String>,
+    /// The channels after the first that a shader has its own name for.
+    pub channel_names: Vec<(usize, String)>,
 }
 
 impl<'s> Session<'s> {
@@ -24,6 +26,14 @@ impl<'s> Session<'s> {
             formulas: Default::default(),
             constant_components: 0,
             notes: Vec::new(),
+            channel_names: Vec::new(),
+        }
+    }
+
+    /// Adds a note once, though a stack may have a file twice.
+    pub fn note(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
         }
     }
 

@@ -16,6 +16,12 @@ use crate::compiler::front::glsl::tree::{Direction, FunctionId, Type, VariableId
 use crate::compiler::source::{Error, Outcome, Reported, Span};
 use naga::{FastHashMap, FastHashSet};
 
+/// The macro of `geometry.glsl`. It is no constant, so WGSL's code reads it through a call.
+const FRAME_SIZE: &str = "FRAME_SIZE";
+const FRAME_SIZE_CALL: &str = "spritefx_frame_size";
+/// What it is in an annotation, as some of those take no macros.
+const FRAME_SIZE_FORMULA: &str = "min(iResolution.x, iResolution.y)";
+
 #[derive(Default)]
 pub struct Helpers {
     /// The GLSL's first lines.
@@ -26,7 +32,8 @@ pub struct Helpers {
     pub stubs: Text,
     /// The name in GLSL of each of those functions and structs.
     pub glsl_names: FastHashMap<String, String>,
-    /// For each call of an overloaded function, by its token's offset, the overload's own name.
+    /// For each call of an overloaded function, by its token's offset, the overload's own name. And
+    /// for each `FRAME_SIZE`, what stands for it.
     pub overloads: FastHashMap<u32, String>,
 }
 
@@ -62,6 +69,7 @@ impl Helpers {
             .map(|(_, token, _)| token.text);
         let macros = session.sources.files().flat_map(|file| macros(file.text));
         helpers.taken = outermost.chain(macros).map(str::to_owned).collect();
+        helpers.declare_frame_size(source, annotations);
 
         let items = session
             .stage(|session| Ok(parse(&pass.text.tokens, pass.language, &mut session.errors)))?;
@@ -82,6 +90,35 @@ impl Helpers {
             }
             Ok(loader.helpers)
         })
+    }
+
+    /// Does nothing if no include has `FRAME_SIZE`, or if the shader declares that name anywhere.
+    fn declare_frame_size(&mut self, source: &Source<'_>, annotations: &Annotations<'_>) {
+        let tokens = &source.tokens;
+        let uses = (0..tokens.len())
+            .filter(|&index| tokens[index].text == FRAME_SIZE && is_free_word(tokens, index));
+        let is_declaration = |index: usize| {
+            let before = text_at(tokens, index.wrapping_sub(1));
+            matches!(before, "const" | "fn" | "let" | "override" | "var")
+                || text_at(tokens, index + 1) == ":"
+        };
+        if !self.taken.contains(FRAME_SIZE) || uses.clone().any(is_declaration) {
+            return;
+        }
+        let call = FRAME_SIZE_CALL;
+        let definition = format!("#define {call}() {FRAME_SIZE}\n");
+        self.header.push(definition, source.span);
+        let stub = format!(" fn {call}() -> f32 {{ return 0; }}");
+        self.stubs.push(stub, source.span);
+        self.glsl_names.insert(call.into(), call.into());
+        let calls = uses.map(|index| (tokens[index].span.start, format!("{call}()")));
+        self.overloads.extend(calls);
+        for (_, token) in annotations.formulas.iter().flat_map(|it| &it.tokens) {
+            if token.text == FRAME_SIZE {
+                self.overloads
+                    .insert(token.span.start, FRAME_SIZE_FORMULA.into());
+            }
+        }
     }
 }
 

@@ -8,6 +8,7 @@
 
 mod annotations;
 mod declarations;
+mod explain;
 mod helpers;
 mod limits;
 mod mirror;
@@ -55,8 +56,9 @@ fn plan<'s>(session: &mut Session<'s>, source: &Source<'s>) -> Outcome<Plan<'s>>
         .and_then(|()| Annotations::sort(source, &declarations))
         .map_err(|error| session.errors.report(error))?;
     let helpers = Helpers::load(session, source, &declarations, &annotations)?;
-    let glsl = parse::parse(source, &declarations, &annotations, &helpers)
+    let (glsl, channel_names) = parse::parse(source, &declarations, &annotations, &helpers)
         .and_then(|parsed| write::write(&parsed, &declarations, &annotations, &helpers))
         .map_err(|error| session.errors.report(error))?;
+    session.channel_names.extend(channel_names);
     glsl.into_plan(session, source.files[0])
 }

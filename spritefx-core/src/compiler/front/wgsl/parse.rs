@@ -2,6 +2,7 @@
 
 use super::annotations::Annotations;
 use super::declarations::Declarations;
+use super::explain;
 use super::helpers::Helpers;
 use super::scan::{text_at, with_depths};
 use super::source::Source;
@@ -91,12 +92,14 @@ pub fn parse(
 ) -> Result<Parsed, Error> {
     let (text, places) = whole_text(source, declarations, annotations, helpers).finish();
     let read = || {
-        let module = naga::front::wgsl::parse_str(&text)
-            .map_err(|error| parse_error(&error, source, &places))?;
+        let module = naga::front::wgsl::parse_str(&text).map_err(|error| {
+            let unknown = explain::unknown_name(error.message(), source, declarations, helpers);
+            parse_error(&error, source, &places, unknown)
+        })?;
         // What an effect cannot use is refused later, by name, and only if the effect uses it.
         let info = ir::validator(&module, Capabilities::all())
             .validate(&module)
-            .map_err(|error| validation_error(&error, source, &places))?;
+            .map_err(|error| validation_error(&error, &module, source, declarations, &places))?;
         Ok((module, info))
     };
     let crashed = |_| {
@@ -124,11 +127,20 @@ pub fn parse(
     })
 }
 
-fn parse_error(error: &ParseError, source: &Source<'_>, places: &Places) -> Error {
+/// `otherwise` is the help to give if there is none more exact.
+fn parse_error(
+    error: &ParseError,
+    source: &Source<'_>,
+    places: &Places,
+    otherwise: Option<String>,
+) -> Error {
     if error.notes().any(|note| note.contains("recursion limit")) {
         let deepest = with_depths(&source.tokens).max_by_key(|&(.., depth)| depth);
         let span = deepest.map_or(source.span, |(_, token, _)| token.span);
         return Error::new(span, "this nests deeper than the limit of WGSL's parser");
+    }
+    if let Some(error) = explain::logical_operand(error.message(), source) {
+        return error;
     }
     let mut labels = error.labels();
     let (span, label) = labels.next().unwrap_or_default();
@@ -149,7 +161,8 @@ fn parse_error(error: &ParseError, source: &Source<'_>, places: &Places) -> Erro
         .tokens
         .iter()
         .position(|it| it.span.start == span.start);
-    located.help(index.and_then(|index| help(&source.tokens[index..], error.message())))
+    let help = index.and_then(|index| help(&source.tokens[index..], error.message()));
+    located.help(help.or(otherwise))
 }
 
 /// What to write in place of the first of `tokens`.
@@ -172,7 +185,9 @@ fn help(tokens: &[Token<'_>], message: &str) -> Option<String> {
 /// The last cause is the most exact.
 fn validation_error(
     error: &WithSpan<ValidationError>,
+    module: &Module,
     source: &Source<'_>,
+    declarations: &Declarations<'_>,
     places: &Places,
 ) -> Error {
     // A variable's place is its declaration, which says less than the statement that uses it.
@@ -181,12 +196,19 @@ fn validation_error(
         let is_inside = outer.start <= inner.start && inner.end <= outer.end;
         if is_inside { inner } else { outer }
     });
+    let span = span.unwrap_or(source.span);
+    if let Some(error) = explain::invalid(error.as_inner(), span, module, declarations) {
+        return error;
+    }
     let outermost: &dyn std::error::Error = error.as_inner();
     let causes = std::iter::successors(Some(outermost), |error| error.source());
     let mut causes: Vec<String> = causes.map(|it| without_handles(&it.to_string())).collect();
     let message = format!("invalid WGSL: {}", causes.pop().unwrap_or_default());
-    let error = Error::new(span.unwrap_or(source.span), message);
-    causes.into_iter().take(1).fold(error, Error::note)
+    let place = causes
+        .into_iter()
+        .take(1)
+        .filter(|it| !it.contains(FORMULA));
+    place.fold(Error::new(span, message), Error::note)
 }
 
 /// naga's messages have indices into its arenas, such as `[12]`, which mean nothing to an author.

@@ -62,11 +62,20 @@ impl Version {
         if ONLY_IN_FOUR.iter().any(has) {
             return Self::Four;
         }
-        let is_three = HINTS_OF_THREE.iter().any(has)
-            || BUILT_INS_OF_THREE.iter().any(is_built_in)
-            || session.sources[file].name.ends_with(".shader")
-            || config_version(session, file).is_some_and(|number| number < FIRST_CONFIG_OF_FOUR);
-        if is_three { Self::Three } else { Self::Four }
+        let word = HINTS_OF_THREE.into_iter().find(has);
+        let reason = match word.or_else(|| BUILT_INS_OF_THREE.into_iter().find(is_built_in)) {
+            Some(word) => format!("it has `{word}`"),
+            None if session.sources[file].name.ends_with(".shader") => {
+                "its name ends in `.shader`".into()
+            }
+            None if config_version(session, file).is_some_and(|it| it < FIRST_CONFIG_OF_FOUR) => {
+                "its `project.godot` is from before Godot 4".into()
+            }
+            None => return Self::Four,
+        };
+        let name = &session.sources[file].name;
+        session.note(format!("{name} is read as Godot 3, because {reason}"));
+        Self::Three
     }
 }
 

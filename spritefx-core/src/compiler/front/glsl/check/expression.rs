@@ -139,6 +139,10 @@ impl<'s> Checker<'_, 's> {
             return None;
         };
         let text = self.session.sources.text(value.span);
+        // An expression that was written from WGSL has the place of its whole annotation.
+        if text.contains('@') {
+            return None;
+        }
         let text = if text.len() > 40 || text.contains('\n') || value.span.origin != 0 {
             "..."
         } else {

@@ -21,17 +21,19 @@ use super::helpers::Helpers;
 use super::parse::Parsed;
 use super::text::Text;
 use super::uses::Uses;
+use crate::abi::CHANNELS;
 use crate::compiler::ir::FunctionId;
 use crate::compiler::source::{Error, closest};
 use body::Body;
-use writer::{Writer, name_of};
+use writer::{Item, Writer, name_of};
 
+/// Gives the GLSL, and WGSL's names for the channels after the first.
 pub fn write<'a>(
     parsed: &'a Parsed,
     declarations: &'a Declarations<'a>,
     annotations: &'a Annotations<'a>,
     helpers: &'a Helpers,
-) -> Result<Text, Error> {
+) -> Result<(Text, Vec<(usize, String)>), Error> {
     let entry = entry::choose(parsed, declarations, annotations)?;
     let named = named_functions(parsed, annotations);
     let others: Vec<usize> = (0..parsed.module.entry_points.len())
@@ -65,7 +67,16 @@ pub fn write<'a>(
     }
     writer.entry(entry)?;
     writer.annotations()?;
-    Ok(writer.out)
+    let channel_name = |(id, global): (_, &naga::GlobalVariable)| {
+        let written = writer.items.get(&Item::Global(id))?;
+        let index = written.strip_prefix("iChannel")?.parse().ok()?;
+        let name = name_of(&global.name);
+        let is_later = (1..CHANNELS as usize).contains(&index);
+        (is_later && name != written).then(|| (index, name.to_owned()))
+    };
+    let globals = parsed.module.global_variables.iter();
+    let channel_names = globals.filter_map(channel_name).collect();
+    Ok((writer.out, channel_names))
 }
 
 /// The functions that annotations name, or nearly do.
