@@ -49,11 +49,13 @@ Examples:
 const NEW_EXAMPLES: &str = "\
 Examples:
   spritefx new ember
+  spritefx new ember.wgsl
+  spritefx new ember.gdshader
   spritefx new burn --from dissolve";
 
 #[derive(Parser)]
 #[command(name = "spritefx", version, after_help = EXAMPLES)]
-#[command(about = "Checks, translates, renders and previews GLSL effects")]
+#[command(about = "Checks, translates, renders and previews GLSL, WGSL and Godot effects")]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -61,7 +63,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Report the errors in each shader; needs no GPU
+    /// Report the errors in each shader by itself, not as a stack; needs no GPU
     #[command(after_help = CHECK_EXAMPLES)]
     Check {
         #[arg(required = true, value_name = "FILE")]
@@ -78,9 +80,10 @@ pub enum Command {
     /// Tune an effect, or a stack of them, in a window
     #[command(after_help = PREVIEW_EXAMPLES)]
     Preview(Preview),
-    /// Write NAME.glsl: a commented starter, or a copy of an effect of the library
+    /// Write a commented starter, or a copy of an effect of the library
     #[command(after_help = NEW_EXAMPLES)]
     New {
+        /// A name that ends in .wgsl or .gdshader chooses that language; any other is GLSL
         name: PathBuf,
         /// The effect of the library to copy
         #[arg(long, value_name = "EFFECT")]

@@ -6,26 +6,33 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::sync::Arc;
 
+/// The languages other than GLSL, by extension.
+const STARTERS: [(&str, &str); 2] = [
+    ("wgsl", include_str!("starter.wgsl")),
+    ("gdshader", include_str!("starter.gdshader")),
+];
+
 /// Writes the starter, or a copy of the library's effect `from`.
 pub fn run(name: &Path, from: Option<&str>) -> Result<()> {
     let ends_in = |wanted: &str| {
         name.extension()
             .is_some_and(|it| it.eq_ignore_ascii_case(wanted))
     };
-    let is_wgsl = ends_in("wgsl");
-    let path = if is_wgsl || ends_in("glsl") || ends_in("frag") {
+    let other = STARTERS.iter().find(|(extension, _)| ends_in(extension));
+    let path = if other.is_some() || ends_in("glsl") || ends_in("frag") {
         name.into()
     } else {
         name.with_added_extension("glsl")
     };
     let shown = path.display().to_string().replace(char::is_control, " ");
     let source = match from {
-        Some(_) if is_wgsl => {
+        Some(_) if other.is_some() => {
             bail!("the library's effects are GLSL, so a copy cannot be `{shown}`")
         }
         Some(effect) => library_source(effect)?.into(),
-        None if is_wgsl => include_str!("starter.wgsl").replace("THIS_FILE", &shown),
-        None => include_str!("starter.glsl").replace("THIS_FILE", &shown),
+        None => other
+            .map_or(include_str!("starter.glsl"), |(_, starter)| starter)
+            .replace("THIS_FILE", &shown),
     };
     let created = std::fs::File::create_new(&path);
     if created

@@ -7,12 +7,13 @@ use crate::files;
 use crate::images::Images;
 use crate::pixels::{self, Storage};
 use crate::scene::{Placement, Scene, Surface};
+use crate::slots;
 use crate::sweep::Sweep;
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use spritefx::compiler::{Compiled, Options};
 use spritefx::headless::{Canvas, Gpu};
-use spritefx::{Frame, TextureOptions, Values};
+use spritefx::{Effect, Frame, TextureOptions, Values};
 
 /// The rate at which [`Frame::at`] counts frames, and so at which buffers are run.
 const STEPS_PER_SECOND: f64 = 60.0;
@@ -61,6 +62,7 @@ impl<'a> Job<'a> {
         let compiled = files::compile(&inputs.files, &options)?;
         let values = files::initial_values(&compiled, inputs)?;
         let images = Images::load(&compiled, inputs)?;
+        note_empty_channels(&compiled.effect, &images);
         let sweeps = args.animate.iter().map(|spec| Sweep::new(spec, &values));
         let sweeps = sweeps.collect::<Result<_>>()?;
         let read = compiled.files.iter().chain(&images.paths);
@@ -100,6 +102,20 @@ impl<'a> Job<'a> {
             widest = [0, 1].map(|axis| widest[axis].max(padding[axis]));
         }
         [0, 1].map(|axis| (frame[axis] + 2 * widest[axis]) * self.args.scale)
+    }
+}
+
+/// A channel with no image is clear, which can leave the whole picture so.
+fn note_empty_channels(effect: &Effect, images: &Images) {
+    let channels = effect.textures.iter().zip(&images.by_slot);
+    for (index, (slot, image)) in channels.enumerate().take(slots::CHANNELS) {
+        if image.is_none() && slots::is_read(effect, index) {
+            eprintln!(
+                "note: {} has no image, and reads as clear; give it one with `--channel{index} \
+                 IMAGE`, or read the picture from channel 0",
+                slot.label
+            );
+        }
     }
 }
 
