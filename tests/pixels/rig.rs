@@ -253,6 +253,15 @@ impl Shot {
     }
 
     pub fn sprites(&self, atlas: &Texture, sprites: &[Sprite]) -> Picture {
+        let (canvas, encoder) = self.record_sprites(atlas, sprites);
+        Picture::read(&canvas, encoder)
+    }
+
+    pub fn record_sprites(
+        &self,
+        atlas: &Texture,
+        sprites: &[Sprite],
+    ) -> (Canvas, wgpu::CommandEncoder) {
         let canvas = Canvas::new(&self.context, self.frame.size).unwrap();
         let mut batch =
             SpriteBatch::from_effect(&self.context, atlas, self.compiled.effect.clone()).unwrap();
@@ -273,7 +282,7 @@ impl Shot {
             )
             .unwrap();
         batch.render(&mut canvas.begin(&mut encoder, self.clear));
-        Picture::read(&canvas, encoder)
+        (canvas, encoder)
     }
 
     pub fn centered(&self, region: Region) -> Sprite {

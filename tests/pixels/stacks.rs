@@ -2,7 +2,7 @@
 
 use crate::rig::*;
 use spritefx::compiler::Compiled;
-use spritefx::{Filter, Values};
+use spritefx::{ColorSpace, Filter, Target, Texture, TextureOptions, Values};
 use std::sync::LazyLock;
 
 const SHIFT: &str = "// @padding 2\nO = texture(iChannel0, (U + vec2(2, -1)) / iResolution.xy);";
@@ -187,9 +187,9 @@ fn thirty_two_stages_that_each_read_in_several_branches() {
     }
 }
 
-/// Draws every `step`th ordered pair of the library's effects on a sprite, and compares it with the
-/// two in turn.
-fn check_library_pairs(step: usize, threads: usize) {
+/// Draws ordered pairs of the library's effects on a sprite, and compares each with the two in turn.
+/// They are numbered row by row.
+fn check_library_pairs(pairs: &[usize], threads: usize) {
     let effects = spritefx_effects::EFFECTS;
     let art = roomy_wizard();
     let draw = |compiled: &Compiled, input: &Picture| {
@@ -199,7 +199,7 @@ fn check_library_pairs(step: usize, threads: usize) {
     let alone: Vec<_> = (0..effects.len()).map(alone).collect();
     let between = |index: usize| {
         let (alone, art) = (&alone, &art);
-        LazyLock::new(move || draw(&alone[index], art))
+        LazyLock::new(move || (draw(&alone[index], art), draw_finely(&alone[index], art)))
     };
     let between: Vec<_> = (0..effects.len()).map(between).collect();
     let check = |pair: usize| {
@@ -212,7 +212,7 @@ fn check_library_pairs(step: usize, threads: usize) {
         // Alone, the second has no earlier padding to fit itself to or to read. And vertices move
         // last, so that both stages are worked out between texels.
         let padding = alone[first].padding(Values::new(&alone[first].effect).words(), art.size);
-        let is_drawn = |[x, y]: [u32; 2]| between[first].at(x, y)[3] > 0;
+        let is_drawn = |[x, y]: [u32; 2]| between[first].0.at(x, y)[3] > 0;
         let spills = (0..64).any(|at| {
             [[at, 0], [at, 63], [0, at], [63, at]]
                 .into_iter()
@@ -225,16 +225,18 @@ fn check_library_pairs(step: usize, threads: usize) {
         {
             return None;
         }
-        let in_turn = draw(&alone[second], &between[first]);
+        let shot = Shot::new(alone[second].clone(), art.size);
+        let (_, input) = &*between[first];
+        let in_turn = shot.sprites(input, &[shot.centered(input.whole())]);
         // Of the many reads of a streak, one now and then falls on the line between two texels.
         let is_streak = effects[second].source.contains("firstRead");
         let count = shown(&stacked).differences(&shown(&in_turn), if is_streak { 16 } else { 4 });
-        // The picture between the two has 8 bits, so a threshold may fall on its other side.
+        // The picture between the two is rounded, so a threshold may fall on its other side.
         (count > art.pixels.len() / 200).then(|| format!("{names:?} differs in {count} pixels"))
     };
     let wrong: Vec<String> = std::thread::scope(|scope| {
         let share = |thread: usize| {
-            let pairs = (thread * step..effects.len().pow(2)).step_by(step * threads);
+            let pairs = pairs.iter().copied().skip(thread).step_by(threads);
             scope.spawn(|| {
                 // A long run that is stopped has then said what it found.
                 let faults = pairs.filter_map(check).inspect(|fault| println!("{fault}"));
@@ -250,6 +252,25 @@ fn check_library_pairs(step: usize, threads: usize) {
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
+/// An effect on a sprite, in half floats. Eight bits would lose the faint edge that a later stage's
+/// distance takes for shape.
+fn draw_finely(compiled: &Compiled, art: &Picture) -> Texture {
+    let color_space = ColorSpace::Gamma;
+    let mut shot = Shot::new(compiled.clone(), art.size);
+    shot.context = shot.context.with_target(Target {
+        color_space,
+        ..wgpu::TextureFormat::Rgba16Float.into()
+    });
+    let atlas = art.texture(&shot.context, Filter::Nearest);
+    let (canvas, encoder) = shot.record_sprites(&atlas, &[shot.centered(atlas.whole())]);
+    canvas.submit(encoder).unwrap();
+    let options = TextureOptions {
+        color_space,
+        ..Filter::Nearest.into()
+    };
+    Texture::from_wgpu(&shot.context, canvas.texture(), options).unwrap()
+}
+
 /// Each colour for as much as it shows.
 fn shown(picture: &Picture) -> Picture {
     Picture::from_fn(picture.size, |x, y| {
@@ -263,11 +284,24 @@ fn shown(picture: &Picture) -> Picture {
 #[test]
 fn some_pairs_of_the_library_draw_as_the_two_in_turn() {
     // With this step, every other effect is the first of one pair, and the second of another.
-    check_library_pairs(2 * (spritefx_effects::EFFECTS.len() - 1), 1);
+    let count = spritefx_effects::EFFECTS.len();
+    let pairs: Vec<_> = (0..count * count).step_by(2 * (count - 1)).collect();
+    check_library_pairs(&pairs, 1);
 }
 
+/// `SPRITEFX_FIRST_EFFECTS=blur,glow` runs only the pairs that start with those.
 #[test]
 #[ignore = "needs a GPU: Mesa's software driver takes a second for each pair"]
 fn every_pair_of_the_library_draws_as_the_two_in_turn() {
-    check_library_pairs(1, std::thread::available_parallelism().unwrap().get());
+    let effects = spritefx_effects::EFFECTS;
+    let firsts = std::env::var("SPRITEFX_FIRST_EFFECTS").ok();
+    let is_wanted = |pair: &usize| {
+        let first = effects[pair / effects.len()].name;
+        firsts
+            .as_ref()
+            .is_none_or(|it| it.split(',').any(|name| name == first))
+    };
+    let pairs: Vec<_> = (0..effects.len().pow(2)).filter(is_wanted).collect();
+    assert!(!pairs.is_empty(), "no effect has such a name");
+    check_library_pairs(&pairs, std::thread::available_parallelism().unwrap().get());
 }

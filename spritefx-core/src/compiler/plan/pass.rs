@@ -158,6 +158,8 @@ impl<'a> Pass<'a> {
         // Rasterising and blending it.
         const BLEND: u64 = 85;
         const READ: u64 = 10;
+        // A second texture, and the varyings that say where to read it.
+        const SCRATCH_READ: u64 = 50;
         // Loops and reads without a bound count as this many.
         const MAX_SAMPLES: u64 = 64;
         let mut work = READ;
@@ -171,7 +173,7 @@ impl<'a> Pass<'a> {
             let reads = before.saturating_mul(samples.min(MAX_SAMPLES));
             work = reads.saturating_add(cost.size);
         }
-        work.saturating_add(BLEND)
+        work.saturating_add(BLEND + SCRATCH_READ * self.reads.len() as u64)
     }
 
     /// The addresses that a sprite needs for it. If it draws to scratch space, the first is that.
