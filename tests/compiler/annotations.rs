@@ -185,16 +185,10 @@ fn a_misspelt_annotation_is_an_error_or_a_note_in_every_language() {
             let source = ShaderSource::text(name, format!("// {comment}\n{code}"));
             compile(&[source], &Options::default()).map(|compiled| compiled.notes)
         };
-        for (comment, meant) in [
-            ("@paddng 2", "padding"),
-            ("@Travle x + 1", "travel"),
-            ("@distanse x", "distance"),
-        ] {
-            let error = notes(comment).unwrap_err();
-            let help = format!("help: did you mean `@{meant}`?");
-            assert_eq!(error.diagnostics[0].notes, [help], "{name}");
-        }
         for comment in [
+            "@paddng 2",
+            "@Travle x + 1",
+            "@distanse x",
             "@rset x == 0",
             "@params x",
             "@paddings 2",

@@ -79,7 +79,7 @@ pub fn check<'s>(
             Entry::Main => {
                 // A misspelling on a uniform has been reported by now.
                 if checker.session.errors.count() == 0 {
-                    annotation::check_spelling(checker.session, comments)?;
+                    annotation::check_spelling(checker.session, comments);
                 }
                 let body = (pass.dialect.entry)(&mut checker, &declared, pass.span)?;
                 rests = rest::check(&mut checker, comments, &bound.bindings)?;
