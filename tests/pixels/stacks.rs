@@ -199,7 +199,12 @@ fn check_library_pairs(pairs: &[usize], threads: usize) {
     let alone: Vec<_> = (0..effects.len()).map(alone).collect();
     let between = |index: usize| {
         let (alone, art) = (&alone, &art);
-        LazyLock::new(move || (draw(&alone[index], art), draw_finely(&alone[index], art)))
+        LazyLock::new(move || {
+            let fine = draw_finely(&alone[index], &art.texture(&context(), Filter::Nearest));
+            // A stack keeps each stage's result within 0..1.
+            let clamp = effect(&["O = clamp(texture(iChannel0, U / iResolution.xy), 0., 1.);"]);
+            (draw(&alone[index], art), draw_finely(&clamp, &fine))
+        })
     };
     let between: Vec<_> = (0..effects.len()).map(between).collect();
     let check = |pair: usize| {
@@ -254,15 +259,14 @@ fn check_library_pairs(pairs: &[usize], threads: usize) {
 
 /// An effect on a sprite, in half floats. Eight bits would lose the faint edge that a later stage's
 /// distance takes for shape.
-fn draw_finely(compiled: &Compiled, art: &Picture) -> Texture {
+fn draw_finely(compiled: &Compiled, atlas: &Texture) -> Texture {
     let color_space = ColorSpace::Gamma;
-    let mut shot = Shot::new(compiled.clone(), art.size);
+    let mut shot = Shot::new(compiled.clone(), atlas.size());
     shot.context = shot.context.with_target(Target {
         color_space,
         ..wgpu::TextureFormat::Rgba16Float.into()
     });
-    let atlas = art.texture(&shot.context, Filter::Nearest);
-    let (canvas, encoder) = shot.record_sprites(&atlas, &[shot.centered(atlas.whole())]);
+    let (canvas, encoder) = shot.record_sprites(atlas, &[shot.centered(atlas.whole())]);
     canvas.submit(encoder).unwrap();
     let options = TextureOptions {
         color_space,
