@@ -26,7 +26,7 @@ fn main() -> common::Result {
     let mut encoder = canvas.encoder();
 
     let mut wizards = SpriteBatch::<Dissolve>::new(&context, &wizard);
-    let burning = [(100.0, 0.0), (270.0, 0.46), (440.0, 0.57), (610.0, 0.68)].map(|(x, amount)| {
+    let burning = [(100.0, 0.0), (270.0, 0.15), (440.0, 0.4), (610.0, 0.7)].map(|(x, amount)| {
         let sprite = Sprite::new(wizard.whole(), [x, 120.0])
             .with_scale(6.0)
             .with_seed(3);
