@@ -1,6 +1,7 @@
 //! 10,000 sprites through a stack of five effects, for the `stack` example.
 
-use spritefx::{Context, Filter, Frame, Region, ShaderEffect, Sprite, SpriteBatch, Texture};
+use crate::common::pixel_art;
+use spritefx::{Context, Frame, Region, ShaderEffect, Sprite, SpriteBatch};
 
 #[derive(ShaderEffect)]
 #[shader(stack = ["palette", "wind", "outline", "flash", "dissolve"])]
@@ -17,23 +18,13 @@ pub struct Army {
     region: Region,
 }
 
-fn texture(context: &Context, png: &[u8]) -> Result<Texture, Box<dyn std::error::Error>> {
-    let image = image::load_from_memory(png)?.into_rgba8();
-    Ok(Texture::from_rgba(
-        context,
-        image.dimensions().into(),
-        &image,
-        Filter::Nearest,
-    )?)
-}
-
 impl Army {
     pub fn new(context: &Context) -> Result<Self, Box<dyn std::error::Error>> {
-        let wizard = texture(context, spritefx_effects::WIZARD_PNG)?;
+        let wizard = pixel_art(context, spritefx_effects::WIZARD_PNG)?;
         let mut batch = SpriteBatch::<Soldier>::new(context, &wizard);
         batch.set_texture(
             SoldierTexture::PalettePalette,
-            &texture(context, spritefx_effects::PALETTE_PNG)?,
+            &pixel_art(context, spritefx_effects::PALETTE_PNG)?,
         );
         Ok(Self {
             batch,

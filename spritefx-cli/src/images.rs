@@ -133,13 +133,16 @@ impl Images {
         for (index, given) in given.iter().enumerate() {
             let name = &effect.textures[index].name;
             let is_backdrop = effect.backdrop_slot() == Some(index as u32);
+            let needs_backdrop = |fallback: &Fallback| {
+                is_backdrop && (inputs.sprite || matches!(fallback, Fallback::Missing))
+            };
             by_slot.push(match (given, Fallback::of(compiled, &inputs.files, index)) {
                 (Some(path), _) => Some(read(path)?),
                 _ if is_backdrop && backdrop.is_some() => backdrop.clone(),
                 (_, Fallback::File(path)) => Some(read(&path).map_err(|error| {
                     anyhow!("{error}; give another with `--texture {name}=IMAGE`")
                 })?),
-                (_, fallback) if is_backdrop && (inputs.sprite || matches!(fallback, Fallback::Missing)) => bail!(
+                (_, fallback) if needs_backdrop(&fallback) => bail!(
                     "the effect reads what is behind it; give that with `--sprite --backdrop IMAGE`"
                 ),
                 (_, Fallback::Missing) => bail!(

@@ -71,8 +71,8 @@ impl<'a> Linker<'a> {
         })
     }
 
-    /// A function for [`super::Linked::per_sprite`], which stores whether a sprite's stages are all at
-    /// rest and have no padding. It is then drawn as a plain one.
+    /// A function for [`super::Linked::per_sprite`], which stores whether a sprite's stages are
+    /// all at rest and have no padding. It is then drawn as a plain one.
     pub fn find_idle(&mut self, module: &mut Module, chains: &[Chain<'a>]) -> Option<FunctionId> {
         let global = self.is_idle?;
         let mut builder = Builder::new(module, "find_idle");
