@@ -4,7 +4,6 @@ use crate::rig::*;
 use spritefx::compiler::Options;
 use spritefx::headless::Canvas;
 use spritefx::{Blend, Context, Filter, Frame, Sprite, SpriteBatch, Target, Texture};
-use wgpu::util::DeviceExt;
 
 const SIZE: [u32; 2] = [200, 200];
 
@@ -25,24 +24,7 @@ fn art() -> Picture {
 }
 
 fn wrapped(context: &Context, art: &Picture, filter: Filter) -> Texture {
-    let descriptor = wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d {
-            width: art.size[0],
-            height: art.size[1],
-            depth_or_array_layers: 1,
-        },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: PLAIN,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    };
-    let bytes = art.pixels.as_flattened();
-    let order = Default::default();
-    let raw = (GPU.device).create_texture_with_data(&GPU.queue, &descriptor, order, bytes);
-    let texture = Texture::from_wgpu_static(context, &raw, filter).unwrap();
+    let texture = Texture::from_wgpu_static(context, &art.upload(context), filter).unwrap();
     let wait = wgpu::PollType::wait_indefinitely();
     GPU.device.poll(wait).unwrap();
     texture
